@@ -1,0 +1,35 @@
+//! Results go to standard output; errors, warnings and notes to standard error.
+
+use std::io::{ErrorKind, Write};
+
+use anstyle::{AnsiColor, Style};
+
+use crate::{
+    error::{Error, Result},
+    text,
+};
+
+/// Colours are dropped unless it is a terminal. A reader that has seen enough is no error.
+pub fn print(text: &str) -> Result<()> {
+    let mut out = anstream::stdout().lock();
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Error::io("standard output".as_ref(), &error)),
+        _ => Ok(()),
+    }
+}
+
+pub fn error(error: &Error) {
+    labelled("error", AnsiColor::Red.on_default().bold(), &error.to_string());
+}
+
+pub fn warning(message: &str) {
+    labelled("warning", AnsiColor::Yellow.on_default().bold(), message);
+}
+
+pub fn note(message: &str) {
+    labelled("note", Style::new().bold(), message);
+}
+
+fn labelled(label: &str, style: Style, message: &str) {
+    let _ = writeln!(anstream::stderr().lock(), "{style}{label}:{style:#} {}", text::printable(message));
+}

@@ -1,0 +1,102 @@
+//! Checks for schemas that no KCL type enforces: the parts of `allOf`, `anyOf`, `oneOf` and `not`,
+//! and whatever is said about a value of type `any`.
+
+use super::{Checker, Demands, Note, Place};
+use crate::{
+    kcl::expr::{Expr, Operator},
+    model::{Constraint, Extra, Object, Schema, Types},
+    text,
+};
+
+impl<'m> Checker<'m> {
+    pub(super) fn asserted(&self, schema: &'m Schema, at: &Place<'m>) -> Demands {
+        let of_type = Demands::check(at.is_of(schema.types), at, "type", &format!("must be of type {}", schema.types));
+        let mut demands = of_type.guarded(&at.expr.given());
+        for constraint in &schema.constraints {
+            demands.add(self.of_constraint(constraint, schema, at));
+        }
+        if let Some(items) = schema.items.as_deref().filter(|_| at.types().overlaps(Types::ARRAY)) {
+            demands.add(self.no_null_items(items, at));
+            demands.add(at.each_item(|item| self.asserted(items, item)));
+        }
+        match schema.reference() {
+            _ if !at.types().overlaps(Types::OBJECT) => {}
+            Some(id) if at.declared.reference() == Some(id) => {}
+            Some(id) => {
+                let record = self.enter(Some(id), at, || self.asserted(self.model.resolve(schema), at));
+                demands.add(record.guarded(&at.expr.given().and(at.is_of(Types::OBJECT))));
+            }
+            None => demands.add(schema.inline().map(|object| self.members(object, at)).unwrap_or_default()),
+        }
+        demands
+    }
+
+    fn members(&self, object: &'m Object, at: &Place<'m>) -> Demands {
+        let names: Vec<&str> = object.properties.keys().map(String::as_str).collect();
+        let mut demands = self.required(object, at);
+        let fields: Demands =
+            object.properties.iter().map(|(name, field)| self.asserted(field, &at.field(name))).collect();
+        demands.add(fields.guarded(&at.expr.given().and(at.is_of(Types::OBJECT))));
+        demands.add(match &object.extra {
+            Extra::Values(values) => at.each_value(&names, |value| self.asserted(values, value)),
+            Extra::Forbidden => self.only(&names, at),
+            Extra::Unstated | Extra::Anything => Demands::default(),
+        });
+        demands
+    }
+
+    pub(super) fn required(&self, object: &Object, at: &Place<'m>) -> Demands {
+        let is_set = |field: Place| Demands::check(field.is_present(), &field, "required", "must be set");
+        let demands: Demands = object.required.iter().map(|name| is_set(at.field(name))).collect();
+        demands.guarded(&at.expr.given().and(at.is_of(Types::OBJECT)))
+    }
+
+    fn only(&self, names: &[&str], at: &Place<'m>) -> Demands {
+        const KEYWORD: &str = "additionalProperties";
+        let Some(record) = at.record().filter(|record| !record.is_open()) else {
+            let is_known = |key: &Place| key.expr.binary(Operator::In, Expr::list(names.iter().copied()));
+            return at.each_key(|key| Demands::check(is_known(key), key, KEYWORD, "must be known fields"));
+        };
+        let others = record.object.properties.keys().filter(|name| !names.contains(&name.as_str()));
+        let is_unset = |field: Place| Demands::check(!field.is_present(), &field, KEYWORD, "must not be set");
+        let demands: Demands = others.map(|name| is_unset(at.field(name))).collect();
+        demands.guarded(&at.expr.given().and(at.is_of(Types::OBJECT)))
+    }
+
+    /// `anyOf`, `oneOf` and `not`. Half an arm could refuse a valid value, so it is all or nothing.
+    pub(super) fn alternatives(&self, constraint: &'m Constraint, at: &Place<'m>) -> Demands {
+        let (mut holds, mut labels) = (Vec::new(), Vec::new());
+        for arm in constraint.subschemas() {
+            let mut demands = self.asserted(arm, at);
+            if let Some(Note::Unenforced(_, reason)) = demands.notes.iter().find(|n| matches!(n, Note::Unenforced(..)))
+            {
+                return Demands::unenforced(at.subject(constraint.keyword()), reason);
+            }
+            demands.checks.iter_mut().for_each(|check| check.guard = check.guard.assuming(&at.expr.given()));
+            holds.push(Expr::all(demands.checks.iter().map(super::Check::holds)));
+            labels.push(label(arm));
+        }
+        let (condition, demand) = match constraint {
+            Constraint::AnyOf(_) => (Expr::any(holds), "must match at least one of"),
+            Constraint::OneOf(_) => (Expr::count(holds).binary(Operator::Eq, 1), "must match exactly one of"),
+            _ => (!Expr::all(holds), "must not match"),
+        };
+        let text = format!("{demand}: {}", text::shortened(&labels.join("; "), 300));
+        Demands::check(condition, at, constraint.keyword(), &text).guarded(&at.expr.given())
+    }
+}
+
+/// A few words that tell one arm from the others.
+fn label(arm: &Schema) -> String {
+    let object = arm.inline().into_iter();
+    let mut parts: Vec<String> = arm.reference().map(ToString::to_string).into_iter().collect();
+    parts.extend(object.clone().flat_map(|object| &object.required).map(|name| format!("{name} is set")));
+    let fields = object.flat_map(|object| &object.properties).map(|(name, field)| (name, label(field)));
+    parts.extend(fields.filter(|(_, label)| label != "any").map(|(name, label)| format!("{name} is {label}")));
+    parts.extend(arm.constraints.iter().map(|constraint| match constraint {
+        Constraint::Not(inner) => format!("not ({})", label(inner)),
+        Constraint::AnyOf(arms) => arms.iter().map(label).collect::<Vec<_>>().join(" or "),
+        other => other.to_string(),
+    }));
+    if parts.is_empty() { arm.types.to_string() } else { parts.join(" and ") }
+}

@@ -1,0 +1,193 @@
+//! One constraint to its test.
+
+use serde_json::{Number, Value};
+
+use super::{Checker, Demands, Place, Subject, What};
+use crate::{
+    kcl::{
+        Checks,
+        expr::{Builtin, Expr, Loop, Node, Operator},
+        regex,
+        support::Helper,
+        types::Form,
+    },
+    model::{Bound, Constraint, Dialect, Format, Measure, Rule, Schema, Types},
+    text,
+};
+
+impl<'m> Checker<'m> {
+    /// `owner` is the schema that states the constraint.
+    pub(super) fn of_constraint(&self, constraint: &'m Constraint, owner: &'m Schema, at: &Place<'m>) -> Demands {
+        if !constraint.applies_to().overlaps(at.types()) || cannot_fail(constraint, at.declared) {
+            return Demands::default();
+        }
+        let (value, keyword) = (at.narrowed(), constraint.keyword());
+        let (condition, text) = match constraint {
+            Constraint::Enum(values) => return self.enumeration(values, owner, at),
+            Constraint::Format(format) => {
+                // These helpers pass what is absent or of another type, which spares the compiler a guard.
+                let (helper, text) = format_test(*format);
+                return Demands::check(helper.of([at.expr.bare()]), at, keyword, &text);
+            }
+            Constraint::PropertyNames(names) => return at.each_key(|key| self.asserted(names, key)),
+            Constraint::AllOf(parts) => return parts.iter().map(|part| self.asserted(part, at)).collect(),
+            Constraint::AnyOf(_) | Constraint::OneOf(_) | Constraint::Not(_) => {
+                return self.alternatives(constraint, at);
+            }
+            Constraint::Rule(rule) => return self.rule(rule, owner, at),
+            Constraint::Unsupported { reason, .. } => return Demands::unenforced(at.subject(keyword), *reason),
+
+            Constraint::Range { bound, limit, exclusive } => {
+                let (operator, words) = comparison(*bound, *exclusive);
+                (value.binary(operator, limit), format!("must be {words} {limit}"))
+            }
+            Constraint::MultipleOf(factor) => (multiple_of(at, factor), format!("must be a multiple of {factor}")),
+            Constraint::Size { bound, measure, limit } => size(at, *bound, *measure, *limit),
+            Constraint::Pattern(pattern) => match regex::translate(pattern) {
+                Ok(translated) => (value.matches(translated), format!("must match {}", text::shortened(pattern, 200))),
+                Err(reason) => return Demands::unenforced(at.subject(keyword), reason),
+            },
+            Constraint::UniqueItems => (unique_items(at), "must not hold duplicates".to_owned()),
+            Constraint::UniqueKeys(keys) => {
+                (unique_keys(at, keys), format!("must not hold two items with the same {}", keys.join(" and ")))
+            }
+        };
+        Demands::check(condition, at, keyword, &text).guarded(&at.expr.given().and(at.is_of(constraint.applies_to())))
+    }
+
+    fn enumeration(&self, values: &'m [Value], owner: &Schema, at: &Place<'m>) -> Demands {
+        let listed: Vec<String> = values.iter().map(|value| text::shortened(&value.to_string(), 60)).collect();
+        let text = format!("must be one of {}", text::some_of(&listed, 12));
+        let mut demands = Demands::default();
+        // For the server, `nullable` does not add null to an enum.
+        if self.dialect == Dialect::Custom && owner.nullable && !values.contains(&Value::Null) {
+            demands.add(Demands::check(at.expr.binary(Operator::Ne, Node::None), at, "enum", &text));
+        }
+        if Form::of(at.declared) != Form::Literals || at.declared.enumeration() != Some(values) {
+            let holds_objects = values.iter().any(|value| value.is_object() || value.is_array());
+            let value = if holds_objects { Helper("plain").of([at.expr.clone()]) } else { at.expr.clone() };
+            let is_listed = value.binary(Operator::In, Expr::list(values.iter().filter(|value| !value.is_null())));
+            demands.add(Demands::check(is_listed, at, "enum", &text).guarded(&at.expr.given()));
+        }
+        demands
+    }
+
+    fn rule(&self, rule: &Rule, _owner: &'m Schema, at: &Place<'m>) -> Demands {
+        if self.level != Checks::All {
+            return Demands::default();
+        }
+        Demands::unenforced(
+            Subject { path: at.path.clone(), what: What::Rule(rule.rule.clone()) },
+            "CEL is not translated",
+        )
+    }
+}
+
+/// Each check costs every program that imports the package, whether it is used or not.
+fn cannot_fail(constraint: &Constraint, declared: &Schema) -> bool {
+    let is_bounded = |side: Bound| {
+        declared.constraints.iter().any(|other| match other {
+            Constraint::Range { bound, limit, .. } => *bound == side && is_int32(limit),
+            Constraint::Enum(values) => values.iter().all(|value| value.as_number().is_some_and(is_int32)),
+            _ => false,
+        })
+    };
+    match constraint {
+        Constraint::Size { bound: Bound::Min, limit: 0, .. } => true,
+        Constraint::Size { bound, measure: Measure::Characters, limit } => declared.enumeration().is_some_and(|all| {
+            let mut lengths = all.iter().filter_map(Value::as_str).map(|text| text.chars().count() as u64);
+            lengths.all(|length| if *bound == Bound::Min { length >= *limit } else { length <= *limit })
+        }),
+        Constraint::Format(Format::Int32) => is_bounded(Bound::Min) && is_bounded(Bound::Max),
+        _ => false,
+    }
+}
+
+fn is_int32(number: &Number) -> bool {
+    number.as_i64().is_some_and(|n| i32::try_from(n).is_ok())
+}
+
+fn comparison(bound: Bound, exclusive: bool) -> (Operator, &'static str) {
+    match (bound, exclusive) {
+        (Bound::Min, false) => (Operator::Ge, "at least"),
+        (Bound::Min, true) => (Operator::Gt, "greater than"),
+        (Bound::Max, false) => (Operator::Le, "at most"),
+        (Bound::Max, true) => (Operator::Lt, "less than"),
+    }
+}
+
+fn multiple_of(at: &Place, factor: &Number) -> Expr {
+    match factor.as_i64() {
+        Some(whole) if !at.types().contains(Types::NUMBER) => {
+            at.narrowed().binary(Operator::Modulo, whole).binary(Operator::Eq, 0)
+        }
+        _ => Helper("is_multiple").of([at.expr.clone(), factor.into()]),
+    }
+}
+
+fn size(at: &Place, bound: Bound, measure: Measure, limit: u64) -> (Expr, String) {
+    let (size, unit) = match (measure, at.record()) {
+        // `len` counts bytes, which only agrees with characters on whether there are any.
+        (Measure::Characters, _) if bound == Bound::Min && limit == 1 => (Builtin::Len.of(at.narrowed()), "character"),
+        (Measure::Characters, _) => (Builtin::Len.of(at.narrowed().method("chars", [])), "character"),
+        (Measure::Bytes, _) => (Builtin::Len.of(at.narrowed()), "byte"),
+        (Measure::Items, _) => (Builtin::Len.of(at.narrowed()), "item"),
+        (Measure::Properties, Some(record)) if !record.is_open() => {
+            (Expr::count(record.object.properties.keys().map(|name| at.field(name).is_present())), "field")
+        }
+        (Measure::Properties, _) => (Builtin::Len.of(at.keys()), "field"),
+    };
+    let (operator, words) = comparison(bound, false);
+    let text = format!("must have {words} {}", text::count(usize::try_from(limit).unwrap_or(usize::MAX), unit));
+    (size.binary(operator, i64::try_from(limit).unwrap_or(i64::MAX)), text)
+}
+
+fn unique_items(at: &Place) -> Expr {
+    match Form::items(at.declared).map(|items| items.types) {
+        Some(Types::STRING | Types::INTEGER | Types::BOOLEAN) => Builtin::IsUnique.of(at.narrowed()),
+        _ => Helper("is_unique").of([at.expr.clone()]),
+    }
+}
+
+fn unique_keys(at: &Place, keys: &[String]) -> Expr {
+    let item = at.element("_item", Form::items(at.declared));
+    let each = Loop::new(&[&at.variable("_item")], at.narrowed(), item.expr.given().and(item.is_of(Types::OBJECT)));
+    let mut fields: Vec<Expr> = keys.iter().map(|key| item.field(key).expr).collect();
+    Builtin::IsUnique.of(each.collect(if fields.len() == 1 { fields.remove(0) } else { Expr::list(fields) }))
+}
+
+pub fn format_test(format: Format) -> (Helper, String) {
+    let helper = match format {
+        Format::Int32 => return (Helper("is_int32"), "must fit in 32 bits".to_owned()),
+        Format::Quantity => return (Helper("is_quantity"), "must be a quantity, such as 500m or 2Gi".to_owned()),
+        Format::Float32 => "is_float32",
+        Format::GoBytes => "is_base64",
+        Format::GoTime => "is_rfc3339",
+        Format::BsonObjectId => "is_bson_object_id",
+        Format::Byte => "is_byte",
+        Format::Cidr => "is_cidr",
+        Format::CreditCard => "is_credit_card",
+        Format::Date => "is_date",
+        Format::DateTime => "is_date_time",
+        Format::Duration => "is_duration",
+        Format::Email => "is_email",
+        Format::HexColor => "is_hex_color",
+        Format::Hostname => "is_hostname",
+        Format::Ipv4 => "is_ipv4",
+        Format::Ipv6 => "is_ipv6",
+        Format::Isbn => "is_isbn",
+        Format::Isbn10 => "is_isbn10",
+        Format::Isbn13 => "is_isbn13",
+        Format::LongName => "is_long_name",
+        Format::Mac => "is_mac",
+        Format::RgbColor => "is_rgb_color",
+        Format::ShortName => "is_short_name",
+        Format::Ssn => "is_ssn",
+        Format::Uri => "is_uri",
+        Format::Uuid => "is_uuid",
+        Format::Uuid3 => "is_uuid3",
+        Format::Uuid4 => "is_uuid4",
+        Format::Uuid5 => "is_uuid5",
+    };
+    (Helper(helper), format!("must be a valid {}", format.name()))
+}

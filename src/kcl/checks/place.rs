@@ -1,0 +1,159 @@
+//! A value that checks speak of: how to name it, and what its KCL type guarantees.
+
+use super::{Demands, Subject, What};
+use crate::{
+    kcl::{
+        expr::{Builtin, Expr, Loop, Node, Operator, Quantifier},
+        names,
+        support::Helper,
+        types::{Form, Record},
+    },
+    model::{ANY, Model, Schema, Types},
+};
+
+#[derive(Debug, Clone)]
+pub struct Place<'m> {
+    pub expr: Expr,
+    /// For messages.
+    pub path: String,
+    /// The schema that gave the value its KCL type.
+    pub declared: &'m Schema,
+    pub model: &'m Model,
+    /// How many loops it is inside.
+    loops: usize,
+}
+
+impl<'m> Place<'m> {
+    /// The instance whose check block is being written.
+    pub fn this(declared: &'m Schema, model: &'m Model) -> Self {
+        Self { expr: Node::This.into(), path: String::new(), declared, model, loops: 0 }
+    }
+
+    fn inner(&self, expr: Expr, path: String, schema: &'m Schema) -> Self {
+        let declared = if Form::of(schema) == Form::Untyped { &ANY } else { schema };
+        Self { expr, path, declared, ..*self }
+    }
+
+    pub fn is_this(&self) -> bool {
+        *self.expr.node() == Node::This
+    }
+
+    pub fn subject(&self, keyword: &str) -> Subject {
+        Subject { path: self.path.clone(), what: What::Keyword(keyword.to_owned()) }
+    }
+
+    /// The types that the value can have here.
+    pub fn types(&self) -> Types {
+        if self.is_this() { Types::OBJECT } else { self.declared.types }
+    }
+
+    pub fn record(&self) -> Option<Record<'m>> {
+        if self.is_this() { Record::declared_by(self.declared) } else { Record::of(self.declared, self.model) }
+    }
+
+    /// The value, for operations that only one of its types allows.
+    pub fn narrowed(&self) -> Expr {
+        match Form::of(self.declared) {
+            Form::Union | Form::Literals => self.expr.untyped(),
+            Form::Untyped | Form::Single => self.expr.clone(),
+        }
+    }
+
+    /// Whether the value, which is given, has one of these types.
+    pub fn is_of(&self, types: Types) -> Expr {
+        const NAMES: [(Types, &str); 5] = [
+            (Types::INTEGER, "int"),
+            (Types::NUMBER, "float"),
+            (Types::STRING, "str"),
+            (Types::BOOLEAN, "bool"),
+            (Types::ARRAY, "list"),
+        ];
+        if types.contains(self.types()) || !types.overlaps(self.types()) {
+            return types.contains(self.types()).into();
+        }
+        // An object's type is `dict` or the name of any schema, so objects are told by what they are not.
+        let is_object = types.contains(Types::OBJECT);
+        let listed = NAMES.iter().filter(|(one, _)| self.types().contains(*one) && types.contains(*one) != is_object);
+        let names: Vec<&str> = listed.map(|(_, name)| *name).collect();
+        let type_name = Builtin::TypeOf.of(self.expr.bare());
+        let is_listed = match names[..] {
+            [only] => type_name.binary(Operator::Eq, only),
+            _ => type_name.binary(Operator::In, Expr::list(names)),
+        };
+        if is_object { !is_listed } else { is_listed }
+    }
+
+    /// Whether the server sees the field. It drops a null, unless the schema allows or does not know it.
+    pub fn is_present(&self) -> Expr {
+        if self.keeps_null() { self.expr.defined() } else { self.expr.given() }
+    }
+
+    fn keeps_null(&self) -> bool {
+        self.declared.nullable || self.declared.types == Types::ALL
+    }
+
+    /// A field of the value, which is an object.
+    pub fn field(&self, name: &str) -> Self {
+        let path = if self.path.is_empty() { name.to_owned() } else { format!("{}.{name}", self.path) };
+        let Some(record) = self.record() else {
+            return self.inner(self.narrowed().index(name), path, Form::values(self.declared).unwrap_or(&ANY));
+        };
+        match record.object.properties.get(name).filter(|_| names::is_declarable(name)) {
+            Some(schema) => self.inner(self.narrowed().attribute(name), path, schema),
+            None if record.is_open() => self.inner(self.expr.untyped().index(name), path, &ANY),
+            None => self.inner(Node::Undefined.into(), path, &ANY),
+        }
+    }
+
+    /// The keys that the server sees in the value, which is an object.
+    pub fn keys(&self) -> Expr {
+        let values = Form::values(self.declared).unwrap_or(&ANY);
+        let keeps_null = self.record().is_none() && self.inner(self.expr.clone(), String::new(), values).keeps_null();
+        Helper("keys").of([self.expr.bare(), keeps_null.into()])
+    }
+
+    pub fn each_item(&self, demand: impl FnOnce(&Self) -> Demands) -> Demands {
+        let item = self.element("_item", Form::items(self.declared));
+        let each = Loop::new(&[&self.variable("_item")], self.narrowed(), true.into());
+        self.within(demand(&item), each, Types::ARRAY)
+    }
+
+    /// The values under all keys but `except`.
+    pub fn each_value(&self, except: &[&str], demand: impl FnOnce(&Self) -> Demands) -> Demands {
+        let (key, value) = (self.variable("_key"), self.element("_value", Form::values(self.declared)));
+        let mut each = Loop::new(&[&key, &self.variable("_value")], self.narrowed(), true.into());
+        if self.record().is_some() || !except.is_empty() {
+            each.over = self.expr.untyped();
+            each.filter = Expr::name(&key).binary(Operator::NotIn, Expr::list(except.iter().copied()));
+            each.filter = each.filter.and(!Expr::name(&key).method("startswith", ["_".into()]));
+        }
+        self.within(demand(&value), each, Types::OBJECT)
+    }
+
+    pub fn each_key(&self, demand: impl FnOnce(&Self) -> Demands) -> Demands {
+        static KEY: Schema = Schema::of(Types::STRING);
+        let key = Self { path: format!("{} keys", self.path).trim_start().into(), ..self.element("_key", Some(&KEY)) };
+        self.within(demand(&key), Loop::new(&[&self.variable("_key")], self.keys(), true.into()), Types::OBJECT)
+    }
+
+    pub fn element(&self, variable: &str, declared: Option<&'m Schema>) -> Self {
+        let (name, path) = (Expr::name(&self.variable(variable)), format!("{}[*]", self.path));
+        Self { loops: self.loops + 1, ..self.inner(name, path, declared.unwrap_or(&ANY)) }
+    }
+
+    pub fn variable(&self, name: &str) -> String {
+        if self.loops == 0 { name.to_owned() } else { format!("{name}{}", self.loops + 1) }
+    }
+
+    fn within(&self, mut demands: Demands, each: Loop, container: Types) -> Demands {
+        for check in &mut demands.checks {
+            let filter = each.filter.and(std::mem::replace(&mut check.guard, true.into()));
+            check.condition = Loop { filter, ..each.clone() }.quantify(Quantifier::All, check.condition.clone());
+            // A computed message names the loop's variables, which are out of scope there.
+            if let Node::If { otherwise: constant, .. } = check.message.clone().node() {
+                check.message = constant.clone();
+            }
+        }
+        demands.guarded(&self.expr.given().and(self.is_of(container)))
+    }
+}

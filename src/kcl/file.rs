@@ -1,0 +1,106 @@
+//! Plans one file: its schemas, its aliases and the imports that they need.
+
+use super::{
+    Package, Planner,
+    catalog::{Catalog, FileContents},
+    docstring,
+    names::{self, REGEX_ALIAS, SUPPORT_ALIAS},
+    placement::{self, Address, Placement},
+    plan::{Alias, FilePlan, Gap, Import, ImportSource},
+    printer::Printer,
+    types::{SchemaName, Type},
+};
+use crate::model::{Dialect, Schema};
+
+pub struct FilePlanner<'p> {
+    pub planner: &'p Planner<'p>,
+    package: &'p Package,
+    catalog: &'p Catalog<'p>,
+    pub printer: Printer,
+    pub file: FilePlan,
+}
+
+impl<'p> FilePlanner<'p> {
+    pub fn new(planner: &'p Planner<'p>, package: &'p Package, catalog: &'p Catalog<'p>) -> Self {
+        Self { planner, package, catalog, printer: Printer::default(), file: FilePlan::default() }
+    }
+
+    pub fn plan(mut self, stem: &str, contents: &'p FileContents<'p>) -> FilePlan {
+        self.file.path = self.package.path(&format!("{stem}.k"));
+        self.file.schemas = contents.classes.iter().map(|class| self.schema(class)).collect();
+        self.file.aliases = contents.aliases.iter().map(|placement| self.alias(placement)).collect();
+        self.file.aliases.extend(contents.synonyms.iter().map(|(name, target)| Alias {
+            name: name.clone(),
+            kcl_type: Type::Schema(SchemaName { alias: None, name: target.clone() }),
+            doc: Vec::new(),
+        }));
+        if self.printer.uses_regex {
+            self.file.imports.insert(Import {
+                source: ImportSource::Standard,
+                path: "regex".into(),
+                alias: REGEX_ALIAS.into(),
+            });
+        }
+        if !self.printer.helpers.is_empty() {
+            self.import(&self.planner.support, SUPPORT_ALIAS.into());
+        }
+        FilePlan { helpers: self.printer.helpers, ..self.file }
+    }
+
+    pub fn type_of(&mut self, schema: &'p Schema, dialect: Dialect) -> Type {
+        Type::of(schema, &mut |record| match record.reference() {
+            Some(id) => self.definition(id),
+            None => Some(SchemaName { alias: None, name: self.catalog.name_of(record, dialect)?.to_owned() }),
+        })
+    }
+
+    fn definition(&mut self, id: &str) -> Option<SchemaName> {
+        if let Some((path, name)) = placement::in_dependency(id, &self.planner.options) {
+            let alias = "_k8s_meta".to_owned();
+            self.file.imports.insert(Import { source: ImportSource::Dependency, path, alias: alias.clone() });
+            return Some(SchemaName { alias: Some(alias), name });
+        }
+        Some(self.at(self.planner.placements.get(id)?.declared()))
+    }
+
+    fn at(&mut self, address: &Address) -> SchemaName {
+        let alias = (address.package != *self.package).then(|| self.import(&address.package, alias(&address.package)));
+        SchemaName { alias, name: names::declared(&address.name) }
+    }
+
+    /// Only a relative import works wherever the module is put and whatever it is called there.
+    fn import(&mut self, package: &Package, alias: String) -> String {
+        let path = format!("{}{package}", ".".repeat(self.package.0.len() + 1));
+        self.file.imports.insert(Import { source: ImportSource::Own(package.clone()), path, alias: alias.clone() });
+        alias
+    }
+
+    fn alias(&mut self, placement: &'p Placement<'p>) -> Alias {
+        let definition = placement.definition;
+        let described = definition.schema.description.as_deref().filter(|_| !self.planner.options.compact);
+        let doc =
+            described.unwrap_or_default().trim().lines().map(|line| docstring::line(line).trim_end().into()).collect();
+        if let Some(moved) = placement.moved.as_ref().filter(|moved| moved.package != *self.package) {
+            return Alias { name: placement.public.name.clone(), kcl_type: Type::Schema(self.at(moved)), doc };
+        }
+        let imports = self.file.imports.clone();
+        let mut kcl_type = self.type_of(&definition.schema, definition.dialect);
+        if !kcl_type.can_be_aliased() {
+            (kcl_type, self.file.imports) = (Type::Any, imports);
+            let reason = "its alias is `any`; attributes that refer to it have the full type".to_owned();
+            self.file.coverage.gaps.push(Gap { path: definition.id.to_string(), what: "type".into(), reason });
+        }
+        Alias { name: placement.declared().name.clone(), kcl_type, doc }
+    }
+}
+
+/// Distinct for distinct packages, since one alias for two is an error even across files.
+fn alias(package: &Package) -> String {
+    let joined: String = package.0.iter().map(|segment| format!("_{}", segment.replace('_', "__"))).collect();
+    let is_ambiguous = package.0.iter().any(|segment| segment.starts_with('_') || segment.ends_with('_'));
+    if is_ambiguous || [REGEX_ALIAS, SUPPORT_ALIAS, "_k8s_meta"].contains(&joined.as_str()) {
+        format!("{joined}_{}", crate::text::fingerprint(&package.to_string()))
+    } else {
+        joined
+    }
+}

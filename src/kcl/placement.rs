@@ -1,0 +1,200 @@
+//! Where each definition goes: its package, its file and its name.
+
+use std::{collections::BTreeMap, fmt};
+
+use super::{Layout, PlanOptions, names};
+use crate::{
+    error::{Error, Result},
+    model::{Definition, Home, Model, upstream_path},
+    text,
+};
+
+const UPSTREAM_ROOT: &str = "k8s";
+const UPSTREAM_META: &str = "apimachinery.pkg.apis.meta.v1";
+/// Dotted names often start with a domain, and these parts of one are no name for a module.
+const DOMAIN_PARTS: [&str; 8] = ["com", "io", "org", "net", "dev", "sh", "co", "github"];
+
+/// A package's directories below the module's root.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Package(pub Vec<String>);
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Address {
+    pub package: Package,
+    /// Without `.k`.
+    pub file: String,
+    pub name: String,
+}
+
+#[derive(Debug, Clone)]
+pub struct Placement<'m> {
+    pub definition: &'m Definition,
+    /// Where programs find it.
+    pub public: Address,
+    /// Where it is declared, if imports could not reach it at its public address.
+    pub moved: Option<Address>,
+}
+
+pub type Placements<'m> = BTreeMap<&'m str, Placement<'m>>;
+
+/// The leading segments that all packages share. They stand for the module itself.
+#[derive(Debug, Clone, Default)]
+pub struct Root {
+    prefix: Vec<String>,
+    has_upstream: bool,
+}
+
+impl Package {
+    pub fn of<S: AsRef<str>>(segments: impl IntoIterator<Item = S>) -> Self {
+        Self(segments.into_iter().map(|segment| names::segment(segment.as_ref())).collect())
+    }
+
+    /// The path by which a program imports it from the module of this name.
+    pub fn import(&self, module: &str) -> String {
+        std::iter::once(&names::segment(module)).chain(&self.0).map(String::as_str).collect::<Vec<_>>().join(".")
+    }
+
+    /// The path of a file inside it, from the module's root.
+    pub fn path(&self, file: &str) -> String {
+        self.0.iter().flat_map(|segment| [segment.as_str(), "/"]).chain([file]).collect()
+    }
+}
+
+impl fmt::Display for Package {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.join("."))
+    }
+}
+
+impl Placement<'_> {
+    pub fn declared(&self) -> &Address {
+        self.moved.as_ref().unwrap_or(&self.public)
+    }
+}
+
+impl Root {
+    pub fn of(model: &Model) -> Self {
+        let (mut stated, mut dotted, mut has_upstream) = (Vec::new(), Vec::new(), false);
+        for definition in model.definitions.values() {
+            match &definition.home {
+                Home::Stated { package, .. } => stated.push(package.iter().map(String::as_str).collect()),
+                Home::Dotted { .. } if upstream_path(&definition.id).is_some() => has_upstream = true,
+                Home::Dotted { .. } => dotted.push(dotted_package(&definition.id)),
+                Home::Group | Home::Supplied => {}
+            }
+        }
+        let shared = |all: &[Vec<&str>], length: usize| {
+            let first = all.first()?.get(..length)?;
+            all.iter()
+                .all(|package| package.starts_with(first))
+                .then(|| first.iter().map(|s| (*s).to_owned()).collect())
+        };
+        let domain =
+            dotted.first().map_or(0, |first| first.iter().take_while(|part| DOMAIN_PARTS.contains(part)).count());
+        let prefix: Option<Vec<String>> = match (stated.is_empty(), has_upstream) {
+            (false, _) => shared(&stated, 1),
+            (true, false) => shared(&dotted, domain + 1),
+            (true, true) => None,
+        };
+        Self { prefix: prefix.unwrap_or_default(), has_upstream }
+    }
+
+    pub fn name(&self) -> Option<&str> {
+        self.prefix.last().map(String::as_str)
+    }
+
+    fn package(&self, segments: &[&str]) -> Package {
+        let is_under = segments.iter().take(self.prefix.len()).eq(&self.prefix);
+        Package::of(&segments[if is_under { self.prefix.len() } else { 0 }..])
+    }
+
+    /// The address that a definition asks for. Its name may not be valid KCL yet.
+    pub fn address(&self, definition: &Definition, layout: Layout) -> Address {
+        let id = &*definition.id;
+        let last = id.rsplit('.').next().unwrap_or(id);
+        let (package, name) = match (&definition.home, &definition.gvk) {
+            (Home::Stated { package, file, name }, _) => {
+                let package = self.package(&package.iter().map(String::as_str).collect::<Vec<_>>());
+                return Address { package, file: names::file_stem(file), name: name.clone() };
+            }
+            (Home::Group, Some(gvk)) => {
+                let group = (layout == Layout::Group && !gvk.group.is_empty()).then_some(&gvk.group);
+                (Package::of(group.into_iter().chain([&gvk.version])), gvk.kind.as_str())
+            }
+            (Home::Supplied, _) if !self.has_upstream => (Package::of(["meta", "v1"]), last),
+            (home, _) => {
+                let package = match upstream_path(id) {
+                    Some(path) => Package::of(dotted_package(path)),
+                    None => self.package(&dotted_package(id)),
+                };
+                (package, if let Home::Dotted { name: Some(name) } = home { name } else { last })
+            }
+        };
+        Address { package, file: names::file_stem(&names::snake_case(name)), name: name.to_owned() }
+    }
+}
+
+fn dotted_package(id: &str) -> Vec<&str> {
+    let package = id.rsplit_once('.').map_or("", |(package, _)| package);
+    package.split('.').filter(|segment| !segment.is_empty()).collect()
+}
+
+/// For a definition that the k8s module provides, the package to import it from.
+pub fn in_dependency(id: &str, options: &PlanOptions) -> Option<(String, String)> {
+    let (package, name) = upstream_path(id).filter(|_| options.depends_on_k8s)?.rsplit_once('.')?;
+    (package == UPSTREAM_META).then(|| (format!("{UPSTREAM_ROOT}.{package}"), name.to_owned()))
+}
+
+pub fn place<'m>(model: &'m Model, root: &Root, options: &PlanOptions) -> Result<Placements<'m>> {
+    let is_declared = |one: &&Definition| {
+        (one.is_record || upstream_path(&one.id).is_none()) && in_dependency(&one.id, options).is_none()
+    };
+    let mut wanted: Vec<_> =
+        model.definitions.values().filter(is_declared).map(|one| (one, root.address(one, options.layout))).collect();
+    // A name that is valid as it stands wins over one that was rewritten into it.
+    wanted.sort_by_cached_key(|(_, address)| names::schema(&address.name) != address.name);
+
+    let mut owners: BTreeMap<(Package, String), (&Definition, String)> = BTreeMap::new();
+    let mut files = BTreeMap::new();
+    let mut placements = Placements::new();
+    for (definition, Address { package, file, name: asked }) in wanted {
+        let mut name = names::schema(&asked);
+        if let Some((first, first_asked)) = owners.get(&(package.clone(), names::declared(&name))) {
+            if *first_asked == asked {
+                return Err(clash(first, definition, &package, &name));
+            }
+            name = format!("{name}_{}", text::fingerprint(&definition.id));
+        }
+        owners.insert((package.clone(), names::declared(&name)), (definition, asked));
+        // Names that differ in case alone are one file on some disks.
+        let file = files.entry((package.clone(), file.to_lowercase())).or_insert(file).clone();
+        placements
+            .insert(&definition.id, Placement { definition, public: Address { package, file, name }, moved: None });
+    }
+    Ok(placements)
+}
+
+fn clash(first: &Definition, second: &Definition, package: &Package, name: &str) -> Error {
+    let label = |one: &Definition| match (&one.home, &one.gvk) {
+        (Home::Group, Some(gvk)) => gvk.to_string(),
+        _ => one.id.to_string(),
+    };
+    let advice = match second.home {
+        Home::Group => "use --layout group, or leave one of them out with --exclude",
+        _ => "give one of them another type or package in x-kcl-type",
+    };
+    let cause = format!("would be {}, and so would {} of {}", package.path(name), label(first), first.origin);
+    Error::new(format!("{}: {}", second.origin, label(second)), cause, advice)
+}
+
+/// A top-level directory of our own, under a name that no definition's package has.
+pub fn free_directory(name: &str, placements: &Placements, module: &str) -> String {
+    let is_taken = |name: &str| {
+        name == module || placements.values().any(|one| one.public.package.0.first().is_some_and(|top| top == name))
+    };
+    let mut name = name.to_owned();
+    while is_taken(&name) {
+        name.push('_');
+    }
+    name
+}

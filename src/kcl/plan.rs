@@ -1,0 +1,167 @@
+//! What templates see. The serialised names are a promise to users: see `docs/templates.md`.
+
+use std::{collections::BTreeSet, sync::Arc};
+
+use serde::Serialize;
+
+use super::{Address, Helper, Type};
+use crate::model::Gvk;
+
+#[derive(Debug, Default, Serialize)]
+pub struct FilePlan {
+    pub path: String,
+    pub imports: BTreeSet<Import>,
+    pub schemas: Vec<SchemaPlan>,
+    pub aliases: Vec<Alias>,
+    #[serde(skip)]
+    pub helpers: BTreeSet<Helper>,
+    #[serde(skip)]
+    pub coverage: Coverage,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Import {
+    #[serde(skip)]
+    pub source: ImportSource,
+    pub path: String,
+    pub alias: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ImportSource {
+    Standard,
+    Dependency,
+    Own(super::Package),
+}
+
+#[derive(Debug, Serialize)]
+pub struct SchemaPlan {
+    pub name: String,
+    /// Lines that are safe in a raw docstring.
+    pub doc: Vec<String>,
+    pub has_docstring: bool,
+    /// The type of the values under undeclared keys, if the schema allows any.
+    pub extra_type: Option<String>,
+    pub attributes: Vec<AttributePlan>,
+    pub deferred: Vec<DeferredDefault>,
+    pub checks: Vec<CheckPlan>,
+    #[serde(skip)]
+    pub description: Option<Arc<str>>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct AttributePlan {
+    /// As the declaration spells it.
+    pub name: String,
+    #[serde(rename = "type", serialize_with = "as_text")]
+    pub kcl_type: Type,
+    pub required: bool,
+    /// Empty if the declaration has none.
+    pub default: String,
+    pub doc_header: String,
+    pub doc: Vec<String>,
+    #[serde(skip)]
+    pub reference: Reference,
+}
+
+/// An attribute as the reference pages show it.
+#[derive(Debug, Default)]
+pub struct Reference {
+    pub key: String,
+    pub default: Option<String>,
+    pub description: Option<Arc<str>>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct DeferredDefault {
+    pub name: String,
+    /// The variable that remembers whether the attribute was given.
+    pub flag: String,
+    pub value: String,
+}
+
+#[derive(Debug, Serialize)]
+pub struct CheckPlan {
+    /// The CEL rule that it came from, or empty.
+    pub comment: String,
+    pub condition: String,
+    /// Empty if it always applies.
+    pub guard: String,
+    pub message: String,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Alias {
+    pub name: String,
+    #[serde(rename = "type", serialize_with = "as_text")]
+    pub kcl_type: Type,
+    /// Comment lines.
+    pub doc: Vec<String>,
+}
+
+/// How much of the sources the generated code enforces.
+#[derive(Debug, Default)]
+pub struct Coverage {
+    pub gaps: Vec<Gap>,
+    pub checks: usize,
+    pub rules_enforced: usize,
+    pub rules_unenforced: usize,
+    pub rules_on_update: usize,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Gap {
+    pub path: String,
+    pub what: String,
+    pub reason: String,
+}
+
+#[derive(Debug)]
+pub struct KindPlan {
+    pub gvk: Gvk,
+    pub address: Address,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Example {
+    /// The whole import statement.
+    pub import: String,
+    pub schema: String,
+    pub entries: Vec<String>,
+    /// Whether its values are sure to pass the schema's checks.
+    pub is_complete: bool,
+}
+
+fn as_text<S: serde::Serializer>(kcl_type: &Type, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(kcl_type)
+}
+
+impl FilePlan {
+    pub fn merged(path: String, files: Vec<Self>) -> Self {
+        let mut all = Self { path, ..Self::default() };
+        for file in files {
+            all.imports.extend(file.imports);
+            all.schemas.extend(file.schemas);
+            all.aliases.extend(file.aliases);
+            all.helpers.extend(file.helpers);
+            all.coverage.add(file.coverage);
+        }
+        all
+    }
+}
+
+impl Coverage {
+    pub fn add(&mut self, other: Self) {
+        self.gaps.extend(other.gaps);
+        self.checks += other.checks;
+        self.rules_enforced += other.rules_enforced;
+        self.rules_unenforced += other.rules_unenforced;
+        self.rules_on_update += other.rules_on_update;
+    }
+}
+
+impl std::fmt::Display for Gap {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}: {}: {}", self.path, self.what, self.reason)
+    }
+}

@@ -1,0 +1,230 @@
+//! Writes expressions as KCL's formatter would, and notes what they need imported.
+
+use std::collections::BTreeSet;
+
+use super::{
+    expr::{Builtin, Callee, Expr, Loop, Node, Operator, Quantifier},
+    literal,
+    names::{self, REGEX_ALIAS, SUPPORT_ALIAS},
+    support::Helper,
+};
+
+#[derive(Debug, Default)]
+pub struct Printer {
+    /// Set for a schema whose attributes may hide builtins, which are then called by other names.
+    pub builtins_are_hidden: bool,
+    pub uses_regex: bool,
+    pub helpers: BTreeSet<Helper>,
+    out: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Binding {
+    Conditional,
+    Or,
+    And,
+    Not,
+    Comparison,
+    Sum,
+    Product,
+    Signed,
+    Atom,
+}
+
+impl Printer {
+    /// The text of an expression, fit to stand before a check's `if`.
+    pub fn print(&mut self, expr: &Expr) -> String {
+        self.write(expr, Binding::Or);
+        std::mem::take(&mut self.out)
+    }
+
+    fn push(&mut self, text: &str) {
+        self.out.push_str(text);
+    }
+
+    fn write(&mut self, expr: &Expr, context: Binding) {
+        if binding(expr.node()) < context {
+            self.push("(");
+            self.node(expr.node());
+            self.push(")");
+        } else {
+            self.node(expr.node());
+        }
+    }
+
+    fn node(&mut self, node: &Node) {
+        match node {
+            Node::Bool(value) => self.push(if *value { "True" } else { "False" }),
+            Node::Int(i64::MIN) => self.push("(-9223372036854775807 - 1)"),
+            Node::Int(value) => self.push(&value.to_string()),
+            Node::Float(value) => self.push(&value.to_string()),
+            Node::Str(text) => self.push(&literal::string(text)),
+            Node::Pattern(text) => self.push(&literal::pattern(text)),
+            Node::None => self.push("None"),
+            Node::Undefined | Node::This => self.push("Undefined"),
+            Node::Name(name) => self.push(&names::attribute(name)),
+            Node::Member(of, name) => {
+                self.write(of, Binding::Atom);
+                self.out.extend([".", &names::attribute(name)]);
+            }
+            Node::Index(of, key) => {
+                self.write(of, Binding::Atom);
+                self.enclose("[", std::slice::from_ref(key), "]");
+            }
+            Node::Call(callee, arguments) => {
+                self.callee(*callee);
+                self.enclose("(", arguments, ")");
+            }
+            Node::Method(of, name, arguments) => {
+                self.write(of, Binding::Atom);
+                self.out.extend([".", name]);
+                self.enclose("(", arguments, ")");
+            }
+            Node::Given(value) => self.suffixed(value, " not in [None, Undefined]"),
+            Node::Not(inner) if let Node::Given(value) = inner.node() => self.suffixed(value, " in [None, Undefined]"),
+            Node::Not(inner) => {
+                self.push("not ");
+                self.write(inner, Binding::Atom);
+            }
+            Node::And(terms) => self.separate(terms, " and ", Binding::Not),
+            Node::Or(terms) => self.separate(terms, " or ", Binding::Not),
+            Node::Binary(operator, a, b) => {
+                let (symbol, own) = operator_syntax(*operator);
+                self.write(a, own.max(Binding::Sum));
+                self.out.extend([" ", symbol, " "]);
+                self.write(b, if own == Binding::Comparison { Binding::Sum } else { Binding::Signed });
+            }
+            Node::If { condition, then, otherwise } => {
+                for (before, part) in [("", then), (" if ", condition), (" else ", otherwise)] {
+                    self.push(before);
+                    self.write(part, Binding::Or);
+                }
+            }
+            Node::Untyped(value) => {
+                self.push("(");
+                self.write(value, Binding::Atom);
+                self.push(" as any)");
+            }
+            Node::List(items) => self.enclose("[", items, "]"),
+            Node::Dict(entries) => self.dict(entries),
+            Node::Quantified(quantifier, each, body) => {
+                self.push(if *quantifier == Quantifier::All { "all " } else { "any " });
+                self.head(each);
+                self.push(" {");
+                self.write(body, Binding::Or);
+                self.filter(each, "}");
+            }
+            Node::Collect(each, element) => {
+                self.push("[");
+                self.write(element, Binding::Or);
+                self.push(" for ");
+                self.head(each);
+                self.filter(each, "]");
+            }
+        }
+    }
+
+    fn callee(&mut self, callee: Callee) {
+        match callee {
+            Callee::Builtin(builtin) => match builtin_names(builtin) {
+                (_, alias) if self.builtins_are_hidden => self.callee(Callee::Support(alias)),
+                (name, _) => self.push(name),
+            },
+            Callee::Regex(name) => {
+                self.uses_regex = true;
+                self.out.extend([REGEX_ALIAS, ".", name]);
+            }
+            Callee::Support(helper) => {
+                self.helpers.insert(helper);
+                self.out.extend([SUPPORT_ALIAS, ".", helper.name()]);
+            }
+        }
+    }
+
+    fn dict(&mut self, entries: &[(String, Expr)]) {
+        self.push("{");
+        for (index, (key, value)) in entries.iter().enumerate() {
+            let key = if names::is_nameable(key) { names::attribute(key) } else { literal::string(key) };
+            self.out.extend([if index > 0 { ", " } else { "" }, &key, " = "]);
+            // Without the parentheses, the formatter spreads `{a = {b = 1}}` over three lines.
+            let is_lone_dict = entries.len() == 1 && matches!(value.node(), Node::Dict(_));
+            let (open, close) = if is_lone_dict { ("(", ")") } else { ("", "") };
+            self.enclose(open, std::slice::from_ref(value), close);
+        }
+        self.push("}");
+    }
+
+    fn head(&mut self, each: &Loop) {
+        self.out.extend([&each.variables.join(", "), " in "]);
+        self.write(&each.over, Binding::Atom);
+    }
+
+    fn filter(&mut self, each: &Loop, close: &str) {
+        if !each.filter.is(true) {
+            self.push(" if ");
+            self.write(&each.filter, Binding::Or);
+        }
+        self.push(close);
+    }
+
+    fn suffixed(&mut self, value: &Expr, suffix: &str) {
+        self.write(value, Binding::Sum);
+        self.push(suffix);
+    }
+
+    fn enclose(&mut self, open: &str, items: &[Expr], close: &str) {
+        self.push(open);
+        self.separate(items, ", ", Binding::Conditional);
+        self.push(close);
+    }
+
+    fn separate(&mut self, items: &[Expr], separator: &str, context: Binding) {
+        for (index, item) in items.iter().enumerate() {
+            self.push(if index > 0 { separator } else { "" });
+            self.write(item, context);
+        }
+    }
+}
+
+fn binding(node: &Node) -> Binding {
+    match node {
+        Node::If { .. } => Binding::Conditional,
+        Node::Or(_) => Binding::Or,
+        Node::And(_) => Binding::And,
+        Node::Not(_) | Node::Quantified(..) => Binding::Not,
+        Node::Given(_) => Binding::Comparison,
+        Node::Binary(operator, ..) => operator_syntax(*operator).1,
+        Node::Int(_) | Node::Float(_) => Binding::Signed,
+        _ => Binding::Atom,
+    }
+}
+
+fn operator_syntax(operator: Operator) -> (&'static str, Binding) {
+    match operator {
+        Operator::Eq => ("==", Binding::Comparison),
+        Operator::Ne => ("!=", Binding::Comparison),
+        Operator::Lt => ("<", Binding::Comparison),
+        Operator::Le => ("<=", Binding::Comparison),
+        Operator::Gt => (">", Binding::Comparison),
+        Operator::Ge => (">=", Binding::Comparison),
+        Operator::In => ("in", Binding::Comparison),
+        Operator::NotIn => ("not in", Binding::Comparison),
+        Operator::Add => ("+", Binding::Sum),
+        Operator::Subtract => ("-", Binding::Sum),
+        Operator::Multiply => ("*", Binding::Product),
+        Operator::Divide => ("/", Binding::Product),
+        Operator::Modulo => ("%", Binding::Product),
+    }
+}
+
+fn builtin_names(builtin: Builtin) -> (&'static str, Helper) {
+    match builtin {
+        Builtin::AllTrue => ("all_true", Helper("all_true_")),
+        Builtin::AnyTrue => ("any_true", Helper("any_true_")),
+        Builtin::Float => ("float", Helper("float_")),
+        Builtin::IsUnique => ("isunique", Helper("isunique_")),
+        Builtin::Len => ("len", Helper("len_")),
+        Builtin::Sum => ("sum", Helper("sum_")),
+        Builtin::TypeOf => ("typeof", Helper("typeof_")),
+    }
+}

@@ -1,0 +1,52 @@
+//! The support package: the helpers in `support/*.k`, cut down to those that a module calls.
+//!
+//! An attribute hides any name that it shares with a builtin, a parameter or a loop variable, even
+//! inside a lambda of another package. So every name in those files starts with `_`, and a helper
+//! is exported by one line of the form `name = _name`.
+
+use std::{collections::BTreeSet, sync::LazyLock};
+
+use indexmap::IndexMap;
+
+/// A function of the support package, by its exported name.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Helper(pub &'static str);
+
+impl Helper {
+    pub fn name(self) -> &'static str {
+        self.0
+    }
+}
+
+const SOURCES: [&str; 2] = [include_str!("support/values.k"), include_str!("support/formats.k")];
+
+/// Each paragraph of the sources, by the name that it defines or imports.
+static DEFINITIONS: LazyLock<IndexMap<&str, &str>> = LazyLock::new(|| {
+    let named = |paragraph: &'static str| {
+        let line = paragraph.lines().find(|line| !line.starts_with('#'))?;
+        let name = if line.starts_with("import ") { line.rsplit(' ').next() } else { line.split(' ').next() };
+        Some((name?, paragraph))
+    };
+    SOURCES.iter().flat_map(|source| source.trim_end().split("\n\n")).filter_map(named).collect()
+});
+
+/// The package's code: imports, then definitions, then exports.
+pub fn source(helpers: &BTreeSet<Helper>) -> String {
+    let mut pending: Vec<usize> =
+        helpers.iter().filter_map(|helper| DEFINITIONS.get_index_of(&*format!("_{}", helper.0))).collect();
+    let mut needed = BTreeSet::new();
+    while let Some(index) = pending.pop() {
+        if needed.insert(index) {
+            let words = DEFINITIONS[index].split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+            pending.extend(words.filter_map(|word| DEFINITIONS.get_index_of(word)));
+        }
+    }
+    let (imports, definitions): (Vec<&str>, Vec<&str>) =
+        needed.into_iter().map(|index| DEFINITIONS[index]).partition(|text| text.starts_with("import "));
+    let mut out = if imports.is_empty() { String::new() } else { imports.join("\n") + "\n\n" };
+    for definition in definitions {
+        out.extend([definition, if definition.ends_with("\n}") { "\n\n" } else { "\n" }]);
+    }
+    out.extend(helpers.iter().map(|Helper(name)| format!("{name} = _{name}\n")));
+    out
+}

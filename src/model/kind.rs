@@ -1,0 +1,62 @@
+//! Group, version and kind.
+
+use std::fmt;
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Gvk {
+    pub group: String,
+    pub version: String,
+    pub kind: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stability {
+    Alpha,
+    Beta,
+    Stable,
+}
+
+impl Gvk {
+    pub fn new(api_version: &str, kind: &str) -> Self {
+        let (group, version) = api_version.rsplit_once('/').unwrap_or(("", api_version));
+        Self { group: group.into(), version: version.into(), kind: kind.into() }
+    }
+
+    pub fn api_version(&self) -> String {
+        match self.group.as_str() {
+            "" => self.version.clone(),
+            group => format!("{group}/{}", self.version),
+        }
+    }
+
+    /// The name under which the API server publishes a custom resource's schema.
+    pub fn custom_id(&self) -> String {
+        self.group.rsplit('.').chain([self.version.as_str(), &self.kind]).collect::<Vec<_>>().join(".")
+    }
+
+    pub fn stability(&self) -> Stability {
+        match &self.version {
+            version if version.contains("alpha") => Stability::Alpha,
+            version if version.contains("beta") => Stability::Beta,
+            _ => Stability::Stable,
+        }
+    }
+
+    /// Kubernetes' order of preference among versions: the greatest is preferred.
+    pub fn priority(&self) -> (Stability, Vec<u32>) {
+        let numbers = self.version.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok());
+        (self.stability(), numbers.collect())
+    }
+}
+
+impl fmt::Display for Gvk {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.api_version(), self.kind)
+    }
+}
+
+impl serde::Serialize for Gvk {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
