@@ -9,7 +9,7 @@ use super::{
     printer::Printer,
     types::Record,
 };
-use crate::model::{Constraint, Format, Model, Schema, Stability, Types};
+use crate::model::{Bound, Constraint, Format, Measure, Model, Schema, Stability, Types};
 
 const MOST_ENTRIES: usize = 24;
 
@@ -71,9 +71,7 @@ impl Sample<'_> {
                 self.fill(inner, &format!("{path}."));
             }
             if self.entries.len() == before {
-                let is_harmless =
-                    |one: &Constraint| matches!(one, Constraint::Enum(_) | Constraint::Format(Format::Int32));
-                self.is_complete &= field.constraints.iter().all(is_harmless);
+                self.is_complete &= field.constraints.iter().all(takes_placeholder);
                 self.entries.push((path, placeholder(field)));
             }
         }
@@ -88,5 +86,21 @@ fn placeholder(schema: &Schema) -> Value {
         (_, Some(Types::BOOLEAN)) => json!(true),
         (_, Some(Types::STRING)) => json!("example"),
         _ => json!(1),
+    }
+}
+
+fn takes_placeholder(constraint: &Constraint) -> bool {
+    let is_within = |bound, limit: f64, value: f64| if bound == Bound::Min { limit <= value } else { limit >= value };
+    match constraint {
+        Constraint::Range { bound, limit, exclusive: false } => {
+            limit.as_f64().is_some_and(|n| is_within(*bound, n, 1.0))
+        }
+        Constraint::Size { bound, measure: Measure::Characters, limit } => is_within(*bound, *limit as f64, 7.0),
+        Constraint::Size { bound, .. } => *bound == Bound::Max,
+        Constraint::Enum(_)
+        | Constraint::Format(Format::Int32)
+        | Constraint::UniqueItems
+        | Constraint::UniqueKeys(_) => true,
+        _ => false,
     }
 }

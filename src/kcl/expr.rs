@@ -41,7 +41,7 @@ pub enum Node {
         then: Expr,
         otherwise: Expr,
     },
-    /// `as any`, which turns off static typing: KCL does not narrow unions.
+    /// The value with static typing turned off, since KCL does not narrow unions.
     Untyped(Expr),
     List(Vec<Expr>),
     Dict(Vec<(String, Expr)>),
@@ -250,7 +250,7 @@ impl Expr {
         }
     }
 
-    /// The expression without `as any`, for places that take any type.
+    /// The expression without `Untyped`, for places that take any type.
     pub fn bare(&self) -> Self {
         if let Node::Untyped(inner) = self.node() { inner.clone() } else { self.clone() }
     }
@@ -341,7 +341,7 @@ impl Expr {
 
     /// How many of the conditions hold.
     pub fn count(conditions: impl IntoIterator<Item = Self>) -> Self {
-        Builtin::Sum.of(Self::list(conditions.into_iter().map(|condition| condition.choose(1, 0)))).untyped()
+        Builtin::Sum.of(Self::list(conditions.into_iter().map(|condition| condition.choose(1, 0))))
     }
 }
 

@@ -101,9 +101,8 @@ impl Printer {
                 }
             }
             Node::Untyped(value) => {
-                self.push("(");
-                self.write(value, Binding::Atom);
-                self.push(" as any)");
+                self.callee(Callee::Support(Helper("untyped")));
+                self.enclose("(", std::slice::from_ref(value), ")");
             }
             Node::List(items) => self.enclose("[", items, "]"),
             Node::Dict(entries) => self.dict(entries),

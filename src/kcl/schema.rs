@@ -110,7 +110,7 @@ impl<'p> FilePlanner<'p> {
 
     /// A list or map that says nothing of itself is described by its items.
     fn description(&self, field: &'p Schema) -> Option<&'p str> {
-        let inner = || field.items.as_deref().or(field.inline()?.values())?.description.as_deref();
+        let inner = || field.items.as_deref().or_else(|| field.inline()?.values())?.description.as_deref();
         field.description.as_deref().or_else(inner)
     }
 

@@ -106,7 +106,9 @@ pub fn literals(schema: &Schema) -> Option<Vec<&Value>> {
     };
     let fitting = |value: &&Value| !value.is_null() && schema.types.contains(Types::of(value));
     let values: Vec<&Value> = schema.enumeration()?.iter().filter(fitting).collect();
-    (!values.is_empty() && values.iter().all(can_be_a_type)).then_some(values)
+    // KCL fills in an attribute whose type is one literal, which is right only if that is its default.
+    let is_enough = values.len() > 1 || values.len() == 1 && schema.default.is_some();
+    (is_enough && values.iter().all(can_be_a_type)).then_some(values)
 }
 
 impl Type {

@@ -67,7 +67,6 @@ pub struct Rule {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Format {
     Int32,
-    Float32,
     Quantity,
     /// What Go decodes into a `[]byte`: unlike `Byte`, it may be empty or hold line breaks.
     GoBytes,
@@ -88,10 +87,8 @@ pub enum Format {
     Isbn,
     Isbn10,
     Isbn13,
-    LongName,
     Mac,
     RgbColor,
-    ShortName,
     Ssn,
     Uri,
     Uuid,
@@ -101,7 +98,7 @@ pub enum Format {
 }
 
 impl Format {
-    const NAMES: [(Self, &str); 30] = [
+    const NAMES: [(Self, &str); 27] = [
         (Self::BsonObjectId, "bsonobjectid"),
         (Self::Byte, "byte"),
         (Self::Cidr, "cidr"),
@@ -117,10 +114,8 @@ impl Format {
         (Self::Isbn, "isbn"),
         (Self::Isbn10, "isbn10"),
         (Self::Isbn13, "isbn13"),
-        (Self::LongName, "k8s-long-name"),
         (Self::Mac, "mac"),
         (Self::RgbColor, "rgbcolor"),
-        (Self::ShortName, "k8s-short-name"),
         (Self::Ssn, "ssn"),
         (Self::Uri, "uri"),
         (Self::Uuid, "uuid"),
@@ -128,7 +123,6 @@ impl Format {
         (Self::Uuid4, "uuid4"),
         (Self::Uuid5, "uuid5"),
         (Self::Int32, "int32"),
-        (Self::Float32, "float"),
         (Self::Quantity, "quantity"),
         (Self::GoBytes, "byte"),
         (Self::GoTime, "date-time"),
@@ -150,7 +144,7 @@ impl Constraint {
     pub fn applies_to(&self) -> Types {
         match self {
             Self::Format(Format::Int32) => Types::INTEGER,
-            Self::Range { .. } | Self::MultipleOf(_) | Self::Format(Format::Float32) => Types::NUMBER,
+            Self::Range { .. } | Self::MultipleOf(_) => Types::NUMBER,
             Self::Size { measure: Measure::Items, .. } | Self::UniqueItems | Self::UniqueKeys(_) => Types::ARRAY,
             Self::Size { measure: Measure::Properties, .. } | Self::PropertyNames(_) => Types::OBJECT,
             Self::Size { .. } | Self::Pattern(_) | Self::Format(_) => Types::STRING,

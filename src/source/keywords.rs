@@ -259,8 +259,7 @@ impl Reader<'_> {
     fn settle_format(&self, keywords: &Keywords, schema: &mut Schema) {
         let Some(format) = keywords.get("format").and_then(Value::as_str).and_then(Format::named) else { return };
         let enforced = match (self.dialect, format) {
-            (Dialect::Custom, Format::Int32) => (schema.types == Types::INTEGER).then_some(format),
-            (_, Format::Quantity) => None,
+            (Dialect::Custom, Format::Int32) | (_, Format::Quantity) => None,
             (Dialect::Custom, _) | (_, Format::Int32) => Some(format),
             (_, Format::Byte) => Some(Format::GoBytes),
             (Dialect::BuiltIn, Format::DateTime) => Some(Format::GoTime),

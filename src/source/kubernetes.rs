@@ -3,9 +3,7 @@
 use super::{document::Input, openapi};
 use crate::{
     error::Result,
-    model::{
-        Bound, Constraint, Extra, Format, Gvk, Home, Measure, Model, OBJECT_META, Object, Schema, Types, upstream_path,
-    },
+    model::{Constraint, Extra, Format, Gvk, Home, Model, OBJECT_META, Object, Schema, Types, upstream_path},
 };
 
 /// The JSON form of a Go type with its own encoder, which specs and protos describe wrongly or not at all.
@@ -90,15 +88,11 @@ pub fn type_metadata(object: &mut Object) {
 /// `x-kubernetes-embedded-resource`: a whole object, with its own `apiVersion`, `kind` and `metadata`.
 pub fn embed_resource(schema: &mut Schema) {
     const TYPE_META: [&str; 2] = ["apiVersion", "kind"];
+    const PATTERNS: [&str; 2] = ["^([^/]+|[^/]*/[^/]*)$", "^[A-Za-z]([-A-Za-z0-9]{0,61}[A-Za-z0-9])?$"];
     let declare = |object: &mut Object| {
-        for (index, name) in TYPE_META.into_iter().enumerate() {
+        for (index, (name, pattern)) in TYPE_META.into_iter().zip(PATTERNS).enumerate() {
             let stated = object.properties.get(name).cloned().unwrap_or(Schema::of(Types::STRING));
-            put(
-                object,
-                index,
-                name,
-                stated.with(Constraint::Size { bound: Bound::Min, measure: Measure::Characters, limit: 1 }),
-            );
+            put(object, index, name, stated.with(Constraint::Pattern(pattern.to_owned())));
             object.required.insert(name.to_owned());
         }
     };

@@ -18,7 +18,7 @@ definitions:
       creationTimestamp: {type: string, description: Set by the server.}
       deletionTimestamp: {type: string, description: Set by the server.}
       deletionGracePeriodSeconds: {type: integer, description: Set by the server.}
-      managedFields: {items: {additionalProperties: true, type: object}, description: Set by the server.}
+      managedFields: {type: array, description: Set by the server.}
       selfLink: {type: string, description: No longer set.}
   io.k8s.apimachinery.pkg.apis.meta.v1.OwnerReference:
     description: Names an owner, in the same namespace or cluster-wide.

@@ -46,8 +46,17 @@ impl<'m> Checker<'m> {
     }
 
     pub(super) fn required(&self, object: &Object, at: &Place<'m>) -> Demands {
-        let is_set = |field: Place| Demands::check(field.is_present(), &field, "required", "must be set");
-        let demands: Demands = object.required.iter().map(|name| is_set(at.field(name))).collect();
+        let is_set = |name: &String| {
+            let field = at.field(name);
+            let refuses_null = object.properties.get(name).is_some_and(|own| own.types != Types::ALL && !own.nullable);
+            Demands::check(
+                if refuses_null { field.expr.given() } else { field.is_present() },
+                &field,
+                "required",
+                "must be set",
+            )
+        };
+        let demands: Demands = object.required.iter().map(is_set).collect();
         demands.guarded(&at.expr.given().and(at.is_of(Types::OBJECT)))
     }
 

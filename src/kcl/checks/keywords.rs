@@ -39,7 +39,7 @@ impl<'m> Checker<'m> {
 
             Constraint::Range { bound, limit, exclusive } => {
                 let (operator, words) = comparison(*bound, *exclusive);
-                (value.binary(operator, limit), format!("must be {words} {limit}"))
+                (value.binary(operator, self.limit(limit, at)), format!("must be {words} {limit}"))
             }
             Constraint::MultipleOf(factor) => (multiple_of(at, factor), format!("must be a multiple of {factor}")),
             Constraint::Size { bound, measure, limit } => size(at, *bound, *measure, *limit),
@@ -55,18 +55,29 @@ impl<'m> Checker<'m> {
         Demands::check(condition, at, keyword, &text).guarded(&at.expr.given().and(at.is_of(constraint.applies_to())))
     }
 
+    /// The server cuts the fraction off a bound before it compares an integer with it.
+    fn limit(&self, limit: &Number, at: &Place<'m>) -> Expr {
+        match limit.as_f64().filter(|n| self.dialect == Dialect::Custom && n.fract() != 0.0) {
+            Some(fractional) => at.is_of(Types::INTEGER).choose(fractional as i64, limit),
+            None => limit.into(),
+        }
+    }
+
     fn enumeration(&self, values: &'m [Value], owner: &Schema, at: &Place<'m>) -> Demands {
         let listed: Vec<String> = values.iter().map(|value| text::shortened(&value.to_string(), 60)).collect();
         let text = format!("must be one of {}", text::some_of(&listed, 12));
         let mut demands = Demands::default();
-        // For the server, `nullable` does not add null to an enum.
-        if self.dialect == Dialect::Custom && owner.nullable && !values.contains(&Value::Null) {
+        // The server refuses null wherever there is an enum, even one that lists it.
+        if self.dialect == Dialect::Custom && owner.nullable {
             demands.add(Demands::check(at.expr.binary(Operator::Ne, Node::None), at, "enum", &text));
         }
         if Form::of(at.declared) != Form::Literals || at.declared.enumeration() != Some(values) {
             let holds_objects = values.iter().any(|value| value.is_object() || value.is_array());
             let value = if holds_objects { Helper("plain").of([at.expr.clone()]) } else { at.expr.clone() };
-            let is_listed = value.binary(Operator::In, Expr::list(values.iter().filter(|value| !value.is_null())));
+            // Go cannot tell an empty string from an absent one.
+            let empty = (self.dialect == Dialect::BuiltIn && at.types() == Types::STRING).then(|| Value::from(""));
+            let is_listed =
+                value.binary(Operator::In, Expr::list(values.iter().filter(|value| !value.is_null()).chain(&empty)));
             demands.add(Demands::check(is_listed, at, "enum", &text).guarded(&at.expr.given()));
         }
         demands
@@ -132,8 +143,15 @@ fn size(at: &Place, bound: Bound, measure: Measure, limit: u64) -> (Expr, String
         (Measure::Characters, _) => (Builtin::Len.of(at.narrowed().method("chars", [])), "character"),
         (Measure::Bytes, _) => (Builtin::Len.of(at.narrowed()), "byte"),
         (Measure::Items, _) => (Builtin::Len.of(at.narrowed()), "item"),
-        (Measure::Properties, Some(record)) if !record.is_open() => {
-            (Expr::count(record.object.properties.keys().map(|name| at.field(name).is_present())), "field")
+        (Measure::Properties, Some(record)) => {
+            let declared = || record.object.properties.keys().map(String::as_str);
+            let mut size = Expr::count(declared().map(|name| at.field(name).is_present()));
+            if record.is_open() {
+                let key = Expr::name("_name");
+                let others = Loop::new(&["_name"], at.keys(), key.binary(Operator::NotIn, Expr::list(declared())));
+                size = size.binary(Operator::Add, Builtin::Len.of(others.collect(key)));
+            }
+            (size, "field")
         }
         (Measure::Properties, _) => (Builtin::Len.of(at.keys()), "field"),
     };
@@ -160,7 +178,6 @@ pub fn format_test(format: Format) -> (Helper, String) {
     let helper = match format {
         Format::Int32 => return (Helper("is_int32"), "must fit in 32 bits".to_owned()),
         Format::Quantity => return (Helper("is_quantity"), "must be a quantity, such as 500m or 2Gi".to_owned()),
-        Format::Float32 => "is_float32",
         Format::GoBytes => "is_base64",
         Format::GoTime => "is_rfc3339",
         Format::BsonObjectId => "is_bson_object_id",
@@ -178,10 +195,8 @@ pub fn format_test(format: Format) -> (Helper, String) {
         Format::Isbn => "is_isbn",
         Format::Isbn10 => "is_isbn10",
         Format::Isbn13 => "is_isbn13",
-        Format::LongName => "is_long_name",
         Format::Mac => "is_mac",
         Format::RgbColor => "is_rgb_color",
-        Format::ShortName => "is_short_name",
         Format::Ssn => "is_ssn",
         Format::Uri => "is_uri",
         Format::Uuid => "is_uuid",

@@ -107,8 +107,8 @@ impl<'m> Place<'m> {
 
     /// The keys that the server sees in the value, which is an object.
     pub fn keys(&self) -> Expr {
-        let values = Form::values(self.declared).unwrap_or(&ANY);
-        let keeps_null = self.record().is_none() && self.inner(self.expr.clone(), String::new(), values).keeps_null();
+        let values = self.model.object(self.declared).and_then(|object| object.values());
+        let keeps_null = self.element("", values).keeps_null();
         Helper("keys").of([self.expr.bare(), keeps_null.into()])
     }
 

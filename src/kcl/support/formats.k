@@ -7,10 +7,6 @@ _is_int32 = lambda _v: any -> bool {
     _typeof(_v) != "int" or -2147483648 <= _v <= 2147483647
 }
 
-_is_float32 = lambda _v: any -> bool {
-    _typeof(_v) != "float" or _abs(_v) < _float("3.4028235677973366e38")
-}
-
 _is_quantity = lambda _v: any -> bool {
     _v != "" and _fits(_v, r"^ *[+-]?[0-9]*(\.[0-9]*)?([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)? *$")
 }
@@ -78,14 +74,6 @@ _is_ssn = lambda _v: any -> bool {
 
 _is_mac = lambda _v: any -> bool {
     _fits(_v, r"^(HH((:HH){5}|(:HH){7}|(:HH){19}|(-HH){5}|(-HH){7}|(-HH){19})|HHHH((\.HHHH){2,3}|(\.HHHH){9})|(HH){6}|(HH){8}|(HH){20})$".replace("H", "[0-9a-fA-F]"))
-}
-
-_is_short_name = lambda _v: any -> bool {
-    _fits(_v, r"^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$")
-}
-
-_is_long_name = lambda _v: any -> bool {
-    _typeof(_v) != "str" or _len(_v) <= 253 and _fits(_v, r"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$")
 }
 
 # Unicode classes are slow to compile, so they are used only for text that needs them.

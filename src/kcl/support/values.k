@@ -46,6 +46,10 @@ _sum_ = sum
 
 _typeof_ = typeof
 
+_untyped = lambda _v: any -> any {
+    _v
+}
+
 _is_object = lambda _v: any -> bool {
     _typeof(_v) not in ["str", "int", "float", "bool", "list", "None", "UndefinedType"]
 }
@@ -57,13 +61,15 @@ _keys = lambda _v: any, _keeps_null: bool -> any {
 
 # The value as plain data, since an instance never equals a dict.
 _plain = lambda _v: any -> any {
-    _r = _v
-    if _typeof(_v) == "list":
-        _r = [_plain(_x) for _x in _v]
-    elif _is_object(_v):
-        _r = {_k: _plain(_v[_k]) for _k in _sorted(_keys(_v, False))}
+    _plain_list(_v) if _typeof(_v) == "list" else (_plain_dict(_v) if _is_object(_v) else _v)
+}
 
-    _r
+_plain_list = lambda _v: any -> any {
+    [_plain(_x) for _x in _v]
+}
+
+_plain_dict = lambda _v: any -> any {
+    {_k: _plain(_v[_k]) for _k in _keys(_v, False)}
 }
 
 _is_unique = lambda _v: any -> bool {

@@ -100,12 +100,12 @@ impl<'c> Comment<'c> {
             "enum" if !value.is_empty() => {
                 Some(Constraint::Enum(value.split(';').map(|one| literal(one, types)).collect()))
             }
-            "format" => match unquoted(value).as_str() {
-                "date-time" => Some(Format::GoTime),
-                "k8s-uuid" => Some(Format::Uuid),
-                other => Format::named(other),
+            // Kubernetes' own sample objects break its name formats, and its swagger has none of them.
+            "format" if marker.starts_with("k8s:") => {
+                Some(unsupported(&format!("{marker}={value}"), "name formats are left to the server"))
             }
-            .map(Constraint::Format),
+            "format" if value == "date-time" => Some(Constraint::Format(Format::GoTime)),
+            "format" => Format::named(&unquoted(value)).map(Constraint::Format),
             "unique" | "uniqueitems" => ["set", "true"].contains(&value).then_some(Constraint::UniqueItems),
             "eachkey" => inner().map(|keys| Constraint::PropertyNames(keys.into())),
             "eachval" if types == Types::ARRAY => inner().map(|items| Constraint::AllOf(vec![Schema::list(items)])),

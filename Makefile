@@ -1,0 +1,31 @@
+VENV := .venv
+SUITE := cargo test --locked --test suite --
+
+.PHONY: example test lint conformance differential bench clean
+
+example:
+	cargo run --locked --quiet -- generate examples/shop.yaml
+
+$(VENV)/installed: tests/tools/requirements.txt
+	python3 -m venv $(VENV)
+	$(VENV)/bin/pip install --quiet --requirement $<
+	touch $@
+
+test: $(VENV)/installed
+	cargo test --locked
+
+lint:
+	cargo fmt --all --check
+	cargo clippy --locked --all-targets -- --deny warnings
+
+# These need ../shared, or SHARED=folder.
+conformance: $(VENV)/installed
+	$(SUITE) --ignored --show-output conformance::
+
+# Also needs kube-apiserver and etcd. SEED and OBJECTS (for each case) widen the search.
+differential: $(VENV)/installed
+	$(SUITE) --ignored --show-output --test-threads 1 server::
+
+clean:
+	cargo clean
+	rm -rf $(VENV) out/*/

@@ -1,0 +1,281 @@
+//! What a generated module holds, and where.
+
+use serde_json::json;
+
+use crate::{
+    assert_has,
+    harness::{Project, SHOP, crd, widget, yaml},
+};
+
+const UPSTREAM: &str = r##"
+swagger: "2.0"
+info: {title: Kubernetes, version: unversioned}
+definitions:
+  io.k8s.api.apps.v1.Deployment:
+    x-kubernetes-group-version-kind: [{group: apps, version: v1, kind: Deployment}]
+    required: [status]
+    properties:
+      apiVersion: {type: string}
+      kind: {type: string}
+      pod: {$ref: "#/definitions/io.k8s.api.core.v1.PodIP"}
+      status: {type: string, default: new}
+  io.k8s.api.core.v1.PodIP:
+    properties:
+      limits: {additionalProperties: {$ref: "#/definitions/io.k8s.apimachinery.pkg.api.resource.Quantity"}}
+      ports: {type: array, items: {type: integer}, x-kubernetes-list-type: set}
+      raw: {$ref: "#/definitions/io.k8s.apimachinery.pkg.runtime.RawExtension"}
+  io.k8s.apimachinery.pkg.api.resource.Quantity: {type: string}
+  io.k8s.apimachinery.pkg.runtime.RawExtension: {type: object}
+  io.k8s.kubernetes.pkg.api.v1.PodIP: {description: Deprecated., $ref: "#/definitions/io.k8s.api.core.v1.PodIP"}
+"##;
+
+fn code_files(project: &Project) -> Vec<String> {
+    project.files("m").into_keys().filter(|path| path.ends_with(".k")).collect()
+}
+
+#[test]
+fn the_example_gives_a_module_that_the_example_program_runs_on() {
+    let project = Project::new();
+    project.write("shop.yaml", SHOP);
+    assert_has!(project.ok("generate shop.yaml").out, "Generated shop 1.0.0 in out/shop", "import shop.");
+    let module = format!("shop={}", project.path("out/shop").display());
+    project.write("main.k", include_str!("../../examples/order.k"));
+    let line = json!({"article": "AB-12", "quantity": 1, "price": {"cents": 995, "currency": "EUR"}});
+    let order = json!({"customer": "ACME", "shipping": "standard", "lines": [line]});
+    assert_eq!(project.compiler(&["run", "main.k", &module]).unwrap()["order"], order);
+
+    let readme = project.read("out/shop/README.md");
+    project.write("main.k", readme.split("```").nth(1).unwrap().trim_start_matches("kcl"));
+    assert!(project.compiler(&["run", "main.k", &module]).unwrap()["example"].is_object());
+    assert_has!(project.read("out/shop/docs/sales/v1.md"), "[`Money`](../../docs/common.md#money)");
+}
+
+#[test]
+fn imports_work_as_the_root_and_under_another_name() {
+    let project = Project::with_module(SHOP, "");
+    let program = |import: &str| format!("import {import}\nx = v1.Line {{article = 'AB-1', price.cents = 1}}");
+    project.write("m/main.k", program("sales.v1"));
+    assert_eq!(project.compiler(&["run", "m/main.k"]).unwrap()["x"]["price"]["currency"], "EUR");
+    project.write("main.k", program("other.sales.v1"));
+    let renamed = format!("other={}", project.path("m").display());
+    assert_eq!(project.compiler(&["run", "main.k", &renamed]).unwrap()["x"]["price"]["currency"], "EUR");
+}
+
+#[test]
+fn upstream_swagger_is_placed_and_typed_as_a_cluster_takes_it() {
+    let project = Project::with_module(UPSTREAM, "");
+    assert_eq!(code_files(&project), ["api/apps/v1/deployment.k", "api/core/v1/pod_ip.k", "support/support.k"]);
+    let program = |body: &str| project.kcl(&format!("import m.api.apps.v1\nx = v1.Deployment {{{body}}}"));
+    let pod = json!({"limits": {"a": 1, "b": 0.5, "c": "2Gi"}, "ports": [1, 1], "raw": {"apiVersion": "apps/v1", "kind": "Deployment"}});
+    let output =
+        program("pod = {limits = {a = 1, b = 0.5, c = '2Gi'}, ports = [1, 1], raw = v1.Deployment {}}").unwrap();
+    assert_eq!(output["x"], json!({"apiVersion": "apps/v1", "kind": "Deployment", "pod": pod}));
+    assert_has!(program("pod.limits.memory = '512MB'").unwrap_err(), "must be a quantity");
+    assert_has!(program("kind = 'Pod'").unwrap_err(), "Deployment");
+
+    let run = project.ok("generate spec.yaml --omit-status");
+    assert_has!(run.err, "0.1.0");
+    assert!(!project.read("out/k8s/api/apps/v1/deployment.k").contains("status"));
+}
+
+#[test]
+fn cycles_keywords_and_reserved_names_compile_at_their_stated_addresses() {
+    let definition = |package: &str, name: &str, next: &str| {
+        let stated = json!({"type": name, "import": {"package": format!("root.{package}")}});
+        json!({"x-kcl-type": stated, "properties": {"next": {"$ref": format!("#/definitions/{next}")}, "n": {"type": "integer", "minimum": 1}}})
+    };
+    let definitions = json!({
+        "A": definition("type.v1.load_test", "Node", "B"),
+        "B": definition("net.b", "Node", "C"),
+        "C": definition("c", "WireProtocol", "D"),
+        "D": definition("shared.d", "schema", "A"),
+    });
+    let project = Project::with_module(json!({"definitions": definitions}), "");
+    let program = |n: u8| {
+        let imports = "import m\nimport m.type.v1\nimport m.net as wire\nimport m.shared";
+        project.kcl(&format!("{imports}\nx = v1.Node {{next = wire.Node {{next = m.WireProtocol {{next = shared.schema_ {{next.n = {n}}}}}}}}}"))
+    };
+    assert_eq!(program(1).unwrap()["x"]["next"]["next"]["next"]["next"]["n"], 1);
+    assert_has!(program(0).unwrap_err(), "n: must be at least 1");
+}
+
+#[test]
+fn descriptions_reach_editors_and_stay_text() {
+    let text = "Quotes \"\"\" and ${code}\\\nNote\n----\n<script>|x";
+    let properties =
+        json!({"type": {"type": "string", "description": text}, "last": {"type": "string", "description": "The end."}});
+    let project =
+        Project::with_module(json!({"definitions": {"T": {"description": text, "properties": properties}}}), "");
+    let hover = project.compiler(&["hover", "m"]).unwrap();
+    assert_has!(hover["T"]["type"].as_str().unwrap(), "${code}", "<script>|x");
+    assert_eq!(hover["T"]["last"], "The end.");
+    assert_has!(project.read("m/docs/module-root.md"), r"&lt;script&gt;\|x");
+}
+
+#[test]
+fn x_order_and_x_kcl_name_are_honoured() {
+    let spec =
+        "definitions: {a.b.Old: {x-kcl-name: New, properties: {p: {x-order: 2}, q: {x-order: 1, x-kcl-name: r}}}}";
+    assert_has!(Project::with_module(spec, "").read("m/b/new.k"), "schema New:", "    r?: any\n    p?: any");
+}
+
+#[test]
+fn defaults_apply_only_to_absent_attributes() {
+    let spec = r##"
+definitions:
+  T:
+    required: [list]
+    additionalProperties: {type: string}
+    properties:
+      list: {type: array, items: {type: integer}, default: [1, 2, 3]}
+      wrong: {type: integer, default: five}
+      again: {$ref: "#/definitions/T", default: {}}
+"##;
+    let project = Project::with_module(spec, "");
+    let output = project.kcl("import m\na = m.T {}\nb = m.T {list: [9], other = 'x'}").unwrap();
+    assert_eq!(output, json!({"a": {"list": [1, 2, 3]}, "b": {"list": [9], "other": "x"}}));
+    assert_has!(project.ok("generate spec.yaml -v").err, "T.wrong: default", "T.again: default");
+}
+
+#[test]
+fn openapi_3_composition_and_unions() {
+    let spec = r##"
+openapi: 3.1.0
+components:
+  schemas:
+    Cat: {type: object, required: [lives], properties: {lives: {type: integer, exclusiveMaximum: 10}}}
+    Dog: {type: object, required: [bark], properties: {bark: {const: loud}}}
+    Pets: {type: array, items: {$ref: "#/components/schemas/Cat"}}
+    Home:
+      allOf: [{$ref: "#/components/schemas/Dog"}]
+      properties:
+        pet: {oneOf: [{$ref: "#/components/schemas/Cat"}, {$ref: "#/components/schemas/Dog"}]}
+        next: {anyOf: [{$ref: "#/components/schemas/Home"}, {type: boolean}]}
+        tags: {type: [object, "null"], additionalProperties: {type: string}, propertyNames: {maxLength: 2}}
+"##;
+    let project = Project::with_module(spec, "--strict");
+    let objects = [
+        ("{bark: loud, pet: {lives: 9}, tags: {ab: c}, next: {bark: loud, next: true}}", true),
+        ("{bark: loud, pet: {bark: loud}, tags: null}", true),
+        ("{pet: {lives: 9}}", false),
+        ("{bark: loud, pet: {lives: 10}}", false),
+        ("{bark: loud, pet: {lives: 1, bark: loud}}", false),
+        ("{bark: loud, tags: {abc: d}}", false),
+        ("{bark: loud, next: {bark: loud, unknown: 1}}", false),
+    ];
+    let verdicts = project.verdicts(&objects.map(|(object, _)| ("m.Home".to_owned(), yaml(object))));
+    assert_eq!(verdicts.iter().map(Result::is_ok).collect::<Vec<_>>(), objects.map(|(_, valid)| valid), "{verdicts:?}");
+    assert_eq!(project.kcl("import m\nx: m.Pets = [{lives = 1}]").unwrap()["x"][0]["lives"], 1);
+}
+
+#[test]
+fn equal_shapes_are_one_schema_and_keep_every_name_and_description() {
+    let shape =
+        |about: &str| json!({"type": "object", "description": about, "properties": {"key": {"type": "string"}}});
+    let spec = json!({"type": "object", "properties": {"secret": shape("A secret."), "volumes": {"type": "array", "items": shape("A volume.")}}});
+    let project = Project::with_module(crd("Widget", &spec), "");
+    let code = project.read("m/example_com/v1/widget.k");
+    assert_has!(code, "schema WidgetSecret:", "type WidgetVolume = WidgetSecret", "A secret.", "A volume.");
+    let output =
+        project.kcl("import m.example_com.v1\nx = v1.Widget {spec.volumes = [v1.WidgetVolume {key = 'k'}]}").unwrap();
+    assert_eq!(output["x"]["spec"]["volumes"][0]["key"], "k");
+}
+
+#[test]
+fn the_version_layout_names_a_clash_and_filters_resolve_it() {
+    let project = Project::new();
+    project.write("in/a.json", widget().to_string());
+    project.write("in/b.json", widget().to_string().replace("example.com", "example.org"));
+    assert_has!(
+        project.error("generate in --layout version"),
+        "example.com/v1/Widget",
+        "example.org/v1/Widget",
+        "--layout group"
+    );
+    project.ok("generate in --layout version --exclude example.org/* --out m");
+    assert_has!(project.read("m/v1/widget.k"), "\"example.com/v1\"");
+    assert_has!(project.error("generate in --include Gadget"), "leave nothing", "example.com/v1/Widget");
+}
+
+#[test]
+fn object_meta_can_come_from_the_k8s_module() {
+    let project = Project::with_module(widget(), "--k8s-dependency oci://registry.example/kcl/k8s:1.36");
+    assert_has!(project.read("m/kcl.mod"), r#"k8s = { oci = "oci://registry.example/kcl/k8s", tag = "1.36" }"#);
+    assert_eq!(code_files(&project), ["example_com/v1/widget.k"]);
+    project.write(
+        "k8s.yaml",
+        "definitions: {io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta: {properties: {theirs: {type: string}}}}",
+    );
+    project.ok("generate k8s.yaml --name k8s --out k8s");
+    project.write("app/main.k", "import m.example_com.v1\nx = v1.Widget {metadata.theirs = 'yes'}");
+    let modules = ["m", "k8s"].map(|name| format!("{name}={}", project.path(name).display()));
+    assert_eq!(
+        project.compiler(&["run", "app/main.k", &modules[0], &modules[1]]).unwrap()["x"]["metadata"]["theirs"],
+        "yes"
+    );
+}
+
+#[test]
+fn what_kcl_cannot_express_is_counted_listed_documented_and_fatal_if_strict() {
+    let spec =
+        "definitions: {T: {properties: {x-y: {type: integer, minimum: 1}, p: {type: string, pattern: '(?=a)'}}}}";
+    let project = Project::with_module(spec, "");
+    assert_has!(project.ok("generate spec.yaml").out, "2 constraints not enforced");
+    assert_has!(project.ok("generate spec.yaml -v").err, "T.x-y: minimum", "T.p: pattern");
+    assert_has!(project.read("m/t.k"), "Not enforced here: minimum on x-y");
+    assert_has!(project.error("generate spec.yaml --strict --out strict"), "2 constraints");
+    assert!(!project.path("strict").exists());
+}
+
+#[test]
+fn checks_can_be_left_out() {
+    let program = "import m.example_com.v1\nx = v1.Widget {spec.size = 0}";
+    assert!(Project::with_module(widget(), "--checks none").kcl(program).is_ok());
+    assert!(Project::with_module(widget(), "--checks schema").kcl(program).is_err());
+}
+
+#[test]
+fn templates_can_be_replaced() {
+    let project = Project::with_module(SHOP, "");
+    project.write("mine/README.md.tera", "{{ name }}:{% for package in packages %} {{ package.import }}{% endfor %}");
+    project.ok("generate spec.yaml --name m --out m --templates mine");
+    assert_eq!(project.read("m/README.md"), "m: m.common m.sales.v1");
+    project.write("mine/README.md.tera", "{{ nonsense }}");
+    assert_has!(project.error("generate spec.yaml --out m --templates mine"), "README.md.tera", "nonsense");
+    project.ok("generate spec.yaml --name m --out m");
+}
+
+#[test]
+fn bad_input_says_where_and_what_and_leaves_the_output_alone() {
+    let project = Project::with_module(SHOP, "");
+    let before = project.files("m");
+    let twice = "{properties: {}, x-kcl-type: {type: T, import: {package: a.b}}}";
+    for (spec, says) in [
+        ("", "is empty"),
+        ("{\"definitions\": {\n  \"A\": ]", "line 2"),
+        ("definitions: {A: {properties: {b: {$ref: '#/definitions/B'}}}}", "#/definitions/A/properties/b"),
+        ("definitions: {A: {properties: {}, x-kcl-type: {type: A}}}", "import.package"),
+        (
+            "definitions: {A: {properties: {}, x-kcl-type: {type: A, import: {package: a.b, alias: ../../x}}}}",
+            "is a path",
+        ),
+        (&format!("definitions: {{A: {twice}, B: {twice}}}"), "and so would A"),
+        ("definitions: {A: {$ref: '#/definitions/B'}, B: {$ref: '#/definitions/A'}}", "cycle"),
+        ("definitions: {A: {properties: {b: {minimum: few}}}}", "b/minimum"),
+        ("kind: Pod", "Pod (1)"),
+    ] {
+        project.write("bad.yaml", spec);
+        assert_has!(project.error("generate bad.yaml --out m"), "bad.yaml", says);
+    }
+    assert_has!(project.error("generate spec.yaml --name sales --out m"), "folders");
+    assert_has!(project.error("generate spec.yaml --module-version latest --out m"), "latest");
+    assert_eq!(project.files("m"), before);
+}
+
+#[test]
+fn no_name_places_a_file_outside_the_module() {
+    let mut spec = widget();
+    (spec["spec"]["group"], spec["spec"]["names"]["kind"]) = (json!("../.."), json!("/../x"));
+    let project = Project::with_module(spec, "");
+    assert!(project.files("").keys().all(|path| path.starts_with("m/") || path == "spec.yaml"));
+}

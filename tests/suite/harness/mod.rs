@@ -1,0 +1,189 @@
+//! A scratch folder in which tests run kcl-export and the KCL compiler.
+
+pub mod cases;
+pub mod http;
+
+use std::{
+    collections::BTreeMap,
+    fs,
+    io::Write,
+    path::{Path, PathBuf},
+    process::{Child, Command, Stdio},
+};
+
+use base64::prelude::*;
+use serde_json::{Value, json};
+
+pub const PROGRAM: &str = env!("CARGO_BIN_EXE_kcl-export");
+pub const REPOSITORY: &str = env!("CARGO_MANIFEST_DIR");
+pub const SHOP: &str = include_str!("../../../examples/shop.yaml");
+
+pub struct Project {
+    folder: tempfile::TempDir,
+    pub environment: BTreeMap<&'static str, String>,
+}
+
+#[derive(Debug)]
+pub struct Run {
+    pub code: i32,
+    pub out: String,
+    pub err: String,
+}
+
+/// A process that ends with the test.
+pub struct Daemon(pub Child);
+
+impl Drop for Daemon {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+#[macro_export]
+macro_rules! assert_has {
+    ($text:expr, $($part:expr),+ $(,)?) => {{
+        let text = &$text;
+        $(assert!(text.contains(&*$part.to_string()), "{:?} is not in:\n{text}", $part);)+
+    }};
+}
+
+pub fn yaml(text: &str) -> Value {
+    serde_saphyr::from_str(text).unwrap()
+}
+
+/// A CRD of the group example.com, in version v1.
+pub fn crd(kind: &str, spec: &Value) -> Value {
+    let plural = format!("{}s", kind.to_lowercase());
+    let schema = json!({"openAPIV3Schema": {"type": "object", "properties": {"spec": spec}}});
+    json!({
+        "apiVersion": "apiextensions.k8s.io/v1",
+        "kind": "CustomResourceDefinition",
+        "metadata": {"name": format!("{plural}.example.com")},
+        "spec": {
+            "group": "example.com",
+            "scope": "Cluster",
+            "names": {"kind": kind, "plural": plural},
+            "versions": [{"name": "v1", "served": true, "storage": true, "schema": schema}],
+        },
+    })
+}
+
+pub fn widget() -> Value {
+    crd("Widget", &yaml("{type: object, properties: {size: {type: integer, minimum: 1, description: Größe}}}"))
+}
+
+/// The Python that has the compiler.
+pub fn python() -> PathBuf {
+    let python = Path::new(REPOSITORY).join(".venv/bin/python");
+    assert!(python.exists(), "the KCL compiler is not installed: run `make test`");
+    python
+}
+
+pub fn finish(command: &mut Command, input: &[u8]) -> Run {
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let _ = child.stdin.take().unwrap().write_all(input);
+    let output = child.wait_with_output().unwrap();
+    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+    Run { code: output.status.code().unwrap_or(-1), out: text(&output.stdout), err: text(&output.stderr) }
+}
+
+/// A KCL expression for a value, which the compiler cannot judge before it runs.
+pub fn decoded(value: &Value) -> String {
+    format!("json.decode(base64.decode(\"{}\"))", BASE64_STANDARD.encode(value.to_string()))
+}
+
+impl Project {
+    pub fn new() -> Self {
+        Self { folder: tempfile::tempdir().unwrap(), environment: BTreeMap::new() }
+    }
+
+    /// A project with the module `m`, generated from the spec.
+    pub fn with_module(spec: impl ToString, flags: &str) -> Self {
+        let project = Self::new();
+        project.write("spec.yaml", spec.to_string());
+        project.ok(&format!("generate spec.yaml --name m --out m {flags}"));
+        project.compiler(&["style", "m"]).unwrap();
+        project
+    }
+
+    pub fn path(&self, path: &str) -> PathBuf {
+        self.folder.path().join(path)
+    }
+
+    pub fn write(&self, path: &str, contents: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        fs::write(self.path(path), contents).unwrap();
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.path(path)).unwrap_or_else(|error| panic!("{path}: {error}"))
+    }
+
+    pub fn files(&self, folder: &str) -> BTreeMap<String, String> {
+        let root = self.path(folder);
+        let files = walkdir::WalkDir::new(&root).into_iter().flatten().filter(|entry| entry.file_type().is_file());
+        let name = |path: &Path| path.strip_prefix(&root).unwrap().to_string_lossy().into_owned();
+        files.map(|file| (name(file.path()), String::from_utf8_lossy(&fs::read(file.path()).unwrap()).into())).collect()
+    }
+
+    /// Nothing of the user's reaches a program, and no default leads off this machine.
+    pub fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.folder.path()).env_clear().env("PATH", std::env::var("PATH").unwrap());
+        command.env("HOME", self.path("home")).env("KCL_EXPORT_K8S_MIRROR", "no mirror was started");
+        command.envs(&self.environment);
+        command
+    }
+
+    /// Runs kcl-export. Arguments are split at spaces.
+    pub fn run(&self, arguments: &str) -> Run {
+        self.pipe(arguments, b"")
+    }
+
+    pub fn pipe(&self, arguments: &str, input: &[u8]) -> Run {
+        finish(self.command(PROGRAM).args(arguments.split_whitespace()), input)
+    }
+
+    pub fn ok(&self, arguments: &str) -> Run {
+        let run = self.run(arguments);
+        assert_eq!(run.code, 0, "{arguments}: {}{}", run.out, run.err);
+        run
+    }
+
+    /// The message of a job that could not be done.
+    pub fn error(&self, arguments: &str) -> String {
+        let run = self.run(arguments);
+        assert_eq!(run.code, 2, "{arguments}: {}{}", run.out, run.err);
+        assert_has!(run.err, "error: ", "\n  try: ");
+        run.err
+    }
+
+    pub fn compiler(&self, arguments: &[&str]) -> Result<Value, String> {
+        let run = finish(
+            self.command(python()).arg(Path::new(REPOSITORY).join("tests/tools/compiler.py")).args(arguments),
+            b"",
+        );
+        assert!(run.code == 0 || run.code == 1, "the compiler crashed: {}", run.err);
+        if run.code == 0 { Ok(serde_json::from_str(&run.out).unwrap_or_default()) } else { Err(run.err) }
+    }
+
+    /// Runs a program that can import the module `m`.
+    pub fn kcl(&self, source: &str) -> Result<Value, String> {
+        self.write("app/main.k", source);
+        self.compiler(&["run", "app/main.k", &format!("m={}", self.path("m").display())])
+    }
+
+    /// For each schema, given as `package.Name`, and object: what KCL puts out or why it refuses.
+    pub fn verdicts(&self, objects: &[(String, Value)]) -> Vec<Result<Value, String>> {
+        let program = |(schema, object): &(String, Value)| {
+            let (package, name) = schema.rsplit_once('.').unwrap();
+            format!("import base64\nimport json\nimport {package} as p\nx = p.{name} {{**{}}}\n", decoded(object))
+        };
+        self.write("programs.json", json!(objects.iter().map(program).collect::<Vec<_>>()).to_string());
+        let results = self.compiler(&["each", "programs.json", &format!("m={}", self.path("m").display())]).unwrap();
+        let verdict =
+            |result: &Value| result.as_str().map_or_else(|| Ok(result["x"].clone()), |why| Err(why.to_owned()));
+        results.as_array().unwrap().iter().map(verdict).collect()
+    }
+}

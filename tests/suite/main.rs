@@ -1,0 +1,9 @@
+//! The product, tested through its command line. Generated code is judged by the real KCL compiler.
+
+mod cases;
+mod conformance;
+mod generate;
+mod harness;
+mod server;
+mod sources;
+mod writing;

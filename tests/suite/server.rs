@@ -1,0 +1,191 @@
+//! Tests against a real kube-apiserver, started on loopback by `../shared/tools/apiserver`.
+
+use std::{collections::HashSet, process::Command, time::Duration};
+
+use fastrand::Rng;
+use reqwest::blocking::Client;
+use serde_json::{Value, json};
+
+use crate::{
+    assert_has,
+    conformance::shared,
+    harness::{Project, cases, finish, http::free_port, widget},
+};
+
+struct Server {
+    project: Project,
+    url: String,
+    token: String,
+    client: Client,
+}
+
+impl Server {
+    fn start() -> Self {
+        let project = Project::new();
+        let mut command = Command::new(shared("tools/apiserver"));
+        let run = finish(command.arg("start").arg(project.path("server")).arg(free_port().to_string()), b"");
+        assert_eq!(run.code, 0, "{}", run.err);
+        let config = crate::harness::yaml(&project.read("server/kubeconfig"));
+        let text = |value: &Value| value.as_str().unwrap().to_owned();
+        let client = Client::builder().tls_danger_accept_invalid_certs(true).no_proxy().build().unwrap();
+        Self {
+            url: text(&config["clusters"][0]["cluster"]["server"]),
+            token: text(&config["users"][0]["user"]["token"]),
+            project,
+            client,
+        }
+    }
+
+    fn post(&self, path: &str, object: &Value) -> (u16, Value) {
+        let request = self.client.post(format!("{}{path}", self.url)).bearer_auth(&self.token);
+        let response = request.header("content-type", "application/json").body(object.to_string()).send().unwrap();
+        (response.status().as_u16(), serde_json::from_str(&response.text().unwrap()).unwrap_or_default())
+    }
+
+    fn install(&self, crd: &Value) -> Result<(), Value> {
+        let (status, answer) = self.post("/apis/apiextensions.k8s.io/v1/customresourcedefinitions", crd);
+        if status == 201 { Ok(()) } else { Err(answer["message"].clone()) }
+    }
+
+    /// The object as the server would store it, or why it would not.
+    fn verdict(&self, object: &Value) -> Result<Value, String> {
+        let path =
+            format!("/apis/{}/samples?dryRun=All&fieldValidation=Strict", object["apiVersion"].as_str().unwrap());
+        eventually(|| match self.post(&path, object) {
+            (201, stored) => Some(Ok(stored)),
+            (400 | 422 | 500, refusal) => Some(Err(refusal["message"].to_string())),
+            _ => None,
+        })
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        finish(Command::new(shared("tools/apiserver")).arg("stop").arg(self.project.path("server")), b"");
+    }
+}
+
+fn eventually<T>(mut attempt: impl FnMut() -> Option<T>) -> T {
+    let mut attempts = (0..300).inspect(|n| std::thread::sleep(Duration::from_millis(if *n == 0 { 0 } else { 200 })));
+    attempts.find_map(|_| attempt()).expect("the server did not get there in a minute")
+}
+
+/// A value near the given one. `pool` holds the case's other values.
+fn mutated(value: &Value, pool: &[&Value], rng: &mut Rng) -> Value {
+    let mut value = value.clone();
+    match &mut value {
+        Value::String(text) => {
+            let mut letters: Vec<char> = text.chars().collect();
+            let at = rng.usize(..=letters.len());
+            let own = rng.choice(letters.clone()).filter(|_| rng.bool());
+            let new = own.or(rng.choice("0159aAfxzé .-:/@+%=".chars().collect::<Vec<_>>())).filter(|_| rng.u8(..4) > 0);
+            letters.splice(at..letters.len().min(at + rng.usize(..2)), new);
+            *text = letters.into_iter().collect();
+        }
+        Value::Number(number) => match number.as_i64() {
+            Some(whole) => {
+                value =
+                    json!(if rng.u8(..5) == 0 { whole.saturating_neg() } else { whole.saturating_add(rng.i64(-3..=3)) })
+            }
+            None => value = json!(number.as_f64().unwrap() + f64::from(rng.i8(-4..=4)) / 4.0 + 0.0625),
+        },
+        Value::Bool(on) => *on = !*on,
+        Value::Array(items) if !items.is_empty() => match (rng.usize(..items.len()), rng.u8(..5)) {
+            (at, 0) => drop(items.remove(at)),
+            (at, 1) => items.push(items[at].clone()),
+            (_, 2) => items.reverse(),
+            (at, _) => items[at] = mutated(&items[at], &[], rng),
+        },
+        Value::Object(entries) => {
+            let borrowed = rng.choice(pool).and_then(|other| rng.choice(other.as_object()?.iter().collect::<Vec<_>>()));
+            match (rng.choice(entries.keys().cloned().collect::<Vec<_>>()), borrowed, rng.u8(..8)) {
+                (Some(key), _, 0) => drop(entries.remove(&key)),
+                (Some(key), _, 1) => entries[&key] = Value::Null,
+                (_, Some((key, other)), 2..=4) => drop(entries.insert(key.clone(), other.clone())),
+                (Some(key), ..) => entries[&key] = mutated(&entries[&key], &[], rng),
+                _ => {}
+            }
+        }
+        _ => {}
+    }
+    value
+}
+
+fn setting(name: &str, default: u64) -> u64 {
+    std::env::var(name).map_or(default, |text| text.parse().unwrap())
+}
+
+#[test]
+#[ignore = "needs kube-apiserver: run `make differential`"]
+fn kcl_and_the_server_agree() {
+    let (server, mut rng) = (Server::start(), Rng::with_seed(setting("SEED", 1)));
+    let cases: Vec<_> = ["keywords", "formats"].into_iter().flat_map(cases::load).collect();
+    let refused =
+        cases.iter().filter_map(|case| Some(format!("{}: {}", case.name, server.install(&case.crd()).err()?)));
+    assert_eq!(refused.collect::<Vec<_>>().join("\n"), "", "the server refuses these CRDs");
+    let project = cases::module(&cases, "--strict");
+    let (mut faults, mut total, mut valid) = (Vec::new(), 0, 0);
+    for batch in cases.chunks(12) {
+        let mut samples = Vec::new();
+        for case in batch {
+            let pool: Vec<&Value> = case.labelled().map(|(value, _)| value).collect();
+            samples.extend(case.labelled().map(|(value, label)| (case, value.clone(), Some(label))));
+            for _ in 0..setting("OBJECTS", 40) {
+                let start = (*rng.choice(&pool).unwrap()).clone();
+                samples.push((case, (0..rng.u8(1..4)).fold(start, |value, _| mutated(&value, &pool, &mut rng)), None));
+            }
+        }
+        let mut seen = HashSet::new();
+        samples.retain(|(case, value, _)| seen.insert((&case.name, value.to_string())));
+        let objects: Vec<_> = samples.iter().map(|(case, value, _)| case.object(value)).collect();
+        let ours = project.verdicts(&objects);
+        for (((case, value, label), (_, object)), ours) in samples.iter().zip(&objects).zip(ours) {
+            let theirs = server.verdict(object);
+            (total, valid) = (total + 1, valid + usize::from(theirs.is_ok()));
+            let stored = |verdict: Result<Value, String>| verdict.map(|object| object["spec"].clone());
+            // What KCL puts out must lead to the same stored object as what the user wrote.
+            let (ours, theirs) =
+                (ours.map(|output| stored(server.verdict(&output)).unwrap_or_default()), stored(theirs));
+            if ours.as_ref().ok() != theirs.as_ref().ok() || label.is_some_and(|label| label != theirs.is_ok()) {
+                let ours =
+                    ours.map_err(|message| message.lines().rfind(|line| line.len() > 8).unwrap_or_default().to_owned());
+                faults.push(format!("{}: {value}\n    KCL: {ours:?}\n    server: {theirs:?}", case.name));
+            }
+        }
+    }
+    println!("{total} objects for {} CRDs, {valid} of them valid; {} disagreements", cases.len(), faults.len());
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+#[ignore = "needs kube-apiserver: run `make differential`"]
+fn a_cluster_is_a_source_and_an_aggregated_api_that_is_down_is_a_warning() {
+    let server = Server::start();
+    server.install(&widget()).unwrap();
+    let service = json!({"name": "nothing", "namespace": "default"});
+    let spec = json!({"group": "down.example.com", "version": "v1", "service": service, "groupPriorityMinimum": 1, "versionPriority": 1});
+    let down = json!({"apiVersion": "apiregistration.k8s.io/v1", "kind": "APIService", "metadata": {"name": "v1.down.example.com"}, "spec": spec});
+    assert_eq!(server.post("/apis/apiregistration.k8s.io/v1/apiservices", &down).0, 201);
+
+    let mut project = Project::new();
+    project.environment.insert("KUBECONFIG", server.project.path("server/kubeconfig").display().to_string());
+    let run = eventually(|| {
+        let run = project.ok("generate cluster: --name m --out m");
+        (project.path("m/example_com").exists() && run.err.contains("down.example.com")).then_some(run)
+    });
+    assert_has!(run.err, "warning: ");
+    project.compiler(&["style", "m"]).unwrap();
+    let program = |size: u8, policy: &str| {
+        let pod = format!("core.Pod {{spec.containers = [{{name = 'a'}}], spec.restartPolicy = '{policy}'}}");
+        project.kcl(&format!(
+            "import m.api.core.v1 as core\nimport m.example_com.v1\np = {pod}\nw = v1.Widget {{spec.size = {size}}}"
+        ))
+    };
+    assert_eq!(
+        program(1, "Never").unwrap()["p"]["spec"],
+        json!({"containers": [{"name": "a"}], "restartPolicy": "Never"})
+    );
+    assert_has!(program(0, "Never").unwrap_err(), "size: must be at least 1");
+    assert_has!(program(1, "Sometimes").unwrap_err(), "Sometimes");
+    assert_has!(project.error("generate cluster:elsewhere"), "elsewhere");
+}
