@@ -17,6 +17,11 @@ impl Error {
         Self { place: place.to_string(), cause: cause.to_string(), advice: advice.to_string() }
     }
 
+    /// The same error, inside a larger place such as a file.
+    pub(crate) fn within(self, outer: impl fmt::Display) -> Self {
+        Self { place: format!("{outer}: {}", self.place), ..self }
+    }
+
     pub(crate) fn io(path: &Path, error: &io::Error) -> Self {
         let advice = match error.kind() {
             io::ErrorKind::NotFound => "check the spelling of the path",

@@ -32,6 +32,7 @@ mod limits;
 mod model;
 mod module;
 mod progress;
+mod publish;
 mod render;
 mod runtime;
 mod source;

@@ -2,6 +2,7 @@
 
 mod generate;
 mod output;
+mod publish;
 mod sources;
 
 use std::process::ExitCode;
@@ -14,6 +15,8 @@ const EXAMPLES: &str = "\
 Examples:
   kcl-export generate k8s:1.36
   kcl-export generate crds/ --name widgets --module-version 1.2.0
+  kcl-export publish out/widgets oci://registry.example.com/kcl/widgets
+  kcl-export diff k8s:1.33 k8s:1.36 --manifests deploy/
 
 Exit codes: 0 fine, 1 a finding (drift, a breaking change), 2 could not do the job.";
 
@@ -29,6 +32,10 @@ struct Cli {
 enum Command {
     /// Generate a KCL module from API definitions
     Generate(generate::Arguments),
+    /// Write a module's archive to a file
+    Pack(publish::PackArguments),
+    /// Publish a module to an OCI registry
+    Publish(publish::PublishArguments),
     /// Print a completion script for a shell
     Completions {
         /// The shell to complete in
@@ -64,6 +71,8 @@ fn execute(command: Command) -> Result<Outcome> {
     let mut text = Vec::new();
     match command {
         Command::Generate(arguments) => return generate::run(arguments),
+        Command::Pack(arguments) => return publish::pack(arguments),
+        Command::Publish(arguments) => return publish::publish(arguments),
         Command::Completions { shell } => clap_complete::generate(shell, &mut Cli::command(), "kcl-export", &mut text),
         Command::Man { command } => text = manual(command.as_deref())?,
     }

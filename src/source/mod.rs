@@ -7,7 +7,7 @@ mod crd;
 pub mod document;
 pub mod files;
 mod findings;
-mod http;
+pub mod http;
 mod keywords;
 mod kubernetes;
 mod openapi;

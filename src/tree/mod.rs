@@ -29,3 +29,8 @@ pub fn is_dropped_by_kpm(path: &str) -> bool {
 pub fn is_bookkeeping(path: &str) -> bool {
     [ledger::FILE, write::STAGING].contains(&path.split('/').next().unwrap_or_default())
 }
+
+/// Whether a run is writing to the folder, or was killed while it did.
+pub fn is_unfinished(folder: &std::path::Path) -> bool {
+    folder.join(write::STAGING).exists()
+}

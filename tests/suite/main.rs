@@ -4,6 +4,7 @@ mod cases;
 mod conformance;
 mod generate;
 mod harness;
+mod publish;
 mod server;
 mod sources;
 mod writing;

@@ -2,6 +2,7 @@
 
 pub mod cases;
 pub mod http;
+pub mod registry;
 
 use std::{
     collections::BTreeMap,
@@ -78,6 +79,19 @@ pub fn python() -> PathBuf {
     let python = Path::new(REPOSITORY).join(".venv/bin/python");
     assert!(python.exists(), "the KCL compiler is not installed: run `make test`");
     python
+}
+
+/// Whether the programs are installed. If not, the test says that it is skipped, which fails in CI.
+pub fn installed(programs: &[&str]) -> bool {
+    let path = std::env::var_os("PATH").unwrap();
+    let missing: Vec<_> =
+        programs.iter().filter(|name| !std::env::split_paths(&path).any(|dir| dir.join(name).is_file())).collect();
+    if !missing.is_empty() {
+        assert!(std::env::var_os("CI").is_none(), "CI must install {missing:?}");
+        // Written directly, since the test runner hides what passing tests print.
+        writeln!(std::io::stderr(), "SKIPPED {}: needs {missing:?}", std::thread::current().name().unwrap()).unwrap();
+    }
+    missing.is_empty()
 }
 
 pub fn finish(command: &mut Command, input: &[u8]) -> Run {
