@@ -25,6 +25,7 @@
 
 mod api;
 mod cli;
+mod diff;
 mod error;
 mod identity;
 mod kcl;

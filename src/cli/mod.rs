@@ -1,5 +1,6 @@
 //! The command line. All printing happens here.
 
+mod diff;
 mod generate;
 mod output;
 mod publish;
@@ -32,6 +33,8 @@ struct Cli {
 enum Command {
     /// Generate a KCL module from API definitions
     Generate(generate::Arguments),
+    /// Compare API definitions: what breaks, whether it touches your objects, and what to write instead
+    Diff(diff::Arguments),
     /// Write a module's archive to a file
     Pack(publish::PackArguments),
     /// Publish a module to an OCI registry
@@ -71,6 +74,7 @@ fn execute(command: Command) -> Result<Outcome> {
     let mut text = Vec::new();
     match command {
         Command::Generate(arguments) => return generate::run(arguments),
+        Command::Diff(arguments) => return diff::run(arguments),
         Command::Pack(arguments) => return publish::pack(arguments),
         Command::Publish(arguments) => return publish::publish(arguments),
         Command::Completions { shell } => clap_complete::generate(shell, &mut Cli::command(), "kcl-export", &mut text),

@@ -143,10 +143,3 @@ impl<'m> Planner<'m> {
         example::choose(self.model, &self.placements, module)
     }
 }
-
-/// Where programs find each definition, under the default options.
-pub fn addresses(model: &Model) -> BTreeMap<&str, Address> {
-    let root = Root::of(model);
-    let named = |address: Address| Address { name: names::schema(&address.name), ..address };
-    model.definitions.values().map(|one| (&*one.id, named(root.address(one, Layout::Group)))).collect()
-}

@@ -108,6 +108,12 @@ impl Root {
         Package::of(&segments[if is_under { self.prefix.len() } else { 0 }..])
     }
 
+    /// The package and name by which programs know a definition, under the default options.
+    pub fn qualified_name(&self, definition: &Definition) -> String {
+        let Address { package, name, .. } = self.address(definition, Layout::Group);
+        package.path(&names::schema(&name)).replace('/', ".")
+    }
+
     /// The address that a definition asks for. Its name may not be valid KCL yet.
     pub fn address(&self, definition: &Definition, layout: Layout) -> Address {
         let id = &*definition.id;

@@ -29,8 +29,9 @@ impl Filter {
         self.include.is_empty() && self.exclude.is_empty()
     }
 
-    pub fn takes(&self, gvk: &Gvk) -> bool {
-        self.takes_any(&spellings(gvk))
+    /// The chosen kinds, or the chosen definitions of a spec without kinds.
+    pub fn chosen<'m>(&self, model: &'m Model) -> impl Iterator<Item = &'m Definition> {
+        candidates(model).filter(|(_, names)| self.takes_any(names)).map(|(definition, _)| definition)
     }
 
     fn takes_any(&self, names: &[String]) -> bool {
@@ -59,8 +60,7 @@ impl Filter {
         if self.is_empty() {
             return;
         }
-        let chosen = candidates(model).filter(|(_, names)| self.takes_any(names));
-        let mut pending: Vec<&DefinitionId> = chosen.map(|(definition, _)| &definition.id).collect();
+        let mut pending: Vec<&DefinitionId> = self.chosen(model).map(|definition| &definition.id).collect();
         let mut kept = BTreeSet::new();
         while let Some(id) = pending.pop() {
             if let (true, Some(definition)) = (kept.insert(id.clone()), model.definitions.get(id)) {

@@ -3,6 +3,7 @@
 mod constraint;
 mod filter;
 mod kind;
+mod manifest;
 mod schema;
 
 use std::{collections::BTreeMap, sync::Arc};
@@ -10,6 +11,7 @@ use std::{collections::BTreeMap, sync::Arc};
 pub use constraint::{Bound, Constraint, Format, Measure, Rule};
 pub use filter::Filter;
 pub use kind::{Gvk, Stability};
+pub use manifest::Manifest;
 pub use schema::{ANY, Extra, Members, Object, Schema, Types};
 
 /// A definition's name in its source, such as `io.k8s.api.apps.v1.Deployment`.

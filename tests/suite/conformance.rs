@@ -2,7 +2,12 @@
 
 use std::{collections::BTreeSet, path::PathBuf, process::Command};
 
-use crate::harness::{PROGRAM, Project, REPOSITORY, Run, finish, python};
+use serde_json::Value;
+
+use crate::{
+    diff::rows,
+    harness::{PROGRAM, Project, REPOSITORY, Run, finish, python},
+};
 
 pub fn shared(path: &str) -> String {
     let folder = std::env::var_os("SHARED").map_or(PathBuf::from(REPOSITORY).join("../shared"), PathBuf::from);
@@ -66,4 +71,41 @@ fn real_modules_are_formatted_and_lint_clean() {
         project.ok(&format!("generate {inputs} --name m --out m"));
         project.compiler(&["style", "m"]).unwrap();
     }
+}
+
+fn diff(old: &str, new: &str) -> Value {
+    let [old, new] = [old, new].map(|name| shared(&format!("data/{name}")));
+    serde_json::from_str(&Project::new().ok(&format!("diff {old} {new} --format json --fail-on never")).out).unwrap()
+}
+
+#[test]
+#[ignore = "needs ../shared: run `make conformance`"]
+fn diffs_agree_with_the_truth_files() {
+    let names: Vec<String> = entries("data/diff-truth").collect();
+    assert!(!names.is_empty());
+    for name in names {
+        let truth: Value =
+            serde_json::from_slice(&std::fs::read(shared(&format!("data/diff-truth/{name}"))).unwrap()).unwrap();
+        let [old, new] = ["from", "to"].map(|key| format!("k8s/swagger-{}.json", truth[key].as_str().unwrap()));
+        let report = diff(&old, &new);
+        let strings = |list: &Value, of: &dyn Fn(&Value) -> String| {
+            list.as_array().unwrap().iter().map(of).collect::<BTreeSet<_>>()
+        };
+        for key in ["kinds_removed", "kinds_added"] {
+            assert_eq!(
+                strings(&report[key], &|one| one["kind"].to_string()),
+                strings(&truth[key], &Value::to_string),
+                "{name}"
+            );
+        }
+        let row = |one: &Value| format!("{} {} {}", one["change"], one["kind"], one["path"]).replace('"', "");
+        assert_eq!(rows(&report), strings(&truth["fields"], &row), "{name}");
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared: run `make conformance`"]
+fn unlike_sources_of_one_release_raise_no_alarm() {
+    let report = diff("k8s/swagger-1.34.json", "k8s/openapi-v3-1.34");
+    assert_eq!((rows(&report), &report["schemas_renamed"]), (BTreeSet::new(), &Value::Array(Vec::new())));
 }

@@ -2,6 +2,7 @@
 
 mod cases;
 mod conformance;
+mod diff;
 mod generate;
 mod harness;
 mod publish;

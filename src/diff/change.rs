@@ -1,0 +1,102 @@
+//! One difference, and where in an object it is.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::model::{Constraint, Types};
+
+/// For someone who writes configuration.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// Some objects that were valid no longer are.
+    Breaking,
+    /// They may not be, or may mean something else.
+    Warning,
+    Safe,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Category {
+    Removed,
+    Required,
+    Retyped,
+    Enum,
+    Bound,
+    Pattern,
+    Format,
+    Constraint,
+    Rule,
+    Default,
+    Renamed,
+    Deprecated,
+    Optional,
+    Description,
+    Added,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Segment<'m> {
+    Field(&'m str),
+    Items,
+    Values,
+}
+
+/// Spelled `spec.ports[].name`, with `{}` for a map's values.
+#[derive(Debug, Clone, Default)]
+pub struct Path<'m>(pub Vec<Segment<'m>>);
+
+/// Which objects a difference touches.
+#[derive(Debug, Clone, Copy)]
+pub enum Trigger<'m> {
+    Never,
+    Set,
+    Unset,
+    NotOfType(Types),
+    Breaks(&'m Constraint),
+}
+
+#[derive(Debug, Clone)]
+pub struct Difference<'m> {
+    pub category: Category,
+    pub severity: Severity,
+    /// What completes a sentence that starts with the field.
+    pub message: String,
+    pub old: Option<String>,
+    pub new: Option<String>,
+    pub trigger: Trigger<'m>,
+}
+
+impl<'m> Difference<'m> {
+    pub fn new(category: Category, severity: Severity, message: impl Into<String>, trigger: Trigger<'m>) -> Self {
+        Self { category, severity, message: message.into(), old: None, new: None, trigger }
+    }
+
+    pub fn between(self, old: Option<impl ToString>, new: Option<impl ToString>) -> Self {
+        Self { old: old.map(|old| old.to_string()), new: new.map(|new| new.to_string()), ..self }
+    }
+}
+
+impl fmt::Display for Path<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().enumerate().try_for_each(|(index, segment)| match segment {
+            Segment::Field(name) => write!(f, "{}{name}", if index > 0 { "." } else { "" }),
+            Segment::Items => f.write_str("[]"),
+            Segment::Values => f.write_str("{}"),
+        })
+    }
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+impl fmt::Display for Category {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}

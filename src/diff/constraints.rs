@@ -1,0 +1,180 @@
+//! Compares the constraints on one value.
+
+use std::cmp::Ordering;
+
+use serde_json::Value;
+
+use super::change::{Category, Difference, Severity, Trigger};
+use crate::{
+    model::{Bound, Constraint, Rule, Schema},
+    text,
+};
+
+/// If the sources are not `alike`, what only one of them states may be all that the other cannot say.
+pub fn compare<'m>(old: &'m [Constraint], new: &'m [Constraint], alike: bool) -> Vec<Difference<'m>> {
+    let unmatched = |ours: &'m [Constraint], theirs: &[Constraint]| -> Vec<&'m Constraint> {
+        ours.iter().filter(|one| !says_nothing(one) && !theirs.iter().any(|other| means_the_same(one, other))).collect()
+    };
+    let mut gone = unmatched(old, new);
+    let mut pairs = Vec::new();
+    for after in unmatched(new, old) {
+        let before = gone.iter().position(|before| corresponds(before, after)).map(|index| gone.remove(index));
+        pairs.push((before, Some(after)));
+    }
+    pairs.extend(gone.into_iter().map(|before| (Some(before), None)));
+    let comparable = pairs.into_iter().filter(|(before, after)| alike || before.is_some() && after.is_some());
+    comparable.flat_map(|(before, after)| differences(before, after)).collect()
+}
+
+fn says_nothing(constraint: &Constraint) -> bool {
+    matches!(constraint, Constraint::Size { bound: Bound::Min, limit: 0, .. })
+}
+
+fn means_the_same(a: &Constraint, b: &Constraint) -> bool {
+    let (ours, theirs) = (a.subschemas(), b.subschemas());
+    let covers = |these: &[Schema], those: &[Schema]| {
+        these.iter().all(|one| those.iter().any(|other| asserts_the_same(one, other)))
+    };
+    match (a, b) {
+        (Constraint::Rule(a), Constraint::Rule(b)) => text::one_line(&a.rule) == text::one_line(&b.rule),
+        (Constraint::UniqueKeys(a), Constraint::UniqueKeys(b)) => {
+            a.len() == b.len() && a.iter().all(|key| b.contains(key))
+        }
+        _ => {
+            a == b
+                || a.keyword() == b.keyword()
+                    && !ours.is_empty()
+                    && ours.len() == theirs.len()
+                    && covers(ours, theirs)
+                    && covers(theirs, ours)
+        }
+    }
+}
+
+/// Equal but for descriptions and the order of keywords.
+fn asserts_the_same(a: &Schema, b: &Schema) -> bool {
+    let inner = |a: Option<&Schema>, b: Option<&Schema>| {
+        a.zip(b).map_or(a.is_some() == b.is_some(), |(a, b)| asserts_the_same(a, b))
+    };
+    let members = match (a.inline(), b.inline()) {
+        (Some(a), Some(b)) => {
+            (&a.required, a.properties.len(), a.is_closed()) == (&b.required, b.properties.len(), b.is_closed())
+                && inner(a.values(), b.values())
+                && a.properties.iter().all(|(name, field)| inner(Some(field), b.properties.get(name)))
+        }
+        _ => a.members == b.members,
+    };
+    (a.types, a.nullable, a.constraints.len()) == (b.types, b.nullable, b.constraints.len())
+        && members
+        && inner(a.items.as_deref(), b.items.as_deref())
+        && a.constraints.iter().all(|one| b.constraints.iter().any(|other| means_the_same(one, other)))
+}
+
+/// Whether one is the other's next edition. A rule is known by its message.
+fn corresponds(before: &Constraint, after: &Constraint) -> bool {
+    match (before, after) {
+        (Constraint::Rule(before), Constraint::Rule(after)) => {
+            before.message.is_some() && before.message == after.message
+        }
+        _ => before.keyword() == after.keyword(),
+    }
+}
+
+fn differences<'m>(before: Option<&'m Constraint>, after: Option<&'m Constraint>) -> Vec<Difference<'m>> {
+    use Severity::{Breaking, Safe, Warning};
+    let Some(either) = after.or(before) else { return Vec::new() };
+    let category = match either {
+        Constraint::Enum(_) => Category::Enum,
+        Constraint::Range { .. } | Constraint::Size { .. } | Constraint::MultipleOf(_) => Category::Bound,
+        Constraint::Pattern(_) => Category::Pattern,
+        Constraint::Format(_) => Category::Format,
+        Constraint::Rule(_) => Category::Rule,
+        _ => Category::Constraint,
+    };
+    let trigger = after.map_or(Trigger::Never, Trigger::Breaks);
+    let (severity, message) = match (before, after) {
+        (Some(Constraint::Enum(old)), Some(Constraint::Enum(new))) => {
+            let lost = missing(old, new).map(|lost| {
+                Difference::new(category, Breaking, format!("no longer takes {lost}"), trigger)
+                    .between(Some(&lost), None::<&str>)
+            });
+            let won = missing(new, old).map(|won| {
+                Difference::new(category, Safe, format!("also takes {won}"), Trigger::Never)
+                    .between(None::<&str>, Some(&won))
+            });
+            return lost.into_iter().chain(won).collect();
+        }
+        (None, Some(Constraint::Enum(_))) => (Breaking, format!("now takes only {either}")),
+        (Some(Constraint::Enum(_)), None) => (Safe, format!("is no longer limited to {either}")),
+        (None, Some(Constraint::Rule(rule))) => (Warning, format!("has a new rule: {}", gist(rule))),
+        (Some(Constraint::Rule(rule)), None) => (Safe, format!("lost the rule: {}", gist(rule))),
+        (_, Some(Constraint::Rule(rule))) => (Warning, format!("has a rewritten rule: {}", gist(rule))),
+        (None, Some(_)) if !either.subschemas().is_empty() => (Warning, format!("has a new {either}")),
+        (None, _) => (Breaking, format!("now has {either}")),
+        (_, None) => (Safe, format!("no longer has {either}")),
+        (Some(old), Some(new)) if category == Category::Pattern || old.to_string() == new.to_string() => {
+            (Warning, format!("has another {}", new.keyword()))
+        }
+        (Some(old), Some(new)) => (tightening(old, new), format!("now has {new}, in place of {old}")),
+    };
+    vec![
+        Difference::new(category, severity, message, if severity == Safe { Trigger::Never } else { trigger })
+            .between(before, after),
+    ]
+}
+
+fn missing(values: &[Value], from: &[Value]) -> Option<String> {
+    let mut lost: Vec<String> = values.iter().filter(|value| !from.contains(value)).map(Value::to_string).collect();
+    lost.sort();
+    (!lost.is_empty()).then(|| lost.join(", "))
+}
+
+fn gist(rule: &Rule) -> String {
+    text::one_line(rule.message.as_deref().unwrap_or(&rule.rule))
+}
+
+/// For what cannot be ordered, such as two patterns, a warning.
+fn tightening(old: &Constraint, new: &Constraint) -> Severity {
+    let inwards = |bound, order: Ordering| if bound == Bound::Min { order } else { order.reverse() };
+    let order = match (old, new) {
+        (Constraint::Size { limit: old, bound, .. }, Constraint::Size { limit: new, .. }) => {
+            Some(inwards(*bound, new.cmp(old)))
+        }
+        (
+            Constraint::Range { limit: old, bound, exclusive: was },
+            Constraint::Range { limit: new, exclusive: is, .. },
+        ) => new.as_f64().partial_cmp(&old.as_f64()).map(|order| inwards(*bound, order).then(is.cmp(was))),
+        (Constraint::MultipleOf(old), Constraint::MultipleOf(new)) => old
+            .as_f64()
+            .zip(new.as_f64())
+            .map(|(old, new)| if old % new == 0.0 { Ordering::Less } else { Ordering::Greater }),
+        _ => None,
+    };
+    order.map_or(Severity::Warning, |order| if order.is_gt() { Severity::Breaking } else { Severity::Safe })
+}
+
+/// Whether a value breaks the constraint, or `None` where only the server could tell.
+pub fn breaks(value: &Value, constraint: &Constraint) -> Option<bool> {
+    let is_outside =
+        |bound, order: Ordering| order == if bound == Bound::Min { Ordering::Less } else { Ordering::Greater };
+    let has_duplicates = |items: Vec<String>| items.iter().collect::<foldhash::HashSet<_>>().len() < items.len();
+    Some(match (constraint, value) {
+        _ if !constraint.applies_to().contains(crate::model::Types::of(value)) => false,
+        (Constraint::Enum(values), _) => !values.contains(value),
+        (Constraint::Range { bound, limit, exclusive }, _) => {
+            let order = value.as_f64().partial_cmp(&limit.as_f64())?;
+            is_outside(*bound, order) || *exclusive && order.is_eq()
+        }
+        (Constraint::MultipleOf(factor), _) => value.as_i64()?.checked_rem(factor.as_i64()?)? != 0,
+        (Constraint::Size { bound, limit, .. }, _) => {
+            let size = value.as_str().map(|text| text.chars().count()).or(value.as_array().map(Vec::len));
+            is_outside(*bound, (size.or(value.as_object().map(serde_json::Map::len))? as u64).cmp(limit))
+        }
+        (Constraint::Pattern(pattern), Value::String(text)) => !regex_lite::Regex::new(pattern).ok()?.is_match(text),
+        (Constraint::UniqueItems, Value::Array(items)) => has_duplicates(items.iter().map(Value::to_string).collect()),
+        (Constraint::UniqueKeys(keys), Value::Array(items)) => has_duplicates(
+            items.iter().map(|item| keys.iter().map(|key| format!("{},", item[key])).collect()).collect(),
+        ),
+        _ => return None,
+    })
+}

@@ -1,0 +1,322 @@
+//! Compares two schemas by shape, up to the named definitions that they refer to.
+
+use std::sync::LazyLock;
+
+use super::{
+    Side,
+    change::{Category, Difference, Path, Segment, Severity, Trigger},
+    constraints,
+};
+use crate::{
+    model::{ANY, Definition, Dialect, Extra, Home, Notation, Object, Schema, Types},
+    text,
+};
+
+use Severity::{Breaking, Safe, Warning};
+
+static FREE_FORM: LazyLock<Object> = LazyLock::new(|| Object { extra: Extra::Anything, ..Object::default() });
+
+/// A schema, and the definition that it is or is part of.
+#[derive(Clone, Copy)]
+pub struct Owned<'m> {
+    pub schema: &'m Schema,
+    pub owner: &'m Definition,
+}
+
+#[derive(Clone, Copy)]
+pub struct Pair<'m> {
+    pub old: Owned<'m>,
+    pub new: Owned<'m>,
+    /// Whether this is the top of an object, where `status` is the server's to write.
+    pub is_root: bool,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Scope {
+    pub status: bool,
+    pub descriptions: bool,
+}
+
+pub struct Comparer<'m> {
+    old: &'m Side<'m>,
+    new: &'m Side<'m>,
+    scope: Scope,
+    pair: Pair<'m>,
+    path: Path<'m>,
+    pub differences: Vec<(Path<'m>, Difference<'m>)>,
+    /// Where the comparison goes on in named definitions.
+    pub links: Vec<(Path<'m>, Pair<'m>)>,
+}
+
+impl<'m> Comparer<'m> {
+    pub fn run(old: &'m Side<'m>, new: &'m Side<'m>, scope: Scope, pair: Pair<'m>) -> Self {
+        let mut comparer =
+            Self { old, new, scope, pair, path: Path::default(), differences: Vec::new(), links: Vec::new() };
+        if pair.is_root {
+            comparer.renaming(pair.old.owner, pair.new.owner);
+        }
+        comparer.value(pair.old.schema, pair.new.schema);
+        comparer
+    }
+
+    /// Whether both notations can say the same things. A cluster publishes a CRD's schema in full.
+    fn is_alike(&self) -> bool {
+        let (old, new) = (self.pair.old.owner, self.pair.new.owner);
+        let is_whole_crd = |one: &Definition| one.dialect == Dialect::Custom && one.notation != Notation::Swagger;
+        old.notation == new.notation || is_whole_crd(old) && is_whole_crd(new)
+    }
+
+    fn report(&mut self, difference: Difference<'m>) {
+        self.differences.push((self.path.clone(), difference));
+    }
+
+    fn inside(&mut self, segment: Segment<'m>, compare: impl FnOnce(&mut Self)) {
+        self.path.0.push(segment);
+        compare(self);
+        self.path.0.pop();
+    }
+
+    fn value(&mut self, old: &'m Schema, new: &'m Schema) {
+        if let Some(retyping) = self.retyping(old, new) {
+            return self.report(retyping);
+        }
+        self.annotations(old, new);
+        let is_partial = |a: &Schema, b: &Schema| a.reference().is_some() && b.reference().is_none();
+        // Against a reference, an inline object's constraints are compared with the definition's.
+        if !is_partial(old, new) && !is_partial(new, old) {
+            constraints::compare(&old.constraints, &new.constraints, self.is_alike())
+                .into_iter()
+                .for_each(|one| self.report(one));
+        }
+        if (old.types & new.types).contains(Types::ARRAY) && (old.items.is_some() || new.items.is_some()) {
+            let [old, new] = [old, new].map(|list| list.items.as_deref().unwrap_or(&ANY));
+            self.inside(Segment::Items, |this| this.value(old, new));
+        }
+        if !(old.types & new.types).contains(Types::OBJECT) {
+            return;
+        }
+        match (old.inline(), new.inline()) {
+            _ if (old.members.is_none() || new.members.is_none()) && !self.is_alike() => {}
+            _ if old.reference().is_some() || new.reference().is_some() => self.link(old, new),
+            (old, new) => self.members(old.unwrap_or(&FREE_FORM), new.unwrap_or(&FREE_FORM)),
+        }
+    }
+
+    fn retyping(&self, old: &Schema, new: &Schema) -> Option<Difference<'m>> {
+        let name = |side: &Side, schema: &Schema| match side.model.object(schema) {
+            Some(object) if !object.is_record() && object.values().is_some() && schema.types == Types::OBJECT => {
+                "map".to_owned()
+            }
+            _ => schema.types.to_string(),
+        };
+        let is_map = |side: &Side, schema| {
+            side.model.object(schema).map(|object| !object.is_record() && object.values().is_some())
+        };
+        let swaps_map = is_map(self.old, old).zip(is_map(self.new, new)).is_some_and(|(was, is)| was != is);
+        // One notation's string is another's quantity, and its object another's anything.
+        let differs = if self.is_alike() { old.types != new.types } else { !old.types.overlaps(new.types) };
+        if !differs && !swaps_map {
+            return None;
+        }
+        let (before, after) = (name(self.old, old), name(self.new, new));
+        let (severity, trigger) = match new.types.contains(old.types) {
+            _ if !differs => (Breaking, Trigger::Set),
+            true => (Safe, Trigger::Never),
+            false => (Breaking, Trigger::NotOfType(new.types)),
+        };
+        let message = format!("changed its type from {before} to {after}");
+        Some(Difference::new(Category::Retyped, severity, message, trigger).between(Some(before), Some(after)))
+    }
+
+    fn annotations(&mut self, old: &'m Schema, new: &'m Schema) {
+        let is_alike = self.is_alike();
+        if old.default != new.default && (is_alike || old.default.is_some() && new.default.is_some()) {
+            let message = match (&old.default, &new.default) {
+                (Some(old), Some(new)) => format!("now defaults to {new}, in place of {old}"),
+                (None, Some(new)) => format!("now defaults to {new}"),
+                (old, None) => format!("no longer defaults to {}", old.as_deref().unwrap_or(&serde_json::Value::Null)),
+            };
+            self.report(
+                Difference::new(Category::Default, Warning, message, Trigger::Unset)
+                    .between(old.default.as_ref(), new.default.as_ref()),
+            );
+        }
+        if old.nullable != new.nullable && is_alike {
+            let (severity, message) =
+                if new.nullable { (Safe, "now takes null") } else { (Warning, "no longer takes null") };
+            self.report(
+                Difference::new(Category::Constraint, severity, message, Trigger::Never)
+                    .between(Some(old.nullable), Some(new.nullable)),
+            );
+        }
+        // A kind's own deprecation is reported with the kinds.
+        if let Some(notice) =
+            new_deprecation(old, new).filter(|_| !(self.path.0.is_empty() && self.pair.new.owner.kind().is_some()))
+        {
+            self.report(Difference::new(
+                Category::Deprecated,
+                Warning,
+                format!("is deprecated: {notice}"),
+                Trigger::Set,
+            ));
+        }
+        if self.scope.descriptions && old.description != new.description {
+            let [before, after] = [old, new].map(|one| one.description.as_deref().map(text::one_line));
+            if before != after {
+                self.report(
+                    Difference::new(Category::Description, Safe, "has a new description", Trigger::Never)
+                        .between(before, after),
+                );
+            }
+        }
+    }
+
+    fn link(&mut self, old: &'m Schema, new: &'m Schema) {
+        let resolve = |side: &'m Side<'m>, schema: &'m Schema, owner| {
+            let named = schema.reference().and_then(|id| side.model.definitions.get(id));
+            named.map_or(Owned { schema, owner }, |owner| Owned { schema: &owner.schema, owner })
+        };
+        let (before, after) =
+            (resolve(self.old, old, self.pair.old.owner), resolve(self.new, new, self.pair.new.owner));
+        // Our own small ObjectMeta says nothing about the source.
+        if before.owner.home == Home::Supplied || after.owner.home == Home::Supplied {
+            return;
+        }
+        if old.reference().is_some() && new.reference().is_some() {
+            self.renaming(before.owner, after.owner);
+        }
+        self.links.push((self.path.clone(), Pair { old: before, new: after, is_root: false }));
+    }
+
+    fn renaming(&mut self, old: &Definition, new: &Definition) {
+        if old.id == new.id && old.home == new.home {
+            return;
+        }
+        let (before, after) = (self.old.kcl_name(old), self.new.kcl_name(new));
+        if before != after {
+            let message = format!("has the KCL schema {after}, in place of {before}");
+            self.report(
+                Difference::new(Category::Renamed, Warning, message, Trigger::Never).between(Some(before), Some(after)),
+            );
+        }
+    }
+
+    fn is_skipped(&self, name: &str) -> bool {
+        let (old, new) = (self.pair.old.owner, self.pair.new.owner);
+        let is_top_of_kind = self.path.0.is_empty() && old.gvk.is_some();
+        // Specs prepared for `kcl import` have had every kind's status cut out.
+        let is_cut = [old, new].iter().any(|one| one.notation == Notation::Annotated) && !self.is_alike();
+        is_top_of_kind
+            && (["apiVersion", "kind"].contains(&name) && new.gvk.is_some()
+                || name == "status" && (is_cut || self.pair.is_root && !self.scope.status))
+    }
+
+    fn members(&mut self, old: &'m Object, new: &'m Object) {
+        let added = new.properties.iter().filter(|(name, _)| !old.properties.contains_key(*name));
+        let names = old.properties.keys().chain(added.map(|(name, _)| name));
+        let only_required = old
+            .required
+            .union(&new.required)
+            .filter(|name| !old.properties.contains_key(*name) && !new.properties.contains_key(*name));
+        for name in names.chain(only_required) {
+            if !self.is_skipped(name) {
+                self.inside(Segment::Field(name), |this| this.field(name, old, new));
+            }
+        }
+        if old.values().is_some() || new.values().is_some() {
+            let [before, after] = [old, new].map(|map| map.values().unwrap_or(&ANY));
+            self.inside(Segment::Values, |this| this.value(before, after));
+        }
+        if old.is_closed() != new.is_closed() && self.is_alike() {
+            let (severity, message) = if new.is_closed() {
+                (Warning, "no longer keeps unknown fields")
+            } else {
+                (Safe, "now keeps unknown fields")
+            };
+            let trigger = if new.is_closed() { Trigger::Set } else { Trigger::Never };
+            self.report(
+                Difference::new(Category::Constraint, severity, message, trigger)
+                    .between(Some(old.is_closed()), Some(new.is_closed())),
+            );
+        }
+    }
+
+    fn field(&mut self, name: &str, old: &'m Object, new: &'m Object) {
+        let after = new.properties.get(name);
+        match (old.properties.get(name), after) {
+            (Some(before), Some(after)) => self.value(before, after),
+            (Some(before), None) => {
+                let severity = if new.is_closed() { Breaking } else { Warning };
+                let message = format!("was removed{}", self.successor(before, old, new).unwrap_or_default());
+                return self.report(Difference::new(Category::Removed, severity, message, Trigger::Set));
+            }
+            (None, Some(_)) => self.report(Difference::new(Category::Added, Safe, "was added", Trigger::Never)),
+            (None, None) => {}
+        }
+        // A proto file marks only some of its required fields.
+        let may_omit = |one: Owned| one.owner.notation == Notation::Proto && !self.is_alike();
+        match (old.required.contains(name), new.required.contains(name)) {
+            (false, true) if may_omit(self.pair.old) => {}
+            (true, false) if may_omit(self.pair.new) => {}
+            (false, true) if after.is_some_and(|field| field.default.is_some()) => {
+                self.report(Difference::new(
+                    Category::Required,
+                    Safe,
+                    "is now required, but has a default",
+                    Trigger::Never,
+                ));
+            }
+            (false, true) => {
+                self.report(Difference::new(Category::Required, Breaking, "is now required", Trigger::Unset))
+            }
+            (true, false) => {
+                self.report(Difference::new(Category::Optional, Safe, "is no longer required", Trigger::Never))
+            }
+            _ => {}
+        }
+    }
+
+    /// Where a removed field may have gone.
+    fn successor(&self, removed: &Schema, old: &Object, new: &Object) -> Option<String> {
+        let added: Vec<&String> = new.properties.keys().filter(|name| !old.properties.contains_key(*name)).collect();
+        let children: Vec<&String> =
+            self.old.model.object(removed).into_iter().flat_map(|inner| inner.properties.keys()).collect();
+        let is_only_loss = old.properties.len() + added.len() == new.properties.len() + 1;
+        match added[..] {
+            _ if !children.is_empty() && children.iter().all(|child| added.contains(child)) => {
+                Some(format!("; write {} one level up", text::some_of(&children, 4)))
+            }
+            [only] if is_only_loss && new.properties[only].types == removed.types => {
+                Some(format!("; see the new {only}"))
+            }
+            _ => None,
+        }
+    }
+}
+
+/// The sentence that deprecates it, if the old schema had none. Kubernetes says so only in prose.
+pub fn new_deprecation(old: &Schema, new: &Schema) -> Option<String> {
+    let mentions =
+        |schema: &Schema| schema.description.as_deref().is_some_and(|text| text.to_lowercase().contains("deprecated"));
+    if (old.deprecated, &old.description) == (new.deprecated, &new.description) || old.deprecated || mentions(old) {
+        return None;
+    }
+    deprecation(new)
+}
+
+pub fn deprecation(schema: &Schema) -> Option<String> {
+    const NOTICES: [&str; 6] = [
+        "Deprecated:",
+        "Deprecated.",
+        "DEPRECATED",
+        "his field is deprecated",
+        "his API is deprecated",
+        "Deprecated in ",
+    ];
+    let text = schema.description.as_deref().unwrap_or_default();
+    let paragraph = text.split("\n\n").find(|paragraph| NOTICES.iter().any(|notice| paragraph.contains(notice)));
+    let flagged =
+        || text.rsplit("\n\n").next().filter(|last| last.contains("eprecated")).unwrap_or("no reason is given");
+    let notice = paragraph.or_else(|| schema.deprecated.then(flagged))?;
+    Some(text::one_line(notice.split_once("Deprecated:").map_or(notice, |(_, rest)| rest)))
+}

@@ -1,0 +1,281 @@
+//! Comparing sources.
+
+use std::collections::BTreeSet;
+
+use fastrand::Rng;
+use serde_json::{Value, json};
+
+use crate::{
+    assert_has,
+    harness::{Project, SHOP, crd, finish, installed, yaml},
+};
+
+const OLD: &str = "
+type: object
+required: [relaxed]
+x-kubernetes-validations: [{rule: 'self.size < 9', message: too big}]
+properties:
+  gone: {type: string}
+  relaxed: {type: string}
+  needed: {type: string, description: Before.}
+  size: {type: integer, maximum: 10, default: 1}
+  name: {type: string, maxLength: 5, pattern: '^a'}
+  mode: {type: string, enum: [fast, slow]}
+  port: {type: integer}
+  ports: {type: array, items: {type: object, additionalProperties: {type: object, properties: {id: {type: string}}}}}
+";
+const NEW: &str = "
+type: object
+required: [needed]
+x-kubernetes-validations: [{rule: 'self.size < 8', message: too big}]
+properties:
+  relaxed: {type: string, description: 'Deprecated: use name.'}
+  needed: {type: string, description: After.}
+  size: {type: integer, maximum: 5, default: 2}
+  name: {type: string, maxLength: 9, pattern: '^b', format: hostname}
+  mode: {type: string, enum: [safe, fast]}
+  port: {x-kubernetes-int-or-string: true}
+  ports: {type: array, items: {type: object, additionalProperties: {type: object, properties: {id: {type: integer}}}}}
+  fresh: {type: boolean}
+  '<img src=x onerror=\"document.title=1\">|`@all': {type: string}
+";
+
+/// Each change as `change kind path`.
+pub fn rows(report: &Value) -> BTreeSet<String> {
+    let changes = report["changes"].as_array().unwrap().iter();
+    let places = changes.flat_map(|change| change["at"].as_array().unwrap().iter().map(move |at| (change, at)));
+    places.map(|(change, at)| format!("{} {} {}", change["change"], at["kind"], at["path"]).replace('"', "")).collect()
+}
+
+fn report(project: &Project, arguments: &str) -> Value {
+    serde_json::from_str(&project.ok(&format!("diff {arguments} --format json --fail-on never")).out).unwrap()
+}
+
+/// `old` has Widget in v1beta1 and v1, and Gizmo. `new` has a changed Widget in v1 alone.
+fn releases() -> Project {
+    let project = Project::new();
+    project.write("old/v1.json", crd("Widget", &yaml(OLD)).to_string());
+    project.write("old/beta.json", crd("Widget", &yaml(OLD)).to_string().replace("\"v1\"", "\"v1beta1\""));
+    project.write("old/gizmo.json", crd("Gizmo", &json!({"type": "object"})).to_string());
+    project.write("new/v1.json", crd("Widget", &yaml(NEW)).to_string());
+    project
+}
+
+#[test]
+fn every_sort_of_change_has_its_severity() {
+    let report = report(&releases(), "old new");
+    let brief =
+        |one: &Value| format!("{} {} {}", one["severity"], one["change"], one["at"][0]["path"]).replace('"', "");
+    let changes: Vec<String> =
+        report["changes"].as_array().unwrap().iter().map(brief).filter(|one| !one.contains("<img")).collect();
+    let expected = [
+        "breaking removed spec.gone",
+        "breaking required spec.needed",
+        "breaking retyped spec.ports[]{}.id",
+        "breaking enum spec.mode",
+        "breaking bound spec.size",
+        "breaking format spec.name",
+        "warning pattern spec.name",
+        "warning rule spec",
+        "warning default spec.size",
+        "safe retyped spec.port",
+        "safe enum spec.mode",
+        "safe bound spec.name",
+        "safe optional spec.relaxed",
+        "safe added spec.fresh",
+    ];
+    assert_eq!(changes, expected);
+    assert_eq!(brief(&report["fields_deprecated"][0]), "warning deprecated spec.relaxed");
+    let [stable, beta] = [0, 1].map(|index| &report["kinds_removed"][index]);
+    assert_eq!((&stable["kind"], &stable["replacement"]), (&json!("example.com/v1/Gizmo"), &Value::Null));
+    assert_eq!(
+        (&beta["replacement"]["kind"], &beta["replacement"]["drop_in"]),
+        (&json!("example.com/v1/Widget"), &json!(false))
+    );
+}
+
+#[test]
+fn exit_codes_follow_fail_on_filters_and_waivers() {
+    let project = releases();
+    let code = |arguments: &str| project.run(&format!("diff {arguments}")).code;
+    assert_eq!(["old new", "old new --fail-on never", "old old --fail-on any", "old missing"].map(code), [1, 0, 0, 2]);
+    assert!(project.ok("diff old old").out.starts_with("old → old: no changes\n"));
+
+    // Users have stored these ids, so they must go on waiving the same findings.
+    let ids = [
+        "kind-removed:example.com/v1/Gizmo  # agreed",
+        "kind-removed:example.com/v1beta1/Widget",
+        "[removed:example.com/spec.gone]",
+        "required:example.com/spec.needed",
+        "retyped:example.com/ports[]{}.id~392191",
+        "enum:example.com/spec.mode~0aee71",
+        "bound:example.com/spec.size~1944f9",
+        "format:example.com/spec.name~82b49c",
+        "removed:example.com/spec.unheard-of",
+    ];
+    project.write("waivers", format!("\u{feff}# Reviewed.\r\n\r\n{}", ids.join("\r\n")));
+    let run = project.ok("diff old new --ignore waivers");
+    assert_has!(run.out, "nothing breaks", "8 findings waived");
+    assert_has!(run.err, "spec.unheard-of");
+    assert_eq!(
+        ["old new --ignore waivers --fail-on warning", "old new --include Gizmo --ignore waivers"].map(code),
+        [1, 0]
+    );
+}
+
+#[test]
+fn descriptions_and_status_are_left_out_unless_asked_for() {
+    let project = Project::new();
+    let with = |status: &str, about: &str| {
+        let mut crd = crd("Widget", &json!({"type": "object", "description": about}));
+        crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["status"] = json!({"type": status});
+        crd.to_string()
+    };
+    project.write("a", with("string", "One."));
+    project.write("b", with("integer", "Two."));
+    assert_eq!(rows(&report(&project, "a b")), BTreeSet::new());
+    let expected = ["description example.com/v1/Widget spec", "retyped example.com/v1/Widget status"];
+    assert_eq!(Vec::from_iter(rows(&report(&project, "a b --status --descriptions"))), expected);
+}
+
+#[test]
+fn manifests_narrow_the_report_to_what_they_use() {
+    let project = releases();
+    let object = |name: &str, version: &str, spec: &str| {
+        format!("{{apiVersion: example.com/{version}, kind: Widget, metadata: {{name: {name}}}, spec: {spec}}}")
+    };
+    let touched = object("a", "v1", "{gone: x, mode: slow, size: 7, ports: [{}, {k: {id: x}}]}");
+    project.write(
+        "deploy/all.yaml",
+        format!("---\n{touched}\n---\n{}\n---\n{{apiVersion: v1, kind: Pod}}", object("b", "v1beta1", "{}")),
+    );
+    let found = report(&project, "old new --manifests deploy");
+    let breaking =
+        found["manifests"]["findings"].as_array().unwrap().iter().filter(|one| one["severity"] == "breaking");
+    let paths: Vec<String> =
+        breaking.map(|one| format!("{} {} {}", one["file"], one["name"], one["path"]).replace('"', "")).collect();
+    let expected = ["a spec.gone", "a spec.needed", "a spec.size", "a spec.mode", "a spec.ports[1].k.id", "b "];
+    assert_eq!(paths, expected.map(|rest| format!("deploy/all.yaml {rest}")));
+    assert_eq!(found["manifests"]["unknown_kinds"], json!(["v1/Pod"]));
+
+    let fine = format!("widgets:\n- {}", object("c", "v1", "{needed: x, mode: fast, size: 5}"));
+    let run = project.pipe("diff old new --manifests -", fine.as_bytes());
+    assert_eq!(run.code, 0, "{run:?}");
+    assert_has!(run.out, "0 breaking findings and 1 warning", "has a rewritten rule: too big");
+    assert_eq!(project.pipe("diff old new --manifests -", b"a: 1").code, 2);
+}
+
+#[test]
+fn a_renamed_definition_is_no_retype_and_specs_without_kinds_are_compared_by_definition() {
+    let project = Project::new();
+    project.write("a", SHOP);
+    project.write("b", SHOP.replace("Money", "Amount").replace("[article]", "[article, price]"));
+    let report = report(&project, "a b");
+    assert_eq!(Vec::from_iter(rows(&report)), ["required Line price"]);
+    assert_eq!(
+        [&report["schemas_renamed"][0]["old"], &report["schemas_renamed"][0]["new"]],
+        ["common.Money", "common.Amount"]
+    );
+    assert_eq!(report["kinds_removed"][0]["replacement"]["kind"], "Amount");
+}
+
+/// A kind and definitions that refer to one another at random.
+fn random_spec(rng: &mut Rng, definitions: usize, fields: usize) -> Value {
+    let mut all = serde_json::Map::new();
+    for index in 0..definitions {
+        let field = |n: usize| {
+            let reference = json!({"$ref": format!("#/definitions/D{}", (index + n + 1) % definitions)});
+            let schema = match if fields > 5 { 2 } else { rng.u8(..7) } {
+                0 => return None,
+                1 => json!({"type": "string"}),
+                2..=5 => reference,
+                _ => json!({"type": "array", "items": reference}),
+            };
+            Some((format!("f{n}"), schema))
+        };
+        all.insert(
+            format!("D{index}"),
+            json!({"properties": (0..fields).filter_map(field).collect::<serde_json::Map<_, _>>()}),
+        );
+    }
+    all["D0"]["x-kubernetes-group-version-kind"] = json!([{"group": "g", "version": "v1", "kind": "K"}]);
+    json!({"definitions": all})
+}
+
+#[test]
+fn swapping_the_operands_swaps_added_and_removed() {
+    let (project, mut total) = (Project::new(), 0);
+    for seed in 0..25 {
+        let mut rng = Rng::with_seed(seed);
+        ["a", "b"].iter().for_each(|name| project.write(name, random_spec(&mut rng, 5, 4).to_string()));
+        let paths = |operands: &str, change: &str| -> BTreeSet<String> {
+            rows(&report(&project, operands))
+                .iter()
+                .filter_map(|row| Some(row.strip_prefix(change)?.to_owned()))
+                .collect()
+        };
+        assert_eq!(paths("a b", "added"), paths("b a", "removed"), "seed {seed}");
+        assert_eq!(paths("a b", "removed"), paths("b a", "added"), "seed {seed}");
+        assert_eq!(paths("a a", ""), BTreeSet::new(), "seed {seed}");
+        total += paths("a b", "added").len();
+    }
+    assert!(total > 25);
+}
+
+#[test]
+fn a_change_behind_countless_paths_is_reported_once() {
+    let (project, mut spec) = (Project::new(), random_spec(&mut Rng::with_seed(0), 200, 8));
+    project.write("a", spec.to_string());
+    spec["definitions"]["D199"]["required"] = json!(["f0"]);
+    project.write("b", spec.to_string());
+    let report = report(&project, "a b");
+    assert_eq!((report["changes"].as_array().unwrap().len(), &report["paths_truncated"]), (1, &json!(true)));
+}
+
+#[test]
+fn several_operands_give_each_step_and_a_timeline() {
+    let project = releases();
+    let report = report(&project, "new old new");
+    assert_eq!(report["steps"].as_array().unwrap().len(), 2);
+    assert_eq!(
+        report["timeline"]["kinds"][0],
+        json!({"kind": "example.com/v1/Gizmo", "states": ["absent", "present", "absent"]})
+    );
+    assert_has!(
+        project.run("diff new old new").out,
+        "new → new in 2 steps",
+        "example.com/v1/Gizmo         ·    ●    ·"
+    );
+    let markdown = project.run("diff new old new --format markdown --all").out;
+    assert_has!(markdown, "| `example.com/v1/Gizmo` | · | ● | · |", "&lt;img");
+    assert!(!markdown.contains("<img") && !markdown.contains("@all"));
+}
+
+#[test]
+fn the_html_report_filters_in_a_browser_and_keeps_text_as_text() {
+    if !installed(&["chromium"]) {
+        return;
+    }
+    let project = releases();
+    let driver = r#"<script>
+        const seen = [], look = () => seen.push([".item", ".row"].map(s => all(s).filter(e => e.offsetHeight).length));
+        look();
+        document.querySelector("[value=breaking]").click(); look();
+        document.querySelector("[value=safe]").click(); look();
+        document.querySelector("[value=breaking]").click();
+        search.value = "GIZMO"; search.dispatchEvent(new Event("input", {bubbles: true})); look();
+        document.body.dataset.result = JSON.stringify([seen, document.images.length, performance.getEntriesByType("resource").length]);
+    </script>"#;
+    project.write("report.html", project.run("diff old new --format html").out + driver);
+    let flags =
+        "--headless --no-sandbox --disable-gpu --disable-background-networking --user-data-dir=browser --dump-dom";
+    let page = finish(
+        project
+            .command("chromium")
+            .args(flags.split(' '))
+            .arg("--host-resolver-rules=MAP * ~NOTFOUND")
+            .arg(project.path("report.html")),
+        b"",
+    );
+    assert_has!(page.out, "data-result=\"[[[12,2],[4,2],[10,2],[1,1]],0,0]\"");
+}
