@@ -217,7 +217,7 @@ impl Expr {
         Node::Name(name.to_owned()).into()
     }
 
-    pub fn list(items: impl IntoIterator<Item = impl Into<Self>>) -> Self {
+    pub fn list<T: Into<Self>>(items: impl IntoIterator<Item = T>) -> Self {
         Node::List(items.into_iter().map(Into::into).collect()).into()
     }
 
@@ -245,7 +245,7 @@ impl Expr {
 
     pub fn untyped(&self) -> Self {
         match self.node() {
-            Node::Untyped(_) | Node::This | Node::Undefined => self.clone(),
+            Node::Untyped(_) | Node::This | Node::Undefined | Node::Call(Callee::Support(_), _) => self.clone(),
             _ => Node::Untyped(self.clone()).into(),
         }
     }
@@ -272,7 +272,13 @@ impl Expr {
     }
 
     pub fn binary(&self, operator: Operator, other: impl Into<Self>) -> Self {
-        Node::Binary(operator, self.clone(), other.into()).into()
+        let other = other.into();
+        match (self.node(), operator, other.node()) {
+            (Node::Int(a), Operator::Ge, Node::Int(b)) => (a >= b).into(),
+            (Node::Int(a), Operator::Ne, Node::Int(b)) => (a != b).into(),
+            (Node::Str(a), Operator::Add, Node::Str(b)) => format!("{a}{b}").as_str().into(),
+            _ => Node::Binary(operator, self.clone(), other).into(),
+        }
     }
 
     pub fn all(terms: impl IntoIterator<Item = Self>) -> Self {
@@ -336,6 +342,29 @@ impl Expr {
             Node::Bool(true) => then.into(),
             Node::Bool(false) => otherwise.into(),
             _ => Node::If { condition: self.clone(), then: then.into(), otherwise: otherwise.into() }.into(),
+        }
+    }
+
+    /// `choose` between two conditions, as `and` or `or` where one of them is a constant.
+    pub fn select(&self, then: Self, otherwise: Self) -> Self {
+        match (then.node(), otherwise.node()) {
+            (Node::Bool(a), Node::Bool(b)) if a == b => then,
+            (_, Node::Bool(true)) => (!self.clone()).or(then),
+            (_, Node::Bool(false)) => self.and(then),
+            (Node::Bool(true), _) => self.or(otherwise),
+            (Node::Bool(false), _) => (!self.clone()).and(otherwise),
+            _ => self.choose(then, otherwise),
+        }
+    }
+
+    /// Conditions that all hold where this one does.
+    pub fn conjuncts(&self) -> Vec<Self> {
+        match self.node() {
+            Node::And(terms) => terms.iter().flat_map(Self::conjuncts).collect(),
+            Node::Not(inner) if let Node::Or(terms) = inner.node() => {
+                terms.iter().flat_map(|term| (!term.clone()).conjuncts()).collect()
+            }
+            _ => vec![self.clone()],
         }
     }
 

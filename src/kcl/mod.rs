@@ -1,6 +1,7 @@
 //! The KCL plan: every decision about the generated code. Templates only arrange what is decided here.
 
 mod catalog;
+mod cel;
 mod checks;
 mod cycles;
 mod defaults;
@@ -79,6 +80,7 @@ pub struct Planner<'m> {
     /// The definitions that have a parent to take the checks that they cannot make themselves.
     referenced: HashSet<&'m str>,
     support: Package,
+    rules: cel::Rules,
 }
 
 /// The definitions that have an address in one package.
@@ -98,7 +100,7 @@ impl<'m> Planner<'m> {
         for definition in model.definitions.values().filter(|definition| definition.is_record) {
             definition.schema.visit_references(&mut |id| referenced.extend((*id != definition.id).then_some(&**id)));
         }
-        Ok(Self { model, options, placements, referenced, support })
+        Ok(Self { model, options, placements, referenced, support, rules: cel::Rules::default() })
     }
 
     /// KCL cannot tell a top-level directory from a module of the same name.

@@ -41,7 +41,7 @@ impl<'p> FilePlanner<'p> {
 
         let is_root =
             !class.is_nested && (definition.kind().is_some() || !planner.referenced.contains(&*definition.id));
-        let checker = Checker::new(planner.model, definition.dialect, planner.options.checks);
+        let checker = Checker::new(planner.model, &planner.rules, definition.dialect, planner.options.checks);
         let mut demands = checker.of_schema(class.schema, is_root);
         for (name, field) in properties {
             demands.notes.extend(name_gap(name));

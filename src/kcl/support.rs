@@ -18,7 +18,14 @@ impl Helper {
     }
 }
 
-const SOURCES: [&str; 2] = [include_str!("support/values.k"), include_str!("support/formats.k")];
+const SOURCES: [&str; 6] = [
+    include_str!("support/values.k"),
+    include_str!("support/formats.k"),
+    include_str!("support/cel.k"),
+    include_str!("support/time.k"),
+    include_str!("support/quantity.k"),
+    include_str!("support/network.k"),
+];
 
 /// Each paragraph of the sources, by the name that it defines or imports.
 static DEFINITIONS: LazyLock<IndexMap<&str, &str>> = LazyLock::new(|| {

@@ -41,6 +41,11 @@ fn formats() {
 }
 
 #[test]
+fn cel() {
+    judge("cel", "");
+}
+
+#[test]
 fn a_compact_module_gives_the_same_verdicts() {
     judge("keywords", "--compact");
 }

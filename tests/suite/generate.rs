@@ -279,3 +279,26 @@ fn no_name_places_a_file_outside_the_module() {
     let project = Project::with_module(spec, "");
     assert!(project.files("").keys().all(|path| path.starts_with("m/") || path == "spec.yaml"));
 }
+
+#[test]
+fn rules_that_cannot_be_enforced_are_counted_and_documented() {
+    let rules = ["self.a != 'x'", "self.a.matches(self.a)", "self.a == oldSelf.a"].map(|rule| json!({"rule": rule}));
+    let spec = json!({"type": "object", "properties": {"a": {"type": "string"}}, "x-kubernetes-validations": rules});
+    let project = Project::with_module(crd("Ruled", &spec), "");
+    let run = project.ok("generate spec.yaml --name m --out m --verbose");
+    assert_has!(run.out, "1 of 2 CEL rules enforced, besides 1 that only an update can break");
+    assert_has!(run.err, "self.a.matches(self.a)", "not a constant");
+    assert_has!(
+        project.read("m/example_com/v1/ruled.k"),
+        "# self.a != 'x'",
+        "Not enforced here: the rule self.a.matches(self.a)",
+        "On an update, the server also checks the rule self.a == oldSelf.a",
+    );
+    project.error("generate spec.yaml --strict");
+
+    let run = |a: &str| project.kcl(&format!("import m.example_com.v1\nr = v1.Ruled {{spec.a = '{a}'}}"));
+    assert_eq!(run("(").unwrap()["r"]["spec"]["a"], "(");
+    assert_has!(run("x").unwrap_err(), "failed rule: self.a != 'x'");
+    project.ok("generate spec.yaml --name m --out m --checks schema --strict");
+    assert_eq!(run("x").unwrap()["r"]["spec"]["a"], "x");
+}

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::{
     assert_has,
     conformance::shared,
-    harness::{Project, cases, finish, http::free_port, widget},
+    harness::{Project, cases, finish, http::free_port, setting, widget},
 };
 
 struct Server {
@@ -111,15 +111,15 @@ fn mutated(value: &Value, pool: &[&Value], rng: &mut Rng) -> Value {
     value
 }
 
-fn setting(name: &str, default: u64) -> u64 {
-    std::env::var(name).map_or(default, |text| text.parse().unwrap())
-}
-
 #[test]
 #[ignore = "needs kube-apiserver: run `make differential`"]
 fn kcl_and_the_server_agree() {
     let (server, mut rng) = (Server::start(), Rng::with_seed(setting("SEED", 1)));
-    let cases: Vec<_> = ["keywords", "formats"].into_iter().flat_map(cases::load).collect();
+    let cases: Vec<_> = ["keywords", "formats", "cel"]
+        .into_iter()
+        .flat_map(cases::load)
+        .filter(|case| !case.needs_newer_server)
+        .collect();
     let refused =
         cases.iter().filter_map(|case| Some(format!("{}: {}", case.name, server.install(&case.crd()).err()?)));
     assert_eq!(refused.collect::<Vec<_>>().join("\n"), "", "the server refuses these CRDs");

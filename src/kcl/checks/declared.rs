@@ -3,7 +3,7 @@
 //! A schema cannot name itself or its quoted attributes. Checks that need either stand in the
 //! schemas that use it, where it is an attribute's value.
 
-use super::{Checker, Demands, MOST_STEPS, Note, Place, RECURSIVE};
+use super::{Checker, Demands, MOST_STEPS, Note, Place, RECURSIVE, What};
 use crate::{
     kcl::{
         Checks,
@@ -31,6 +31,8 @@ impl<'m> Checker<'m> {
             let reason = "a KCL schema cannot name itself or its quoted attributes, and this one has no parent";
             demands.add(self.left_to_parent(record, schema, &this).given_up(reason));
         }
+        // Only the first failure is shown, and a rule takes for granted what the other checks ensure.
+        demands.checks.sort_by_key(|check| matches!(check.subject.what, What::Rule(_)));
         demands
     }
 
@@ -62,14 +64,13 @@ impl<'m> Checker<'m> {
         if Form::of(schema) == Form::Untyped {
             return self.asserted(schema, at);
         }
-        let mut demands = Demands::default();
+        let mut demands = Form::items(schema).map(|items| self.no_null_items(items, at)).unwrap_or_default();
         let record = at.record();
         let is_owned = record.is_some() && schema.reference().is_none() && schema.types == Types::OBJECT;
         for constraint in schema.constraints.iter().filter(|_| !is_owned) {
             demands.add(self.of_constraint(constraint, schema, at));
         }
         if let Some(items) = Form::items(schema) {
-            demands.add(self.no_null_items(items, at));
             demands.add(at.each_item(|item| self.of_value(items, item)));
         }
         if let Some(values) = Form::values(schema) {

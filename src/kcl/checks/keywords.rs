@@ -2,16 +2,15 @@
 
 use serde_json::{Number, Value};
 
-use super::{Checker, Demands, Place, Subject, What};
+use super::{Checker, Demands, Place};
 use crate::{
     kcl::{
-        Checks,
         expr::{Builtin, Expr, Loop, Node, Operator},
         regex,
         support::Helper,
         types::Form,
     },
-    model::{Bound, Constraint, Dialect, Format, Measure, Rule, Schema, Types},
+    model::{Bound, Constraint, Dialect, Format, Measure, Schema, Types},
     text,
 };
 
@@ -81,16 +80,6 @@ impl<'m> Checker<'m> {
             demands.add(Demands::check(is_listed, at, "enum", &text).guarded(&at.expr.given()));
         }
         demands
-    }
-
-    fn rule(&self, rule: &Rule, _owner: &'m Schema, at: &Place<'m>) -> Demands {
-        if self.level != Checks::All {
-            return Demands::default();
-        }
-        Demands::unenforced(
-            Subject { path: at.path.clone(), what: What::Rule(rule.rule.clone()) },
-            "CEL is not translated",
-        )
     }
 }
 

@@ -7,12 +7,13 @@ mod asserted;
 mod declared;
 mod keywords;
 mod place;
+mod rules;
 
 use std::cell::{Cell, RefCell};
 
 pub use place::Place;
 
-use super::{Checks, expr::Expr};
+use super::{Checks, cel::Rules, expr::Expr};
 use crate::model::{Dialect, Model};
 
 /// Schemas that the checks of one attribute may visit. References can multiply them without end.
@@ -56,6 +57,7 @@ pub struct Demands {
 
 pub struct Checker<'m> {
     model: &'m Model,
+    rules: &'m Rules,
     dialect: Dialect,
     level: Checks,
     /// The named definitions being walked.
@@ -64,8 +66,8 @@ pub struct Checker<'m> {
 }
 
 impl<'m> Checker<'m> {
-    pub fn new(model: &'m Model, dialect: Dialect, level: Checks) -> Self {
-        Self { model, dialect, level, inside: RefCell::default(), steps: Cell::new(MOST_STEPS) }
+    pub fn new(model: &'m Model, rules: &'m Rules, dialect: Dialect, level: Checks) -> Self {
+        Self { model, rules, dialect, level, inside: RefCell::default(), steps: Cell::new(MOST_STEPS) }
     }
 
     /// Walks into a named definition, unless that would never end.

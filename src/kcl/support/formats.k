@@ -82,8 +82,6 @@ _is_hostname = lambda _v: any -> bool {
     _typeof(_v) != "str" or _len(_v) <= 255 and _all_true([_len(_x) <= 63 for _x in _v.split(".")]) and _fits(_v, r"^([0-9@](-?[0-9@]*)?|([0-9@]([-0-9@]*[0-9@])?\.)+[a-zA-Z@]{2,})$".replace("[a-zA-Z@]", r"\pL").replace("@", _letter))
 }
 
-_OCTET = r"(25[0-5]|2[0-4][0-9]|1[0-9]{2}|[1-9]?[0-9])"
-
 # As Go parsed addresses before 1.17, with leading zeros.
 _is_sloppy_ip = lambda _v: any -> bool {
     _fits(_v, r"^[0-9a-fA-F:.]+$") and _net.is_IP(_regex.replace(_v, r"(?<![0-9a-fA-F])0+(?=[0-9a-fA-F])", ""))

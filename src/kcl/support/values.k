@@ -4,7 +4,15 @@ import net as _net
 
 import math as _math
 
+import base64 as _base64
+
 _abs = abs
+
+_bin = bin
+
+_hex = hex
+
+_ord = ord
 
 _all_true = all_true
 

@@ -17,6 +17,12 @@ pub struct Case {
     /// A part of every refusal's message.
     #[serde(default)]
     pub says: String,
+    /// The pinned kube-apiserver refuses the CRD, so only the labels vouch for it.
+    #[serde(default)]
+    pub needs_newer_server: bool,
+    /// Rules on the value, in short.
+    #[serde(default)]
+    rules: Vec<String>,
     /// Rules on the root of the object.
     #[serde(default)]
     root_rules: Vec<Value>,
@@ -41,7 +47,11 @@ pub fn module(cases: &[Case], flags: &str) -> Project {
 impl Case {
     /// A group of its own keeps each case's package small, and so quick to compile.
     pub fn crd(&self) -> Value {
-        let mut crd = crd("Sample", &json!({"type": "object", "properties": {"value": self.schema}}));
+        let mut schema = self.schema.clone();
+        if !self.rules.is_empty() {
+            schema["x-kubernetes-validations"] = self.rules.iter().map(|rule| json!({"rule": rule})).collect();
+        }
+        let mut crd = crd("Sample", &json!({"type": "object", "properties": {"value": schema}}));
         crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["x-kubernetes-validations"] = json!(self.root_rules);
         (crd["spec"]["group"], crd["metadata"]["name"]) = (json!(self.group), json!(format!("samples.{}", self.group)));
         crd

@@ -74,6 +74,11 @@ pub fn widget() -> Value {
     crd("Widget", &yaml("{type: object, properties: {size: {type: integer, minimum: 1, description: Größe}}}"))
 }
 
+/// A number from the environment, for the tests that search at random.
+pub fn setting(name: &str, default: u64) -> u64 {
+    std::env::var(name).map_or(default, |text| text.parse().unwrap())
+}
+
 /// The Python that has the compiler.
 pub fn python() -> PathBuf {
     let python = Path::new(REPOSITORY).join(".venv/bin/python");
@@ -89,7 +94,8 @@ pub fn installed(programs: &[&str]) -> bool {
     if !missing.is_empty() {
         assert!(std::env::var_os("CI").is_none(), "CI must install {missing:?}");
         // Written directly, since the test runner hides what passing tests print.
-        writeln!(std::io::stderr(), "SKIPPED {}: needs {missing:?}", std::thread::current().name().unwrap()).unwrap();
+        let notice = format!("SKIPPED {}: needs {missing:?}\n", std::thread::current().name().unwrap());
+        std::io::stderr().write_all(notice.as_bytes()).unwrap();
     }
     missing.is_empty()
 }

@@ -1,0 +1,119 @@
+//! Fields, keys and indices, and what the server sees there.
+
+use cel::common::ast::SelectExpr;
+
+use super::{
+    Result, refuse,
+    translator::Translator,
+    value::{Scalar, Type, Value},
+};
+use crate::{
+    kcl::{
+        expr::{Builtin, Expr, Node, Operator},
+        names,
+        support::Helper,
+    },
+    model::{Constraint, OBJECT_META, Object, Schema, Types},
+};
+
+static STRING: Schema = Schema::of(Types::STRING);
+
+impl<'m> Translator<'m> {
+    pub fn select(&mut self, select: &SelectExpr) -> Result<Value<'m>> {
+        let owner = self.evaluate(&select.operand)?;
+        let key = Value::new(select.field.as_str(), Scalar::String);
+        if select.test {
+            let found = self.access(&owner, &key, true)?;
+            return Ok(Value::new(found.present, Scalar::Bool).only_if(found.ok));
+        }
+        self.access(&owner, &key, false)
+    }
+
+    /// `owner[key]` or `owner.key`. What is missing gives an empty optional if `optional`, else an error.
+    pub fn access(&mut self, owner: &Value<'m>, key: &Value<'m>, optional: bool) -> Result<Value<'m>> {
+        let (inner, has_owner) = owner.unwrapped();
+        let (value, exists) = match (&inner.ty, key.expr.node()) {
+            (Type::Object(schema), Node::Str(name)) => self.field(&inner.expr, schema, &unescaped(name))?,
+            (Type::Map(values), _) if key.is(Scalar::String) => {
+                let entry = inner.expr.index(key.expr.bare());
+                (Value::element(entry, values)?, self.has_key(&inner, key))
+            }
+            (Type::List(items, _), _) if key.is(Scalar::Int) || key.is(Scalar::Uint) => {
+                let in_range = [
+                    key.expr.binary(Operator::Ge, 0),
+                    Builtin::Len.of(inner.expr.clone()).binary(Operator::Gt, key.expr.clone()),
+                ];
+                (
+                    Value::element(inner.expr.index(key.expr.clone()), items)?,
+                    Expr::all(in_range.map(|part| self.unless_known(part))),
+                )
+            }
+            _ => return refuse("it selects from a value whose fields are not known"),
+        };
+        let is_optional = optional || matches!(owner.ty, Type::Optional(_));
+        Ok(if is_optional { value.optional(has_owner.and(exists)) } else { value.only_if(exists) }
+            .strict_in([owner, key]))
+    }
+
+    pub fn has_key(&self, map: &Value<'m>, key: &Value<'m>) -> Expr {
+        let entry = map.expr.index(key.expr.bare());
+        self.unless_known(if map.keeps_null() { entry.defined() } else { entry.given() })
+    }
+
+    /// The field's value and whether it exists. To CEL a null field is absent, and a default is there.
+    fn field(&mut self, owner: &Expr, schema: &'m Schema, name: &str) -> Result<(Value<'m>, Expr)> {
+        let demands = schema
+            .constraints
+            .iter()
+            .filter(|one| matches!(one, Constraint::AllOf(_)))
+            .flat_map(Constraint::subschemas);
+        let mut objects = self.model.object(schema).into_iter().chain(demands.filter_map(Schema::inline));
+        let declared =
+            objects.find_map(|object: &'m Object| Some((object.properties.get(name)?, object.required.contains(name))));
+        // The metadata of an embedded resource that is otherwise free-form.
+        let implied =
+            (schema.members.is_none() && ["name", "generateName"].contains(&name)).then_some((&STRING, false));
+        let Some((field, is_required)) = declared.or(implied).filter(|_| names::is_declarable(name)) else {
+            return refuse(format!("it reads {name}, which the schema does not declare"));
+        };
+        let expr = owner.attribute(name);
+        let is_own = *owner.node() == Node::This;
+        let is_root_name = name == "name"
+            && *owner == Expr::name("metadata")
+            && schema.reference().is_some_and(|id| **id == *OBJECT_META);
+        let is_root_metadata = is_own && field.reference().is_some_and(|id| **id == *OBJECT_META);
+        Ok(match field.default.as_deref() {
+            Some(default) if !field.nullable => {
+                (Value::stored(Helper("given_or").of([expr, default.into()]), field), true.into())
+            }
+            // The server may make the name up, from `generateName`, so without one there is no verdict.
+            _ if is_root_name || is_root_metadata || is_own && is_required && !field.nullable => {
+                self.guard = self.guard.and(expr.given());
+                (Value::stored(expr, field), true.into())
+            }
+            _ if is_required && !field.nullable => (Value::stored(expr, field), true.into()),
+            _ => (Value::stored(expr.clone(), field), self.unless_known(expr.given())),
+        })
+    }
+}
+
+/// Undoes Kubernetes' escaping of property names.
+fn unescaped(name: &str) -> String {
+    const ESCAPES: [(&str, &str); 4] =
+        [("__underscores__", "__"), ("__dot__", "."), ("__dash__", "-"), ("__slash__", "/")];
+    let reserved = name.strip_prefix("__").and_then(|rest| rest.strip_suffix("__"));
+    if let Some(word) =
+        reserved.filter(|word| !word.contains('_') && !ESCAPES.iter().any(|(escape, _)| *escape == name))
+    {
+        return word.to_owned();
+    }
+    let (mut out, mut rest) = (String::new(), name);
+    while let Some(first) = rest.chars().next() {
+        let escape = ESCAPES.iter().find(|(escape, _)| rest.starts_with(escape));
+        let (length, text) =
+            escape.map_or((first.len_utf8(), &rest[..first.len_utf8()]), |(escape, text)| (escape.len(), *text));
+        out.push_str(text);
+        rest = &rest[length..];
+    }
+    out
+}

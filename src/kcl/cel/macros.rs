@@ -1,0 +1,180 @@
+//! `all`, `exists`, `exists_one`, `map`, `filter` and their two-variable forms.
+
+use cel::common::ast::{self, ComprehensionExpr, IdedExpr, operators};
+
+use super::{
+    Result, refuse,
+    translator::Translator,
+    value::{Scalar, Truth, Type, Value},
+};
+use crate::kcl::{
+    expr::{Builtin, Expr, Loop, Operator, Quantifier},
+    support::Helper,
+};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Macro {
+    All,
+    Exists,
+    ExistsOne,
+    /// Without a body, it keeps the items.
+    List,
+    Map,
+    MapEntries,
+    SortBy,
+}
+
+pub struct Use<'t> {
+    pub kind: Macro,
+    pub range: &'t IdedExpr,
+    pub variables: Vec<&'t str>,
+    pub filter: Option<&'t IdedExpr>,
+    pub body: Option<&'t IdedExpr>,
+}
+
+impl<'t> Use<'t> {
+    /// The macros that the parser leaves as calls.
+    pub fn called(name: &str, range: &'t IdedExpr, arguments: &'t [IdedExpr]) -> Option<Self> {
+        let (kind, variables) = match name {
+            "all" => (Macro::All, 2),
+            "exists" => (Macro::Exists, 2),
+            "existsOne" | "exists_one" => (Macro::ExistsOne, arguments.len().checked_sub(1).filter(|n| *n > 0)?),
+            "transformList" => (Macro::List, 2),
+            "transformMap" => (Macro::Map, 2),
+            "transformMapEntry" => (Macro::MapEntries, 2),
+            "sortBy" => (Macro::SortBy, 1),
+            _ => return None,
+        };
+        let (names, rest) = arguments.split_at_checked(variables)?;
+        let (body, filter) = rest.split_last()?;
+        Some(Self {
+            kind,
+            range,
+            variables: names.iter().map(identifier).collect::<Option<_>>()?,
+            filter: filter.first(),
+            body: Some(body),
+        })
+    }
+
+    /// The macros that the parser has expanded, known again by their step.
+    fn expanded(comprehension: &'t ComprehensionExpr) -> Option<Self> {
+        let appended = |step: &'t IdedExpr| match call(step)? {
+            (operators::ADD, [_, IdedExpr { expr: ast::Expr::List(list), .. }]) => list.elements.first(),
+            _ => None,
+        };
+        let (kind, filter, body) = match call(&comprehension.loop_step)? {
+            (operators::LOGICAL_AND, [_, body]) => (Macro::All, None, body),
+            (operators::LOGICAL_OR, [_, body]) => (Macro::Exists, None, body),
+            (operators::CONDITIONAL, [test, step, _]) => {
+                appended(step).map_or((Macro::ExistsOne, None, test), |body| (Macro::List, Some(test), body))
+            }
+            _ => (Macro::List, None, appended(&comprehension.loop_step)?),
+        };
+        let variables =
+            [&comprehension.iter_var].into_iter().chain(&comprehension.iter_var2).map(String::as_str).collect();
+        Some(Self { kind, range: &comprehension.iter_range, variables, filter, body: Some(body) })
+    }
+}
+
+pub fn identifier(tree: &IdedExpr) -> Option<&str> {
+    if let ast::Expr::Ident(name) = &tree.expr { Some(name) } else { None }
+}
+
+fn call(tree: &IdedExpr) -> Option<(&str, &[IdedExpr])> {
+    if let ast::Expr::Call(call) = &tree.expr { Some((&call.func_name, &call.args)) } else { None }
+}
+
+impl<'m> Translator<'m> {
+    pub fn comprehension(&mut self, comprehension: &ComprehensionExpr) -> Result<Value<'m>> {
+        Use::expanded(comprehension).map_or_else(|| refuse("it uses an unknown macro"), |found| self.expand(&found))
+    }
+
+    pub fn expand(&mut self, found: &Use) -> Result<Value<'m>> {
+        let range = self.evaluate(found.range)?;
+        let outer = self.variables.len();
+        let mut each = self.bind(&range, &found.variables)?;
+        let filter = found.filter.map_or(Ok(Value::new(true, Scalar::Bool)), |filter| self.evaluate(filter))?;
+        let chosen = filter.truth()?.when_true;
+        let body = self.knowing(&chosen, |this| {
+            found.body.map_or_else(|| refuse("a macro has no body"), |body| this.evaluate(body))
+        })?;
+        let first = self.variables.drain(outer..).next().map(|(_, value)| value.expr.bare()).unwrap_or(false.into());
+
+        let over_all = |quantifier, body| each.clone().quantify(quantifier, body);
+        let ok = over_all(Quantifier::All, filter.ok.and((!filter.expr.bare()).or(body.ok.clone())));
+        if matches!(body.ty, Type::Optional(_)) {
+            return refuse("it makes a list of optionals");
+        }
+        if let Macro::All | Macro::Exists = found.kind {
+            let as_all = |truth: Truth| if found.kind == Macro::All { truth } else { truth.flipped() };
+            let Truth { when_true, when_false } = as_all(body.truth()?);
+            let truth = as_all(Truth {
+                when_true: over_all(Quantifier::All, when_true),
+                when_false: over_all(Quantifier::Any, when_false),
+            });
+            let guarded =
+                Truth { when_true: range.ok.and(truth.when_true.clone()), when_false: range.ok.and(truth.when_false) };
+            return Ok(if ok.is(true) {
+                Value::new(truth.when_true, Scalar::Bool).strict_in([&range])
+            } else {
+                guarded.into()
+            });
+        }
+        each.filter = filter.expr.bare();
+        let is_map = matches!(range.ty, Type::Map(_));
+        let result = match (found.kind, &body.ty) {
+            (Macro::ExistsOne, _) => {
+                each.filter = body.truth().map(|_| body.expr.bare())?;
+                Value::new(Builtin::Len.of(each.collect(1.into())).binary(Operator::Eq, 1), Scalar::Bool)
+            }
+            (Macro::Map, _) if is_map => Value::new(
+                Helper("to_map").of([each.collect(Expr::list([first, body.expr.bare()]))]),
+                Type::Map(body.ty.clone().into()),
+            ),
+            (Macro::MapEntries, Type::Map(_)) => {
+                let entries = Helper("entries").of([each.collect(body.expr.bare())]);
+                Value::new(Helper("to_map").of([entries.clone()]), body.ty.clone())
+                    .only_if(Helper("has_distinct_keys").of([entries]))
+            }
+            (Macro::SortBy, Type::Scalar(_)) if !is_map => Value::new(
+                Helper("sorted_by").of([range.expr.clone(), each.collect(body.comparable()?)]),
+                range.ty.clone(),
+            ),
+            // Go walks a map in no fixed order, so no valid rule depends on it.
+            (Macro::List, _) => Value::new(each.collect(body.expr.bare()), Type::list(body.ty.clone())),
+            _ => return refuse("it makes a map whose keys are not strings"),
+        };
+        Ok(result.only_if(ok).strict_in([&range]))
+    }
+
+    /// Brings a loop's variables into scope.
+    fn bind(&mut self, range: &Value<'m>, variables: &[&str]) -> Result<Loop> {
+        // The last `_` keeps them apart from our own names, and the number from those that they shadow.
+        let rename = |name: &&str| {
+            if self.variable(name).is_some() {
+                format!("_{name}_{}_", self.variables.len())
+            } else {
+                format!("_{name}_")
+            }
+        };
+        let mut names: Vec<String> = variables.iter().map(rename).collect();
+        let (first, last) = (Expr::name(&names[0]), Expr::name(&names[names.len() - 1]));
+        let (over, values) = match (&range.ty, names.len()) {
+            (Type::List(items, _), 1) => (range.expr.clone(), vec![Value::element(last, items)?]),
+            (Type::List(items, _), 2) => {
+                (range.expr.clone(), vec![Value::new(first, Scalar::Int), Value::element(last, items)?])
+            }
+            (Type::Map(_), 1) => (range.keys(), vec![Value::new(first, Scalar::String)]),
+            (Type::Map(values), 2) => {
+                names.truncate(1);
+                (
+                    range.keys(),
+                    vec![Value::new(first.clone(), Scalar::String), Value::element(range.expr.index(first), values)?],
+                )
+            }
+            _ => return refuse("it loops over a value that is neither a list nor a map"),
+        };
+        self.variables.extend(variables.iter().map(|name| (*name).to_owned()).zip(values));
+        Ok(Loop { variables: names, over, filter: true.into() })
+    }
+}

@@ -1,0 +1,92 @@
+//! CEL rules as KCL expressions with the API server's meaning.
+//!
+//! KCL cannot catch an error, while CEL's `&&` and `||` absorb one. So every value comes with a
+//! condition under which it is no error, and is evaluated only behind that condition. What cannot be
+//! translated exactly is refused, never approximated.
+
+mod access;
+mod calls;
+mod library;
+mod logic;
+mod macros;
+mod operators;
+mod translator;
+mod value;
+
+use std::sync::{Arc, Mutex, OnceLock};
+
+use cel::common::ast::IdedExpr;
+use foldhash::HashMap;
+
+use translator::Translator;
+
+use super::expr::{Expr, Operator};
+use crate::{
+    limits,
+    model::{Model, Rule, Schema},
+};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Refusal {
+    /// The rule reads `oldSelf`, so the server skips it for a new object.
+    OnUpdate,
+    Untranslatable(String),
+}
+
+type Result<T> = std::result::Result<T, Refusal>;
+
+fn refuse<T>(reason: impl Into<String>) -> Result<T> {
+    Err(Refusal::Untranslatable(reason.into()))
+}
+
+pub struct Translation {
+    pub holds: Expr,
+    /// Where this is false, the object fails for another reason or the verdict is the server's alone.
+    pub guard: Expr,
+    /// The value of `messageExpression`, and when it can be used.
+    pub message: Option<(Expr, Expr)>,
+}
+
+type Parsed = Arc<OnceLock<Result<IdedExpr>>>;
+
+/// Parses each distinct rule once. CRDs repeat theirs many times.
+#[derive(Default)]
+pub struct Rules(Mutex<HashMap<String, Parsed>>);
+
+impl Rules {
+    /// `subject` is the value that the rule calls `self`, and `schema` is its schema.
+    pub fn translate<'m>(
+        &self,
+        rule: &Rule,
+        subject: &Expr,
+        schema: &'m Schema,
+        model: &'m Model,
+    ) -> Result<Translation> {
+        let evaluate = |text: &str| {
+            let entry =
+                self.0.lock().map(|mut all| all.entry(text.to_owned()).or_default().clone()).unwrap_or_default();
+            let tree = entry.get_or_init(|| parse(text)).as_ref().map_err(Clone::clone)?;
+            let mut translator = Translator::new(subject, schema, model, rule.optional_old_self == Some(true))?;
+            translator.evaluate(tree).map(|value| (value, translator.guard))
+        };
+        let (value, guard) = evaluate(&rule.rule).map_err(|refusal| match refusal {
+            Refusal::Untranslatable(_) if rule.optional_old_self != Some(true) && rule.rule.contains("oldSelf") => {
+                Refusal::OnUpdate
+            }
+            other => other,
+        })?;
+        let message = rule.message_expression.as_deref().and_then(|text| evaluate(text).ok());
+        let message = message.filter(|(text, _)| text.is(value::Scalar::String)).map(|(text, guard)| {
+            let is_usable = Expr::all([guard, text.ok, text.expr.bare().binary(Operator::Ne, "")]);
+            (text.expr, is_usable)
+        });
+        Ok(Translation { holds: value.truth()?.when_true, guard, message })
+    }
+}
+
+fn parse(text: &str) -> Result<IdedExpr> {
+    if text.len() > limits::RULE_LENGTH {
+        return refuse(format!("it is longer than {} bytes", limits::RULE_LENGTH));
+    }
+    cel::parser::Parser::new().enable_optional_syntax(true).parse(text).or_else(|_| refuse("it is not valid CEL"))
+}
