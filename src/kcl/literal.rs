@@ -9,6 +9,7 @@ pub fn string(text: &str) -> String {
         match c {
             '"' | '\\' => out.extend(['\\', c]),
             '\n' => out.push_str("\\n"),
+            '\r' => out.push_str("\\r"),
             '\t' => out.push_str("\\t"),
             '$' if !text[at..].starts_with("${") => out.push(c),
             c if c == '$' || c.is_control() || "\u{2028}\u{2029}\u{feff}".contains(c) => {

@@ -1,10 +1,15 @@
 //! The suites in `../shared`: real specs, labelled cases and the scripts that judge them.
 
-use std::{collections::BTreeSet, path::PathBuf, process::Command};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::PathBuf,
+    process::Command,
+};
 
 use serde_json::Value;
 
 use crate::{
+    assert_has,
     diff::rows,
     harness::{PROGRAM, Project, REPOSITORY, Run, finish, python},
 };
@@ -27,6 +32,10 @@ fn entries(folder: &str) -> impl Iterator<Item = String> {
     std::fs::read_dir(shared(folder)).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap())
 }
 
+fn real_crds() -> String {
+    entries("cases/crds").map(|name| shared(&format!("cases/crds/{name}/input"))).collect::<Vec<_>>().join(" ")
+}
+
 #[test]
 #[ignore = "needs ../shared: run `make conformance`"]
 fn modules_say_all_that_the_swagger_says() {
@@ -44,7 +53,7 @@ fn modules_say_all_that_the_swagger_says() {
 #[test]
 #[ignore = "needs ../shared: run `make conformance`"]
 fn objects_get_the_servers_verdict() {
-    let run = tool("conform", &["--exporter", PROGRAM, "--skip", "cel", "-v", &shared("cases")]);
+    let run = tool("conform", &["--exporter", PROGRAM, "-v", &shared("cases")]);
     let (mut case, mut failures) = ("", BTreeSet::new());
     for line in run.out.lines() {
         let name = line.split(": ").next().unwrap_or_default();
@@ -64,13 +73,84 @@ fn objects_get_the_servers_verdict() {
 #[test]
 #[ignore = "needs ../shared: run `make conformance`"]
 fn real_modules_are_formatted_and_lint_clean() {
-    let crds: Vec<String> = entries("cases/crds").map(|name| shared("cases/crds") + "/" + &name + "/input").collect();
-    let crds = crds.into_iter().filter(|path| PathBuf::from(path).exists()).collect::<Vec<_>>().join(" ");
-    for inputs in [crds, shared("data/k8s/swagger-1.36.json"), shared("data/k8s/openapi-v3-1.34")] {
+    for inputs in [real_crds(), shared("data/k8s/swagger-1.36.json"), shared("data/k8s/openapi-v3-1.34")] {
         let project = Project::new();
         project.ok(&format!("generate {inputs} --name m --out m"));
         project.compiler(&["style", "m"]).unwrap();
     }
+}
+
+/// Each attribute's type and whether it is required, by file and name.
+fn attributes(input: &str) -> BTreeMap<String, BTreeMap<String, (String, bool)>> {
+    let project = Project::new();
+    project.ok(&format!("generate {} --out m --no-docs", shared(input)));
+    let declaration = regex_lite::Regex::new(r#"(?m)^    ([$\w]+|"[^"]+")(\??): (.*?)(?: = .*)?$"#).unwrap();
+    let declared = |code: &str| {
+        let body = code.rsplit("\"\"\"").next().unwrap();
+        let all = declaration.captures_iter(body);
+        all.map(|found| (found[1].to_owned(), (found[3].to_owned(), found[2].is_empty()))).collect()
+    };
+    let files = project.files("m").into_iter().filter(|(_, code)| code.contains("\nschema "));
+    files.map(|(path, code)| (path, declared(&code))).collect()
+}
+
+#[test]
+#[ignore = "needs ../shared: run `make conformance`"]
+fn protos_give_the_swaggers_attributes_and_types() {
+    let (protos, swagger) = (attributes("data/k8s/proto-1.36"), attributes("data/k8s/swagger-1.36.json"));
+    let (mut messages, mut alike, mut required, mut marked, mut faults) = (0, 0, 0, 0, Vec::new());
+    for (path, ours, theirs) in protos.iter().filter_map(|(path, ours)| Some((path, ours, swagger.get(path)?))) {
+        messages += 1;
+        let names: BTreeSet<&String> = ours.keys().chain(theirs.keys()).collect();
+        let mut same_required = true;
+        for name in names {
+            match (ours.get(name), theirs.get(name)) {
+                (Some((ours, is_marked)), Some((theirs, is_required))) if ours == theirs => {
+                    same_required &= is_marked == is_required;
+                    if !["apiVersion", "kind"].contains(&name.as_str()) {
+                        required += usize::from(*is_required);
+                        marked += usize::from(*is_required && *is_marked);
+                    }
+                    if *is_marked && !is_required {
+                        println!("only the proto requires {path}: {name}");
+                    }
+                }
+                (ours, theirs) => faults.push(format!("{path}: {name}: {ours:?} against {theirs:?}")),
+            }
+        }
+        alike += usize::from(same_required);
+    }
+    println!(
+        "{messages} shared messages, {alike} with the same required set; {marked} of {required} required fields are marked"
+    );
+    assert!(messages > 700 && required > 0, "the modules were not understood");
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+#[ignore = "needs ../shared: run `make conformance`"]
+fn real_manifests_compile_against_the_module_from_protos() {
+    let project = Project::new();
+    project.ok(&format!("generate {} --name m --out m", shared("data/k8s/proto-1.36")));
+    let valid = shared("cases/k8s/manifests-1.34/accept");
+    for name in entries("cases/k8s/manifests-1.34/accept") {
+        project.write(&format!("case/accept/{name}"), std::fs::read(format!("{valid}/{name}")).unwrap());
+    }
+    project.write("case/about.txt", "");
+    let [module, case] = ["m", "case"].map(|name| project.path(name).display().to_string());
+    let run = tool("conform", &["--module", &module, "-v", &case]);
+    println!("{}", run.out);
+    assert_eq!(run.code, 0, "{}", run.err);
+    assert_has!(run.out, format!("accept {0}/{0}", entries("cases/k8s/manifests-1.34/accept").count()));
+}
+
+#[test]
+#[ignore = "needs ../shared: run `make conformance`"]
+fn every_rule_of_the_real_crds_is_enforced() {
+    let summary = Project::new().ok(&format!("generate {}", real_crds())).out;
+    let counts = regex_lite::Regex::new(r"(\d+) of (\d+) CEL rules").unwrap().captures(&summary).unwrap();
+    println!("{}", &counts[0]);
+    assert_eq!(counts[1], counts[2]);
 }
 
 fn diff(old: &str, new: &str) -> Value {
