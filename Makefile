@@ -26,6 +26,11 @@ conformance: $(VENV)/installed
 differential: $(VENV)/installed
 	$(SUITE) --ignored --show-output --test-threads 1 server::
 
+# Needs ../shared, hyperfine and GNU time. PARTS chooses among speed, consumer and scale.
+bench: $(VENV)/installed
+	cargo build --locked --release
+	$(VENV)/bin/python bench $(PARTS)
+
 clean:
 	cargo clean
 	rm -rf $(VENV) out/*/

@@ -7,8 +7,6 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use rayon::prelude::*;
-
 use super::{Outcome, output, sources::Sources};
 use crate::{
     diff::{
@@ -83,10 +81,10 @@ pub fn run(arguments: Arguments) -> Result<Outcome> {
     let objects = arguments.manifests.iter().map(|path| manifests::read(path)).collect::<Result<Vec<_>>>()?;
     let objects = (!objects.is_empty()).then(|| objects.into_iter().flatten().collect::<Vec<_>>());
 
-    let loaded: Vec<_> =
-        operands.par_iter().map(|operand| arguments.sources.load(std::slice::from_ref(operand))).collect();
+    // One after the other, so that only one source's text is in memory at a time.
+    let load = |operand| arguments.sources.load(std::slice::from_ref(operand)).map(|(model, _)| model);
     // The process is about to end, so they are not freed.
-    let models = ManuallyDrop::new(loaded.into_iter().map(|one| Ok(one?.0)).collect::<Result<Vec<Model>>>()?);
+    let models = ManuallyDrop::new(operands.iter().map(load).collect::<Result<Vec<Model>>>()?);
     filter.check(&models.iter().collect::<Vec<_>>())?.iter().for_each(|remark| output::note(remark));
     let sides: Vec<Side> = labels(&operands)
         .into_iter()

@@ -60,7 +60,7 @@ pub fn decode<'b>(name: &str, bytes: &'b [u8]) -> Result<Cow<'b, str>> {
 /// The text between two `---` lines. Parts parse independently, so a bundle can use every core.
 #[derive(Debug, Clone, Copy)]
 pub struct Part<'t> {
-    text: &'t str,
+    pub text: &'t str,
     /// Counted from 1.
     pub line: usize,
 }
@@ -137,8 +137,12 @@ fn without_position(error: &dyn fmt::Display) -> String {
     text.split(" at line ").next().unwrap_or_default().to_owned()
 }
 
+pub fn is_list_kind(kind: &str) -> bool {
+    kind.ends_with("List")
+}
+
 fn unpack(mut document: Value, into: &mut Vec<Value>) {
-    let is_list = document["kind"].as_str().is_some_and(|kind| kind.ends_with("List")) && document["items"].is_array();
+    let is_list = document["kind"].as_str().is_some_and(is_list_kind) && document["items"].is_array();
     match if is_list { document["items"].take() } else { document } {
         Value::Array(items) => items.into_iter().for_each(|item| unpack(item, into)),
         Value::Null => {}

@@ -11,8 +11,8 @@ use serde_json::Value;
 
 use super::{
     Loaded, ProtoOptions, chart, crd,
-    document::{self, Input},
-    files, kubernetes,
+    document::{self, Input, Part},
+    files, kubernetes, list,
     openapi::{self, Spec},
     proto::{self, ProtoFile},
 };
@@ -52,8 +52,16 @@ impl Findings {
             return Ok(Self { protos: vec![ProtoFile::parse(&input.name, &text)?], ..Self::default() });
         }
         let parts = document::split(&text);
+        let items = if let [only] = parts[..] { list::items(only) } else { None };
+        let by_item = items.and_then(|items| Self::of_parts(input, &items, progress).ok());
+        by_item
+            .map_or_else(|| Self::of_parts(input, &parts, progress), Ok)
+            .map_err(|error| chart::explain(error, &input.name, &text))
+    }
+
+    fn of_parts(input: &Input, parts: &[Part], progress: Progress) -> Result<Self> {
         let bar = if parts.len() > 1 { progress } else { Progress::Hidden }.items("Reading", parts.len());
-        let read = |part: &document::Part| {
+        let read = |part: &Part| {
             let mut found = Self::default();
             let origin =
                 if parts.len() > 1 { format!("{}:{}", input.name, part.line).into() } else { input.name.clone() };
@@ -63,7 +71,7 @@ impl Findings {
             bar.inc(1);
             Ok(found)
         };
-        Self::gather(parts.par_iter().map(read).collect()).map_err(|error| chart::explain(error, &input.name, &text))
+        Self::gather(parts.par_iter().map(read).collect())
     }
 
     /// Joins results in their order, so that the first error is the same on every run.

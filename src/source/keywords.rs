@@ -78,6 +78,7 @@ impl Reader<'_> {
         if is_set(keywords, "x-kubernetes-embedded-resource") {
             kubernetes::embed_resource(&mut schema);
         }
+        schema.constraints.shrink_to_fit();
         Ok(schema)
     }
 

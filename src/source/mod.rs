@@ -10,6 +10,7 @@ mod findings;
 pub mod http;
 mod keywords;
 mod kubernetes;
+mod list;
 pub mod manifests;
 mod openapi;
 mod operand;

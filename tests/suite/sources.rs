@@ -74,6 +74,27 @@ fn however_a_crd_is_saved_it_gives_the_same_module() {
 }
 
 #[test]
+fn a_list_is_read_item_by_item_or_else_whole() {
+    let project = Project::new();
+    let item = |text: &str| format!("- {}\n", text.trim().replace('\n', "\n  "));
+    let gadget = WIDGET.replace("Widget", "Gadget");
+    let list = |second: &str| format!("apiVersion: v1\nitems:\n{}{}kind: List\n", item(WIDGET), item(second));
+    project.write("bundle.yaml", format!("{WIDGET}---{gadget}"));
+    project.ok("generate bundle.yaml --out m");
+    let forms = [
+        list(&gadget),
+        list(&gadget).replace('\n', "\r\n"),
+        list(&gadget).replace("\n ", "\n   ").replace("\n- ", "\n  - "),
+        list(&gadget.replace("&count {type: integer, minimum: 1}", "*count")),
+    ];
+    for form in forms {
+        assert_eq!(project.pipe("generate - --out m --check", form.as_bytes()).code, 0, "{form}");
+    }
+    project.write("list.yaml", list(&WIDGET.replace("minimum: 1", "minimum: 2")));
+    assert_has!(project.error("generate list.yaml"), "list.yaml:3", "list.yaml:24");
+}
+
+#[test]
 fn a_v1beta1_crd_keeps_unknown_fields() {
     let validation = yaml("{openAPIV3Schema: {properties: {spec: {properties: {size: {type: integer, minimum: 1}}}}}}");
     let spec = json!({"group": "example.com", "version": "v1", "names": {"kind": "Old"}, "validation": validation});

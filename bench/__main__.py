@@ -1,0 +1,17 @@
+"""Prints each figure of docs/performance.md beside its target. Arguments choose among the parts."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import consumer
+import scale
+import speed
+from measure import PROGRAM
+
+PARTS = {"speed": speed.bench, "consumer": consumer.bench, "scale": scale.bench}
+
+for part in sys.argv[1:] or PARTS:
+    # Beside the build, since a temporary folder is often in memory and users write to a disk.
+    with tempfile.TemporaryDirectory(dir=PROGRAM.parent) as scratch:
+        PARTS[part](Path(scratch))
