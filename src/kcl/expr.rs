@@ -36,6 +36,8 @@ pub enum Node {
     And(Vec<Expr>),
     Or(Vec<Expr>),
     Binary(Operator, Expr, Expr),
+    /// `least <= value <= most`.
+    Between(i64, Expr, i64),
     If {
         condition: Expr,
         then: Expr,
@@ -114,6 +116,7 @@ impl From<Node> for Expr {
         };
         match &node {
             Node::Member(one, _) | Node::Given(one) | Node::Not(one) | Node::Untyped(one) => add(one),
+            Node::Between(_, one, _) => add(one),
             Node::Index(a, b) | Node::Binary(_, a, b) => [a, b].into_iter().for_each(add),
             Node::Call(_, all) | Node::And(all) | Node::Or(all) | Node::List(all) => all.iter().for_each(add),
             Node::Method(of, _, arguments) => arguments.iter().chain([of]).for_each(add),

@@ -94,6 +94,10 @@ impl Printer {
                 self.out.extend([" ", symbol, " "]);
                 self.write(b, if own == Binding::Comparison { Binding::Sum } else { Binding::Signed });
             }
+            Node::Between(least, value, most) => {
+                self.push(&format!("{least} <= "));
+                self.suffixed(value, &format!(" <= {most}"));
+            }
             Node::If { condition, then, otherwise } => {
                 for (before, part) in [("", then), (" if ", condition), (" else ", otherwise)] {
                     self.push(before);
@@ -191,7 +195,7 @@ fn binding(node: &Node) -> Binding {
         Node::Or(_) => Binding::Or,
         Node::And(_) => Binding::And,
         Node::Not(_) | Node::Quantified(..) => Binding::Not,
-        Node::Given(_) => Binding::Comparison,
+        Node::Given(_) | Node::Between(..) => Binding::Comparison,
         Node::Binary(operator, ..) => operator_syntax(*operator).1,
         Node::Int(_) | Node::Float(_) => Binding::Signed,
         _ => Binding::Atom,

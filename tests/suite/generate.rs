@@ -302,3 +302,14 @@ fn rules_that_cannot_be_enforced_are_counted_and_documented() {
     project.ok("generate spec.yaml --name m --out m --checks schema --strict");
     assert_eq!(run("x").unwrap()["r"]["spec"]["a"], "x");
 }
+
+#[test]
+fn an_int32_has_32_bits_outside_crds() {
+    let int32 = json!({"type": "integer", "format": "int32"});
+    let fields = json!({"one": int32, "many": {"type": "array", "items": int32}});
+    let project = Project::with_module(json!({"definitions": {"m.v1.Count": {"properties": fields}}}), "");
+    let objects = ["{}", "{one: 0, many: [-2147483648, 2147483647]}", "{one: 2147483648}", "{many: [-2147483649]}"];
+    let verdicts = project.verdicts(&objects.map(|object| ("m.v1.Count".to_owned(), yaml(object))));
+    let refused: Vec<_> = verdicts.iter().map(|one| one.as_ref().err().map(|why| why.contains("32 bits"))).collect();
+    assert_eq!(refused, [None, None, Some(true), Some(true)]);
+}

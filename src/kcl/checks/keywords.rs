@@ -23,6 +23,11 @@ impl<'m> Checker<'m> {
         let (value, keyword) = (at.narrowed(), constraint.keyword());
         let (condition, text) = match constraint {
             Constraint::Enum(values) => return self.enumeration(values, owner, at),
+            Constraint::Format(Format::Int32) if at.types() == Types::INTEGER => {
+                // The commonest check of all. Importing a helper would cost as much again, as would a longer guard.
+                let fits = Node::Between(i32::MIN.into(), value, i32::MAX.into()).into();
+                return Demands::check(fits, at, keyword, &format_test(Format::Int32).1).guarded(&at.expr);
+            }
             Constraint::Format(format) => {
                 // These helpers pass what is absent or of another type, which spares the compiler a guard.
                 let (helper, text) = format_test(*format);
