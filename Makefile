@@ -1,10 +1,14 @@
 VENV := .venv
 SUITE := cargo test --locked --test suite --
 
-.PHONY: example test lint conformance differential bench clean
+.PHONY: example order test lint conformance differential bench clean
 
 example:
 	cargo run --locked --quiet -- generate examples/shop.yaml
+
+# Runs the example program without the kcl command.
+order: example $(VENV)/installed
+	$(VENV)/bin/python tests/tools/compiler.py run examples/order.k shop=out/shop
 
 $(VENV)/installed: tests/tools/requirements.txt
 	python3 -m venv $(VENV)

@@ -14,8 +14,7 @@ const MIB: usize = 1 << 20;
 
 fn confined(project: &Project, arguments: &str) -> Run {
     let script = format!("ulimit -v 1500000 && exec {PROGRAM} {arguments}");
-    // Each thread reserves a stack, so the limit holds only for a known number of them.
-    finish(project.command("sh").env("RAYON_NUM_THREADS", "2").args(["-c", &script]), b"")
+    finish(project.command("sh").args(["-c", &script]), b"")
 }
 
 fn refusal(name: &str, contents: impl AsRef<[u8]>) -> String {

@@ -51,6 +51,11 @@ impl Message<'_> {
             && self.descriptor.options.as_ref().is_some_and(is_marked)
     }
 
+    /// The swagger has a free-form object in its place.
+    fn is_empty(&self) -> bool {
+        self.descriptor.field.is_empty()
+    }
+
     /// A Go slice with a name, such as ExtraValue.
     fn is_list_wrapper(&self) -> bool {
         matches!(&self.descriptor.field[..], [only] if only.name() == "items" && only.label() == Label::Repeated)
@@ -121,8 +126,9 @@ impl<'p> Messages<'p> {
     fn definition(&self, message: &Message) -> Result<Definition> {
         let object = self.object(message, 0)?;
         let gvk = self.gvk(message, &object)?;
-        let mut schema =
-            Schema { description: message.file.comment(&message.path).description(), ..Schema::object(object) };
+        let is_record = !message.is_empty();
+        let shape = if is_record { Schema::object(object) } else { Schema::of(Types::OBJECT) };
+        let mut schema = Schema { description: message.file.comment(&message.path).description(), ..shape };
         if let Some(gvk) = &gvk {
             kubernetes::make_kind(&mut schema, gvk);
         } else if message.full_name.strip_prefix(META) == Some(".DeleteOptions") {
@@ -136,7 +142,7 @@ impl<'p> Messages<'p> {
             dialect: Dialect::BuiltIn,
             notation: Notation::Proto,
             gvk,
-            is_record: true,
+            is_record,
             schema,
         })
     }
@@ -220,9 +226,7 @@ impl<'p> Messages<'p> {
                 match self.messages.get(&target).filter(|_| depth < MOST_EMBEDDING) {
                     Some(entry) if entry.is_map_entry() => return self.field(entry, 1, depth + 1).map(Schema::map),
                     Some(wrapper) if wrapper.is_list_wrapper() => self.field(wrapper, 0, depth + 1)?,
-                    found => {
-                        self.named(&target, found.is_some()).ok_or_else(|| self.unknown(message, index, &target))?
-                    }
+                    found => self.named(&target, found).ok_or_else(|| self.unknown(message, index, &target))?,
                 }
             }
             Type::Bool => Schema::of(Types::BOOLEAN),
@@ -235,15 +239,17 @@ impl<'p> Messages<'p> {
         Ok(if field.label() == Label::Repeated { Schema::list(one) } else { one })
     }
 
-    fn named(&self, full_name: &str, is_message: bool) -> Option<Schema> {
+    fn named(&self, full_name: &str, message: Option<&Message>) -> Option<Schema> {
         if let Some(found) = self.enums.get(full_name) {
             let names = found.value.iter().map(|value| value.name().into());
             let values = names.chain(found.value.iter().map(|value| value.number().into())).collect();
             return Some(Schema::of(Types::INT_OR_STRING).with(Constraint::Enum(values)));
         }
         let id = conventions::definition_id(full_name);
-        let is_known = is_message || self.supplied.iter().any(|one| *one.id == id);
-        kubernetes::json_form(&id).or_else(|| is_known.then(|| Schema::named(id.into())))
+        let is_known = message.is_some() || self.supplied.iter().any(|one| *one.id == id);
+        kubernetes::json_form(&id)
+            .or_else(|| message.is_some_and(Message::is_empty).then(|| Schema::of(Types::OBJECT)))
+            .or_else(|| is_known.then(|| Schema::named(id.into())))
     }
 
     /// The full name of a field's type, looked for from the innermost scope outwards.
