@@ -1,7 +1,8 @@
 VENV := .venv
+FUZZ_SECONDS := 600
 SUITE := cargo test --locked --test suite --
 
-.PHONY: example order test lint conformance differential bench clean
+.PHONY: example order test lint conformance differential fuzz bench clean
 
 example:
 	cargo run --locked --quiet -- generate examples/shop.yaml
@@ -20,7 +21,7 @@ test: $(VENV)/installed
 
 lint:
 	cargo fmt --all --check
-	cargo clippy --locked --all-targets -- --deny warnings
+	cargo clippy --locked --workspace --all-targets -- --deny warnings
 
 # These need ../shared, or SHARED=folder.
 conformance: $(VENV)/installed
@@ -29,6 +30,14 @@ conformance: $(VENV)/installed
 # Also needs kube-apiserver and etcd. SEED and OBJECTS (for each case) widen the search.
 differential: $(VENV)/installed
 	$(SUITE) --ignored --show-output --test-threads 1 server::
+
+# Needs cargo-fuzz. Without a sanitizer it runs on stable Rust, and the crate has no unsafe code.
+fuzz:
+	mkdir -p .fuzz/corpus/spec
+	cp examples/shop.yaml .fuzz/corpus/spec
+	for target in spec constraints; do \
+	  cargo fuzz run --fuzz-dir .fuzz --sanitizer none $$target -- -max_total_time=$(FUZZ_SECONDS) -timeout=20 || exit; \
+	done
 
 # Needs ../shared, hyperfine and GNU time. PARTS chooses among speed, consumer and scale.
 bench: $(VENV)/installed
