@@ -123,13 +123,15 @@ impl Findings {
     }
 
     pub fn require_something(&self, place: &dyn Display) -> Result<()> {
-        if !(self.custom.is_empty() && self.specs.is_empty() && self.protos.is_empty()) {
+        if !(self.custom.is_empty() && self.specs.is_empty()) || self.protos.iter().any(ProtoFile::has_messages) {
             return Ok(());
         }
         if let Some(first) = self.unrendered.first() {
             return Err(chart::Unrendered::error(first, &self.unrendered));
         }
-        let seen: Vec<String> = self.skipped.iter().map(|(what, n)| format!("{what} ({n})")).collect();
+        let protos = (!self.protos.is_empty()).then_some(("proto file without messages", self.protos.len()));
+        let skipped = self.skipped.iter().map(|(what, n)| (what.as_str(), *n)).chain(protos);
+        let seen: Vec<String> = skipped.map(|(what, n)| format!("{what} ({n})")).collect();
         let cause = match seen.as_slice() {
             [] => "is empty".to_owned(),
             seen => format!("has no definitions; found only: {}", text::some_of(seen, 8)),

@@ -112,6 +112,7 @@ fn errors_name_the_file_and_line() {
     assert_has!(error(GARAGE, ""), "car.proto:9", "--proto-group example.com.garage.v1=GROUP");
     assert_has!(error(&GARAGE.replace("spec = 2;", "spec 2;"), GROUP), "car.proto:11");
     assert_has!(error(GARAGE, &format!("{GROUP} --proto-inline Car.wings")), "Car.wings", "names no field");
+    assert_has!(error("", ""), "car.proto", "without messages");
     let importing = GARAGE
         .replace("\nimport", "import \"parts/v1/generated.proto\";\nimport")
         .replace("optional Engine", "optional .parts.v1.Engine");

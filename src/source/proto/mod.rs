@@ -47,6 +47,10 @@ impl ProtoFile {
         Ok(Self { name: name.clone(), descriptor, sites: sites.collect() })
     }
 
+    pub fn has_messages(&self) -> bool {
+        !self.descriptor.message_type.is_empty()
+    }
+
     fn place(&self, path: &[i32]) -> String {
         format!("{}:{}", self.name, self.sites.get(path).map_or(1, |(line, _)| *line))
     }
