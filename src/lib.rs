@@ -27,6 +27,7 @@ mod api;
 mod cli;
 mod diff;
 mod error;
+mod files;
 mod identity;
 mod kcl;
 mod limits;

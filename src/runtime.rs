@@ -1,6 +1,6 @@
 //! Where work runs: threads with room for deep schemas, and a runtime for the async client crates.
 
-use std::sync::LazyLock;
+use std::{sync::LazyLock, time::Duration};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -18,6 +18,14 @@ pub fn on_pool<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
         ThreadPoolBuilder::new().num_threads(threads).stack_size(limits::STACK_BYTES).build().map_err(cannot_start)
     });
     POOL.as_ref().map_err(Clone::clone)?.install(work)
+}
+
+pub const TIMEOUT_VARIABLE: &str = "KCL_EXPORT_TIMEOUT";
+
+/// How long a server may stay silent.
+pub fn timeout() -> Duration {
+    let seconds = std::env::var(TIMEOUT_VARIABLE).ok().and_then(|text| text.parse::<u32>().ok());
+    Duration::from_secs(seconds.unwrap_or(30).into())
 }
 
 pub fn block_on<F: Future>(future: F) -> Result<F::Output> {

@@ -14,8 +14,9 @@ use crate::{
         report::{Format, Report},
     },
     error::Result,
+    files,
     model::{Filter, Model},
-    source::{Operand, document, files, manifests},
+    source::{Operand, manifests},
 };
 
 const EXAMPLES: &str = "\
@@ -123,7 +124,7 @@ fn read_waivers(paths: &[PathBuf]) -> Result<BTreeMap<String, bool>> {
     let mut waivers = BTreeMap::new();
     for path in paths {
         let bytes = files::read(path)?;
-        let text = document::decode(&path.to_string_lossy(), &bytes)?;
+        let text = files::decode(&path.to_string_lossy(), &bytes)?;
         let ids = text.lines().filter_map(|line| line.split_whitespace().next()).filter(|word| !word.starts_with('#'));
         // The text report shows ids in brackets, which get copied along.
         waivers.extend(

@@ -10,9 +10,10 @@ use super::{Outcome, output, sources::Sources};
 use crate::{
     Module, Options,
     error::{Error, Result},
+    files,
     progress::Progress,
     render::{Overrides, Template},
-    source::{Operand, document, files},
+    source::Operand,
     text::{self, count},
     tree::{self, Change, Survey},
 };
@@ -65,7 +66,8 @@ pub fn run(arguments: Arguments) -> Result<Outcome> {
     let mut model = ManuallyDrop::new(model);
     let mut module =
         ManuallyDrop::new(Module::build(&mut model, &arguments.options, &overrides, Progress::OnTerminal)?);
-    tree::add(&mut module.rendered.tree, &arguments.add)?;
+    let target = arguments.out.unwrap_or_else(|| Path::new("out").join(module.name()));
+    tree::add(&mut module.rendered.tree, &arguments.add, &target)?;
     module.remarks.iter().for_each(|remark| output::note(remark));
 
     let gaps = module.rendered.coverage.gaps.len();
@@ -78,7 +80,6 @@ pub fn run(arguments: Arguments) -> Result<Outcome> {
         return Err(Error::new("--strict", cause, "leave out the kinds concerned with --exclude, or drop --strict"));
     }
 
-    let target = arguments.out.unwrap_or_else(|| Path::new("out").join(module.name()));
     if arguments.check {
         return check(&Survey::of(&module.rendered.tree, &target)?, &target);
     }
@@ -94,7 +95,7 @@ fn read_templates(folder: &Path) -> Result<Overrides> {
     for path in files::walk(folder)?.iter().filter(|path| files::has_extension(path, &["tera"])) {
         let template = Template::ALL.into_iter().find(|template| path.ends_with(template.file_name()));
         let template = template.ok_or_else(|| Error::new(path.display(), "replaces no template", &advice))?;
-        overrides.insert(template, document::decode(&path.to_string_lossy(), &files::read(path)?)?.into_owned());
+        overrides.insert(template, files::decode(&path.to_string_lossy(), &files::read(path)?)?.into_owned());
     }
     if overrides.is_empty() { Err(Error::new(folder.display(), "holds no template", advice)) } else { Ok(overrides) }
 }

@@ -89,6 +89,8 @@ fn manual(name: Option<&str>) -> Result<Vec<u8>> {
     let unknown = |name| crate::Error::new(name, "is no command", "see `kcl-export --help`");
     let command = name.map_or(Ok(&program), |name| program.find_subcommand(name).ok_or_else(|| unknown(name)))?;
     let mut page = Vec::new();
-    let _ = clap_mangen::Man::new(command.clone()).render(&mut page);
+    let _ = clap_mangen::Man::new(command.clone())
+        .source(concat!("kcl-export ", env!("CARGO_PKG_VERSION")))
+        .render(&mut page);
     Ok(page)
 }

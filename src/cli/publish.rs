@@ -10,10 +10,10 @@ use serde_json::json;
 use super::{Outcome, output};
 use crate::{
     error::{AtPath, Error, Result},
+    files,
     progress::Progress,
     publish::{Artifact, Compression, Destination, Package, Publication, Registry, Status, credentials, digest},
     runtime,
-    source::{document, files},
     text::count,
 };
 
@@ -158,7 +158,7 @@ pub fn publish(arguments: PublishArguments) -> Result<Outcome> {
 }
 
 fn read_password() -> Result<String> {
-    let password = document::decode("the password", &files::read_stdin()?)?.trim_end_matches(['\r', '\n']).to_owned();
+    let password = files::decode("the password", &files::read_stdin()?)?.trim_end_matches(['\r', '\n']).to_owned();
     if password.is_empty() {
         Err(Error::new("--password-stdin", "read nothing", "pipe the password in"))
     } else {
@@ -167,7 +167,7 @@ fn read_password() -> Result<String> {
 }
 
 fn read_authorities(path: &Path) -> Result<Vec<u8>> {
-    let pem = document::decode(&path.to_string_lossy(), &files::read(path)?)?.into_owned();
+    let pem = files::decode(&path.to_string_lossy(), &files::read(path)?)?.into_owned();
     if pem.contains("BEGIN CERTIFICATE") {
         return Ok(pem.into());
     }

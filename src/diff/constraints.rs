@@ -165,7 +165,12 @@ pub fn breaks(value: &Value, constraint: &Constraint) -> Option<bool> {
             let order = value.as_f64().partial_cmp(&limit.as_f64())?;
             is_outside(*bound, order) || *exclusive && order.is_eq()
         }
-        (Constraint::MultipleOf(factor), _) => value.as_i64()?.checked_rem(factor.as_i64()?)? != 0,
+        (Constraint::MultipleOf(factor), _) => match value.as_i64().zip(factor.as_i64()) {
+            Some((value, factor)) => value.checked_rem(factor)? != 0,
+            // With the server's tolerance.
+            None => Some((value.as_f64()? / factor.as_f64()?).abs())
+                .map(|times| (times - times.round()).abs() > times * 1e-9)?,
+        },
         (Constraint::Size { bound, limit, .. }, _) => {
             let size = value.as_str().map(|text| text.chars().count()).or(value.as_array().map(Vec::len));
             is_outside(*bound, (size.or(value.as_object().map(serde_json::Map::len))? as u64).cmp(limit))

@@ -147,6 +147,10 @@ fn gather(graph: &Graph, roots: &[&str], new: &Side) -> (Vec<Change>, bool) {
             if difference.severity < change.severity {
                 (change.severity, change.message) = (difference.severity, difference.message.clone());
             }
+            // Advice follows a semicolon, and must hold wherever the change does.
+            if difference.category == Category::Removed && difference.message != change.message {
+                change.message.truncate(change.message.find(';').unwrap_or(change.message.len()));
+            }
             change.at.push(Location { kind: (*kind).to_owned(), path: path.to_string() });
         });
     }

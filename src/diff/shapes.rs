@@ -54,6 +54,7 @@ impl<'m> Comparer<'m> {
             Self { old, new, scope, pair, path: Path::default(), differences: Vec::new(), links: Vec::new() };
         if pair.is_root {
             comparer.renaming(pair.old.owner, pair.new.owner);
+            comparer.rescoping(pair.old.owner, pair.new.owner);
         }
         comparer.value(pair.old.schema, pair.new.schema);
         comparer
@@ -78,14 +79,23 @@ impl<'m> Comparer<'m> {
 
     fn value(&mut self, old: &'m Schema, new: &'m Schema) {
         if let Some(retyping) = self.retyping(old, new) {
-            return self.report(retyping);
+            let is_widening = retyping.severity == Safe;
+            self.report(retyping);
+            if !is_widening {
+                return;
+            }
         }
         self.annotations(old, new);
         let is_partial = |a: &Schema, b: &Schema| a.reference().is_some() && b.reference().is_none();
         // Against a reference, an inline object's constraints are compared with the definition's.
         if !is_partial(old, new) && !is_partial(new, old) {
+            let binds_old_values = |one: &Difference| match one.trigger {
+                Trigger::Breaks(constraint) => constraint.applies_to().overlaps(old.types),
+                _ => true,
+            };
             constraints::compare(&old.constraints, &new.constraints, self.is_alike())
                 .into_iter()
+                .filter(binds_old_values)
                 .for_each(|one| self.report(one));
         }
         if (old.types & new.types).contains(Types::ARRAY) && (old.items.is_some() || new.items.is_some()) {
@@ -142,10 +152,14 @@ impl<'m> Comparer<'m> {
             );
         }
         if old.nullable != new.nullable && is_alike {
-            let (severity, message) =
-                if new.nullable { (Safe, "now takes null") } else { (Warning, "no longer takes null") };
+            let (severity, message, trigger) = match self.path.0.last() {
+                _ if new.nullable => (Safe, "now takes null", Trigger::Never),
+                // The server drops a null field, but refuses a null item.
+                Some(Segment::Items) if new.default.is_none() => (Breaking, "no longer takes null", Trigger::Unset),
+                _ => (Warning, "no longer takes null", Trigger::Never),
+            };
             self.report(
-                Difference::new(Category::Constraint, severity, message, Trigger::Never)
+                Difference::new(Category::Constraint, severity, message, trigger)
                     .between(Some(old.nullable), Some(new.nullable)),
             );
         }
@@ -201,6 +215,13 @@ impl<'m> Comparer<'m> {
         }
     }
 
+    fn rescoping(&mut self, old: &Definition, new: &Definition) {
+        if let Some((old, new)) = old.scope.zip(new.scope).filter(|(old, new)| old != new) {
+            let difference = Difference::new(Category::Constraint, Breaking, format!("is now {new}"), Trigger::Set);
+            self.report(difference.between(Some(old), Some(new)));
+        }
+    }
+
     fn is_skipped(&self, name: &str) -> bool {
         let (old, new) = (self.pair.old.owner, self.pair.new.owner);
         let is_top_of_kind = self.path.0.is_empty() && old.gvk.is_some();
@@ -250,6 +271,11 @@ impl<'m> Comparer<'m> {
                 let message = format!("was removed{}", self.successor(before, old, new).unwrap_or_default());
                 return self.report(Difference::new(Category::Removed, severity, message, Trigger::Set));
             }
+            (None, Some(after)) if old.extra == Extra::Anything && after.types != Types::ALL => {
+                let message = format!("was added as {}, where any value was kept", after.types);
+                let added = Difference::new(Category::Added, Warning, message, Trigger::NotOfType(after.types));
+                self.report(added.between(Some(Types::ALL), Some(after.types)));
+            }
             (None, Some(_)) => self.report(Difference::new(Category::Added, Safe, "was added", Trigger::Never)),
             (None, None) => {}
         }
@@ -258,13 +284,12 @@ impl<'m> Comparer<'m> {
         match (old.required.contains(name), new.required.contains(name)) {
             (false, true) if may_omit(self.pair.old) => {}
             (true, false) if may_omit(self.pair.new) => {}
-            (false, true) if after.is_some_and(|field| field.default.is_some()) => {
-                self.report(Difference::new(
-                    Category::Required,
-                    Safe,
-                    "is now required, but has a default",
-                    Trigger::Never,
-                ));
+            (false, true) if let Some(default) = after.and_then(|field| field.default.as_ref()) => {
+                let message = "is now required, but has a default";
+                self.report(
+                    Difference::new(Category::Required, Safe, message, Trigger::Never)
+                        .between(None::<&str>, Some(default)),
+                );
             }
             (false, true) => {
                 self.report(Difference::new(Category::Required, Breaking, "is now required", Trigger::Unset))

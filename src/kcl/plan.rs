@@ -72,11 +72,11 @@ pub struct Reference {
     pub description: Option<Arc<str>>,
 }
 
+/// KCL applies the user's value on top of each assignment. So where one is given, the template assigns
+/// `Undefined`: assigning the value itself would apply `+=` twice, and a helper variable hides the default from checks.
 #[derive(Debug, Serialize)]
 pub struct DeferredDefault {
     pub name: String,
-    /// The variable that remembers whether the attribute was given.
-    pub flag: String,
     pub value: String,
 }
 

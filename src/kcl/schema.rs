@@ -117,7 +117,7 @@ impl<'p> FilePlanner<'p> {
     fn deferred(&mut self, name: &str, default: Option<Default>) -> Option<DeferredDefault> {
         let Some(Default::Deferred(value)) = default else { return None };
         let value = self.printer.print(&Expr::from(value));
-        Some(DeferredDefault { name: names::attribute(name), flag: format!("_{name}_unset"), value })
+        Some(DeferredDefault { name: names::attribute(name), value })
     }
 
     fn check(&mut self, check: &Check) -> Option<CheckPlan> {

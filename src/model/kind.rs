@@ -61,3 +61,16 @@ impl serde::Serialize for Gvk {
         serializer.collect_str(self)
     }
 }
+
+/// Whether the objects of a kind live in a namespace.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Deserialize)]
+pub enum ResourceScope {
+    Namespaced,
+    Cluster,
+}
+
+impl fmt::Display for ResourceScope {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Self::Namespaced { "namespaced" } else { "cluster-scoped" })
+    }
+}

@@ -10,7 +10,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 pub use constraint::{Bound, Constraint, Format, Measure, Rule};
 pub use filter::Filter;
-pub use kind::{Gvk, Stability};
+pub use kind::{Gvk, ResourceScope, Stability};
 pub use manifest::Manifest;
 pub use schema::{ANY, Extra, Members, Object, Schema, Types};
 
@@ -45,6 +45,8 @@ pub struct Definition {
     pub notation: Notation,
     /// Set when the definition has exactly one group, version and kind.
     pub gvk: Option<Gvk>,
+    /// Only a CRD states it.
+    pub scope: Option<ResourceScope>,
     /// Whether references name it. Otherwise they are written out as the type that it stands for.
     pub is_record: bool,
     pub schema: Schema,

@@ -7,7 +7,7 @@ use docker_credential::{CredentialRetrievalError as Failure, DockerCredential};
 
 use crate::{
     error::{Error, Result},
-    source::{document, files},
+    files,
 };
 
 pub const USERNAME_VARIABLE: &str = "KCL_EXPORT_USERNAME";
@@ -74,7 +74,7 @@ fn config_files() -> Vec<PathBuf> {
 
 fn stored(host: &str, path: &std::path::Path) -> Result<Option<Login>, String> {
     let origin = path.display().to_string();
-    let text = files::read(path).and_then(|bytes| Ok(document::decode(&origin, &bytes)?.into_owned()));
+    let text = files::read(path).and_then(|bytes| Ok(files::decode(&origin, &bytes)?.into_owned()));
     let text = text.map_err(|_| "it cannot be read")?;
     // Docker Hub's logins are stored under the address of its first API.
     let is_docker_hub = ["docker.io", "index.docker.io", "registry-1.docker.io"].contains(&host);

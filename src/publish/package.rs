@@ -11,9 +11,7 @@ use walkdir::WalkDir;
 
 use crate::{
     error::{Error, Result},
-    identity,
-    source::{document, files},
-    tree,
+    files, identity, tree,
 };
 
 /// Paths sort part by part, which is the order of kpm's checksum.
@@ -38,7 +36,7 @@ impl Package {
             ));
         }
         let place = path.display().to_string();
-        let manifest: DocumentMut = document::decode(&place, &files::read(&path)?)?
+        let manifest: DocumentMut = files::decode(&place, &files::read(&path)?)?
             .parse()
             .map_err(|error| Error::new(&place, error, "fix the TOML"))?;
         let text = |key: &str| manifest.get("package")?.get(key)?.as_str().map(str::to_owned);

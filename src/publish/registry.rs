@@ -16,7 +16,7 @@ use super::{
     destination::Destination,
     failure::{Failure, Kind},
 };
-use crate::source::http::timeout;
+use crate::runtime::timeout;
 
 const PAUSES_MS: [u64; 4] = [250, 500, 1000, 2000];
 /// The timeout covers a whole upload, so it grows by a second for each this many bytes.

@@ -11,15 +11,10 @@ use flate2::read::MultiGzDecoder;
 use rayon::prelude::*;
 use serde::Deserialize;
 
-use super::{
-    document::{self, Input},
-    files,
-    findings::Findings,
-    proto,
-};
+use super::{document::Input, findings::Findings, proto};
 use crate::{
     error::{Error, Result},
-    limits,
+    files, limits,
     model::Title,
     progress::Progress,
     text,
@@ -67,7 +62,7 @@ pub fn explain(error: Error, name: &str, text: &str) -> Error {
     Error::new(name, "is a Helm template, which only Helm can render", advice)
 }
 
-fn is_template(text: &str) -> bool {
+pub fn is_template(text: &str) -> bool {
     text.lines().any(|line| line.trim_start().starts_with("{{") || line.contains(": {{"))
 }
 
@@ -195,7 +190,7 @@ fn read_member(member: &Member, chart: Option<&Path>, source: &str) -> Result<Fi
     }
     let holds_sources = chart.is_none_or(|root| path.starts_with(root.join("crds")));
     let must_parse = holds_sources && files::has_extension(path, &["yaml", "yml", "json", "proto"]);
-    let text = document::decode(&input.name, &bytes).unwrap_or_default();
+    let text = files::decode(&input.name, &bytes).unwrap_or_default();
     let might_be_source = || {
         let words = ["CustomResourceDefinition", "swagger", "openapi", "definitions"];
         holds_sources && (words.iter().any(|word| text.contains(word)) || proto::looks_like(&text))
@@ -238,6 +233,6 @@ impl About {
     fn read(chart: &Member) -> Result<Self> {
         let name = chart.input().name;
         let advice = "fix the chart, or pass its crds/ folder";
-        serde_saphyr::from_str(&document::decode(&name, &chart.read()?)?).map_err(|e| Error::new(&name, e, advice))
+        serde_saphyr::from_str(&files::decode(&name, &chart.read()?)?).map_err(|e| Error::new(&name, e, advice))
     }
 }

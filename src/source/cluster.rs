@@ -8,7 +8,7 @@ use kube::{
 };
 use serde::Deserialize;
 
-use super::{document::Input, findings::Findings, http};
+use super::{document::Input, findings::Findings};
 use crate::{
     error::{Error, Result, with_causes},
     progress::Progress,
@@ -73,7 +73,7 @@ impl Cluster {
     async fn get(&self, path: &str) -> Result<String, Failure> {
         let request = ::http::Request::get(path).header("Accept", "application/json").body(Vec::new());
         let request = request.map_err(|error| Failure { status: None, cause: error.to_string() })?;
-        match tokio::time::timeout(http::timeout(), self.client.request_text(request)).await {
+        match tokio::time::timeout(crate::runtime::timeout(), self.client.request_text(request)).await {
             Ok(Ok(text)) => Ok(text),
             Ok(Err(kube::Error::Api(status))) => {
                 let cause = format!("the server answered {}: {}", status.code, crate::text::one_line(&status.message));

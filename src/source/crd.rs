@@ -74,6 +74,7 @@ pub fn read(origin: &Arc<str>, crd: &Value) -> Result<Vec<Definition>> {
             dialect: Dialect::Custom,
             notation: Notation::Crd,
             gvk: Some(gvk),
+            scope: serde::Deserialize::deserialize(&spec["scope"]).ok(),
             is_record: true,
             schema,
         });

@@ -46,17 +46,6 @@ impl Input {
     }
 }
 
-/// UTF-8, or UTF-16 with a byte order mark.
-pub fn decode<'b>(name: &str, bytes: &'b [u8]) -> Result<Cow<'b, str>> {
-    match encoding_rs::UTF_8.decode(bytes) {
-        (text, _, false) if !text.contains('\0') => Ok(text),
-        (text, ..) => {
-            let line = text.split(['\u{fffd}', '\0']).next().unwrap_or_default().matches('\n').count() + 1;
-            Err(Error::new(format!("{name}: line {line}"), "is not UTF-8 text", "save the file as UTF-8"))
-        }
-    }
-}
-
 /// The text between two `---` lines. Parts parse independently, so a bundle can use every core.
 #[derive(Debug, Clone, Copy)]
 pub struct Part<'t> {
@@ -121,7 +110,7 @@ impl Part<'_> {
 
 /// All the documents of a text.
 pub fn parse(name: &str, bytes: &[u8]) -> Result<Vec<Value>> {
-    let text = decode(name, bytes)?;
+    let text = crate::files::decode(name, bytes)?;
     let parts = split(&text).into_iter().map(|part| part.parse(name));
     Ok(parts.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
 }

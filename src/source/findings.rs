@@ -12,12 +12,13 @@ use serde_json::Value;
 use super::{
     Loaded, ProtoOptions, chart, crd,
     document::{self, Input, Part},
-    files, kubernetes, list,
+    kubernetes, list,
     openapi::{self, Spec},
     proto::{self, ProtoFile},
 };
 use crate::{
     error::{Error, Result},
+    files,
     model::{Definition, Model, Title},
     progress::Progress,
     text,
@@ -47,7 +48,7 @@ impl Findings {
         if chart::is_archive(bytes) {
             return chart::read_archive(&input.name, bytes);
         }
-        let text = document::decode(&input.name, bytes)?;
+        let text = files::decode(&input.name, bytes)?;
         if files::has_extension(Path::new(&*input.name), &["proto"]) || proto::looks_like(&text) {
             return Ok(Self { protos: vec![ProtoFile::parse(&input.name, &text)?], ..Self::default() });
         }

@@ -1,22 +1,13 @@
 //! Downloads.
 
-use std::time::Duration;
-
 use reqwest::{StatusCode, Url, blocking::Client};
 
-use super::files;
 use crate::{
     error::{Error, Result, with_causes},
+    files,
     progress::Progress,
+    runtime::{TIMEOUT_VARIABLE, timeout},
 };
-
-const TIMEOUT_VARIABLE: &str = "KCL_EXPORT_TIMEOUT";
-
-/// How long a server may stay silent.
-pub fn timeout() -> Duration {
-    let seconds = std::env::var(TIMEOUT_VARIABLE).ok().and_then(|text| text.parse::<u32>().ok());
-    Duration::from_secs(seconds.unwrap_or(30).into())
-}
 
 /// A URL without the parts that may hold a secret.
 pub fn shown(url: &Url) -> String {

@@ -144,7 +144,12 @@ impl Reader<'_> {
             // These are read once the rest is known.
             "$ref" | "allOf" | "anyOf" | "oneOf" | "if" | "then" | "else" | "format" => return Ok(()),
             "uniqueItems" => return Ok(()),
-            "unevaluatedProperties" if *value == false => return Ok(()),
+            // A schema with properties refuses unknown fields as it is.
+            "unevaluatedProperties"
+                if *value == false && ["properties", "allOf", "$ref"].iter().any(|key| all.contains_key(*key)) =>
+            {
+                return Ok(());
+            }
             _ if keyword.starts_with("x-") || ANNOTATIONS.contains(&keyword) => return Ok(()),
             _ => unsupported(keyword, "this keyword is not translated"),
         };

@@ -4,9 +4,10 @@ use std::{path::Path, sync::Arc};
 
 use serde_json::Value;
 
-use super::{document, files};
+use super::{chart, document};
 use crate::{
     error::{Error, Result},
+    files,
     model::{Gvk, Manifest},
 };
 
@@ -34,13 +35,16 @@ pub fn read(path: &Path) -> Result<Vec<Manifest>> {
 }
 
 fn parse(file: &Arc<str>, bytes: &[u8], found: &mut Vec<Manifest>) -> Result<()> {
-    for part in document::split(&document::decode(file, bytes)?) {
-        let mut pending = part.parse(file)?;
+    for part in document::split(&files::decode(file, bytes)?) {
+        let unrendered =
+            || Error::new(file, "is a Helm template", "helm template CHART | kcl-export diff OLD NEW --manifests -");
+        let mut pending =
+            part.parse(file).map_err(|error| if chart::is_template(part.text) { unrendered() } else { error })?;
         pending.reverse();
         // `kcl run` puts objects under the names of its variables, and kubectl puts them in lists.
         while let Some(mut value) = pending.pop() {
             match (value["apiVersion"].as_str(), value["kind"].as_str()) {
-                (_, Some(kind)) if kind.ends_with("List") && value["items"].is_array() => {
+                (_, Some(kind)) if document::is_list_kind(kind) && value["items"].is_array() => {
                     pending.push(value["items"].take())
                 }
                 (Some(api_version), Some(kind)) => {

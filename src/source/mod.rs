@@ -4,10 +4,9 @@ mod chart;
 mod cluster;
 mod combine;
 mod crd;
-pub mod document;
-pub mod files;
+mod document;
 mod findings;
-pub mod http;
+mod http;
 mod keywords;
 mod kubernetes;
 mod list;
@@ -24,6 +23,7 @@ use findings::Findings;
 
 use crate::{
     error::Result,
+    files,
     model::{Model, Title},
     progress::Progress,
 };

@@ -8,9 +8,10 @@ use std::{
 
 use reqwest::Url;
 
-use super::{document::Input, files, findings::Findings, http};
+use super::{document::Input, findings::Findings, http};
 use crate::{
     error::{Error, Result},
+    files,
     progress::Progress,
 };
 

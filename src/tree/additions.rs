@@ -5,15 +5,27 @@ use std::path::{Path, PathBuf};
 use super::{Tree, is_bookkeeping, is_dropped_by_kpm};
 use crate::{
     error::{AtPath, Error, Result},
-    source::files,
+    files,
 };
 
 /// Each path lands at the module's root under its own name, as with `cp -r`.
-pub fn add(tree: &mut Tree, paths: &[PathBuf]) -> Result<()> {
+pub fn add(tree: &mut Tree, paths: &[PathBuf], target: &Path) -> Result<()> {
+    // The target may not exist yet.
+    let absolute = std::path::absolute(target).at(target)?;
+    let existing = absolute.ancestors().find_map(|above| above.canonicalize().ok()).unwrap_or_default();
     for path in paths {
+        let source = path.canonicalize().at(path)?;
+        // A later run would remove the original as a stale copy, or copy the module into itself.
+        if existing.starts_with(&source) || target.exists() && source.starts_with(&existing) {
+            let cause = format!("overlaps the module's folder, {}", target.display());
+            return Err(Error::new(
+                path.display(),
+                cause,
+                "keep it elsewhere; a file already in that folder needs no --add",
+            ));
+        }
         let scratch = tempfile::tempdir().at(&std::env::temp_dir())?;
-        let source = if path.file_name().is_some() { path.clone() } else { path.canonicalize().at(path)? };
-        source.metadata().at(path)?;
+        let source = if path.file_name().is_some() { path.clone() } else { source };
         fs_extra::copy_items(&[&source], scratch.path(), &fs_extra::dir::CopyOptions::new())
             .map_err(|error| Error::new(path.display(), error, "check that everything in it can be read"))?;
         for entry in

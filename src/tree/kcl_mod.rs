@@ -6,14 +6,14 @@ use toml_edit::{DocumentMut, Item};
 
 use crate::{
     error::{Error, Result},
-    source::document,
+    files,
 };
 
 /// `previous` and `next` are the file as we generated it last time and now.
 pub fn merge(path: &Path, current: &[u8], previous: &str, next: &[u8]) -> Result<Vec<u8>> {
     let name = path.display().to_string();
     let parse = |bytes| {
-        let text = document::decode(&name, bytes)?;
+        let text = files::decode(&name, bytes)?;
         text.parse::<DocumentMut>()
             .map_err(|error| Error::new(&name, error, "fix the file, or delete it to have a new one made"))
     };
@@ -34,7 +34,11 @@ pub fn merge(path: &Path, current: &[u8], previous: &str, next: &[u8]) -> Result
             if merged.get(table).is_none_or(|found| !found.is_table_like()) {
                 merged.insert(table, toml_edit::table());
             }
+            let comment = get(&merged, table, key).and_then(Item::as_value).map(|now| now.decor().clone());
             merged[table][key] = value.clone();
+            if let (Some(comment), Some(new)) = (comment, merged[table][key].as_value_mut()) {
+                *new.decor_mut() = comment;
+            }
         }
     }
     let after = merged.to_string();

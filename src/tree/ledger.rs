@@ -10,8 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{KCL_MOD, MARKER, Tree};
 use crate::{
     error::{Error, Result},
-    source::document,
-    text,
+    files, text,
 };
 
 pub const FILE: &str = ".kcl-export.json";
@@ -45,7 +44,7 @@ impl Ledger {
 
     pub fn parse(path: &Path, bytes: &[u8]) -> Result<Self> {
         let name = path.display().to_string();
-        let ledger: Self = serde_json::from_str(&document::decode(&name, bytes)?).map_err(|error| {
+        let ledger: Self = serde_json::from_str(&files::decode(&name, bytes)?).map_err(|error| {
             Error::new(&name, error, "restore this file, or delete it and remove old generated files by hand")
         })?;
         if ledger.format > FORMAT {

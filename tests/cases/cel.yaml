@@ -213,6 +213,11 @@
   rules: ["duration(self) >= duration('1.5s') && duration(self) + duration('30m') < duration('2h') && duration(self).getMinutes() != 7 && string(duration(self)) != '2.25s'"]
   accept: [1500ms, 1h29m59s, +1.5s1ns]
   reject: [1499ms999us, -2s, 90m, 1d, "", 7m59s, 2250ms]
+- name: a duration past 64 bits is an error that or absorbs
+  schema: *text
+  rules: ["duration(self) > duration('1s') || self == '9999999h'"]
+  accept: [9999999h, 2000000h]
+  reject: [9999998h, 1.s]
 - name: fields of the formats duration, date-time, date and byte
   schema:
     type: object

@@ -199,3 +199,14 @@
       deep: {type: object, default: {}, properties: {inner: {type: object, default: {x: {z: 1}}, x-kubernetes-preserve-unknown-fields: true}}}
   accept: [{}, {list: [9], pick: {b: 2}, tags: {}}, {list: [], deep: {inner: {}}}]
   reject: [{pick: {a: 1, b: 2}}]
+- name: oneOf sees a list default
+  schema:
+    type: object
+    properties: &defaulted {a: {type: integer}, b: {type: integer}, l: {type: array, items: {type: integer}, default: [1]}}
+    oneOf: [{required: [a]}, {required: [l], properties: {l: {minItems: 1}}}]
+  accept: [{}, {l: null}, {l: [2]}, {a: 1, l: []}]
+  reject: [{a: 1}, {l: []}]
+- name: a count of fields sees a list default
+  schema: {type: object, properties: *defaulted, minProperties: 2, maxProperties: 2}
+  accept: [{a: 1}, {b: 1, l: null}]
+  reject: [{}, {a: 1, b: 2}]

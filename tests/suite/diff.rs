@@ -279,3 +279,65 @@ fn the_html_report_filters_in_a_browser_and_keeps_text_as_text() {
     );
     assert_has!(page.out, "data-result=\"[[[12,2],[4,2],[10,2],[1,1]],0,0]\"");
 }
+
+#[test]
+fn changes_that_only_look_safe_reach_the_manifests() {
+    let project = Project::new();
+    let spec = |fields: &str| crd("Widget", &yaml(&format!("{{type: object, properties: {fields}}}"))).to_string();
+    let open = "type: object, x-kubernetes-preserve-unknown-fields: true";
+    let old = format!(
+        "{{a: {{type: integer}}, b: {{type: integer}}, c: {{{open}}}, d: {{items: {{type: string, nullable: true}}}}}}"
+    );
+    let new = format!(
+        "{{a: {{type: number, maximum: 1}}, b: {{x-kubernetes-int-or-string: true, pattern: '%$'}},
+          c: {{{open}, properties: {{x: {{type: integer}}}}}}, d: {{items: {{type: string}}}}}}"
+    );
+    project.write("old", spec(&old));
+    project.write("new", spec(&new));
+    project.write("mine", "{apiVersion: example.com/v1, kind: Widget, spec: {a: 2, b: 2, c: {x: text}, d: [a, null]}}");
+    assert!(!rows(&report(&project, "old new")).iter().any(|row| row.starts_with("pattern")));
+    let report = report(&project, "old new --manifests mine");
+    let paths: Vec<_> = report["manifests"]["findings"].as_array().unwrap().iter().map(|one| &one["path"]).collect();
+    assert_eq!(paths, ["spec.a", "spec.c.x", "spec.d[1]"]);
+}
+
+#[test]
+fn kinds_share_a_change_only_as_far_as_it_is_the_same() {
+    let project = Project::new();
+    for (kind, renamed, needed) in [("Gadget", "b", "{type: integer}"), ("Widget", "c", "{type: integer, default: 1}")]
+    {
+        let spec = |name: &str, required: &str| {
+            crd(
+                kind,
+                &yaml(&format!("{{required: [{required}], properties: {{{name}: {{type: string}}, k: {needed}}}}}")),
+            )
+        };
+        project.write(&format!("old/{kind}.json"), spec("a", "").to_string());
+        project.write(&format!("new/{kind}.json"), spec(renamed, "k").to_string());
+    }
+    let changes = &report(&project, "old new")["changes"];
+    let reach =
+        |index: usize| (changes[index]["message"].as_str().unwrap(), changes[index]["at"].as_array().unwrap().len());
+    assert_eq!([0, 1].map(reach), [("was removed", 2), ("is now required", 1)]);
+}
+
+#[test]
+fn a_change_of_scope_breaks() {
+    let project = Project::new();
+    let widget = crd("Widget", &json!({"type": "object"})).to_string();
+    project.write("old", widget.replace("Cluster", "Namespaced"));
+    project.write("new", widget);
+    let run = project.run("diff old new");
+    assert_eq!(run.code, 1);
+    assert_has!(run.out, "Widget", "is now cluster-scoped");
+}
+
+#[test]
+fn manifests_that_cannot_be_judged_are_not_called_safe() {
+    let project = releases();
+    project.write("pod.yaml", "{apiVersion: v1, kind: Pod}");
+    let report = project.ok("diff old new --manifests pod.yaml").out;
+    assert_has!(report.lines().next().unwrap(), "1 kind could not be judged");
+    project.write("chart.yaml", "kind: Pod\n{{- if .Values.a }}\nspec: {}\n{{- end }}\n");
+    assert_has!(project.error("diff old new --manifests chart.yaml"), "chart.yaml", "helm template");
+}

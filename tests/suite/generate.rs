@@ -313,3 +313,31 @@ fn an_int32_has_32_bits_outside_crds() {
     let refused: Vec<_> = verdicts.iter().map(|one| one.as_ref().err().map(|why| why.contains("32 bits"))).collect();
     assert_eq!(refused, [None, None, Some(true), Some(true)]);
 }
+
+#[test]
+fn list_and_object_defaults_leave_no_trace_and_yield_to_every_way_of_writing() {
+    let fields = "{l: {type: array, items: {type: integer}, default: [1, 2]}, k: {type: integer},
+        o: {type: object, default: {x: 1}, properties: {x: {type: integer}, z: {type: integer}}}}";
+    let project = Project::with_module(crd("Box", &json!({"type": "object", "properties": yaml(fields)})), "");
+    let output = project.kcl(
+        "import json
+import m.example_com.v1
+schema Preset(v1.BoxSpec):
+    l = [7]
+schema Plain(v1.BoxSpec):
+    k = 3
+encoded = json.decode(json.encode(v1.BoxSpec {}))
+keys = [key for key, value in v1.BoxSpec {} if value != Undefined]
+added = v1.BoxSpec {l += [9], o.z = 2}
+preset = Preset {}
+plain = Plain {o.z = 2}
+_changed = v1.BoxSpec {l = [5]}
+_changed.k = 1
+changed = _changed | {o = {z = 2}}
+",
+    );
+    let expected =
+        "{encoded: {l: [1, 2], o: {x: 1}}, keys: [l, o], added: {l: [9], o: {z: 2}}, preset: {l: [7], o: {x: 1}},
+        plain: {l: [1, 2], k: 3, o: {z: 2}}, changed: {l: [5], k: 1, o: {z: 2}}}";
+    assert_eq!(output.unwrap(), yaml(expected));
+}

@@ -66,7 +66,7 @@ fn schemas_describe_the_json_form_with_the_markers_constraints() {
     let project = Project::with_module(GARAGE, &format!("{GROUP} --proto-inline CarSpec.engine"));
     let car = |spec: &str| (schema(&project, "Car"), json!({"spec": yaml(spec)}));
     let full =
-        "{seats: 2, colour: blue, uid: a, power: 90, trailer: {metadata: {name: t}}, built: '2020-01-02T03:04:05Z',
+        "{seats: 2, colour: blue, uID: a, power: 90, trailer: {metadata: {name: t}}, built: '2020-01-02T03:04:05Z',
         load: 0.5, gear: top, radio: {any: [thing]}, drivers: {day: [a, b]}}";
     let verdicts = project.verdicts(&[car(full), car("{seats: 1}")]);
     assert_eq!(verdicts[0], Ok(json!({"apiVersion": "garage.example.com/v1", "kind": "Car", "spec": yaml(full)})));
@@ -100,6 +100,9 @@ fn built_in_packages_have_the_swaggers_place_and_their_group() {
     project.write("in/generated.proto", GARAGE.replace("example.com.garage.v1", "k8s.io.api.rbac.v1"));
     project.ok("generate in");
     assert_has!(project.read("out/k8s/api/rbac/v1/car.k"), r#"= "rbac.authorization.k8s.io/v1""#);
+    assert_has!(project.read("out/k8s/api/rbac/v1/car_spec.k"), "uid?: str");
+    project.write("in/generated.proto", GARAGE.replace("example.com.garage.v1", "k8s.io.garage.pkg.apis.cars.v1"));
+    assert_has!(project.error("generate in"), "--proto-group");
 }
 
 #[test]
@@ -127,4 +130,35 @@ fn protos_can_be_compared() {
     let run = project.run(&format!("diff old.proto new.proto {GROUP}"));
     assert_eq!(run.code, 1, "{}", run.err);
     assert_has!(run.out, "seats", "minimum");
+}
+
+#[test]
+fn markers_in_their_other_spellings_are_enforced_or_reported() {
+    let proto = r#"syntax = "proto2";
+package k8s.io.api.paint.v1;
+// +kubebuilder:validation:XValidation:rule="has(self.code)"
+message PaintReview {
+  // +kubebuilder:validation:Enum={Red,Blue}
+  optional string request = 1;
+  // +kubebuilder:validation:Enum=a;bb
+  // +kubebuilder:validation:items:MaxLength=1
+  repeated string response = 2;
+  // +kubebuilder:validation:Pattern="^\d+$"
+  // +k8s:ifEnabled(Codes)=+k8s:maxLength=3
+  optional string code = 3;
+}"#;
+    let project = Project::with_module(proto, "");
+    assert_has!(project.error("generate spec.yaml --strict"), "XValidation", "ifEnabled", "2 constraints");
+    let objects = [
+        "{request: Red, response: [a], code: '12'}",
+        "{request: x}",
+        "{response: [c]}",
+        "{response: [bb]}",
+        "{code: x}",
+    ];
+    let verdicts = project.verdicts(&objects.map(|object| ("m.api.paint.v1.PaintReview".to_owned(), yaml(object))));
+    assert_eq!(verdicts[0].as_ref().unwrap()["apiVersion"], "paint.k8s.io/v1");
+    for (verdict, says) in verdicts[1..].iter().zip(["Red", "(enum)", "(maxLength)", r"pattern ^\d+$"]) {
+        assert_has!(verdict.as_ref().unwrap_err(), says);
+    }
 }

@@ -221,3 +221,20 @@ fn a_closed_pipe_is_quiet() {
         assert_eq!((output.status.code(), String::from_utf8_lossy(&output.stderr).as_ref()), (Some(0), ""));
     }
 }
+
+#[test]
+fn what_overlaps_the_target_cannot_be_added() {
+    let project = Project::with_module(SHOP, "");
+    project.write("m/mine.k", "mine = 1");
+    for flags in ["--out m --add m/mine.k", "--out m --add .", "--out m/new/deeper --add m"] {
+        assert_has!(project.error(&format!("generate spec.yaml {flags}")), "overlaps");
+    }
+}
+
+#[test]
+fn a_comment_beside_a_key_of_ours_survives_its_update() {
+    let project = Project::with_module(SHOP, "");
+    project.write("m/kcl.mod", project.read("m/kcl.mod").replace("\"1.0.0\"", "\"1.0.0\" # agreed"));
+    project.ok("generate spec.yaml --name m --out m --module-version 2.0.0");
+    assert_has!(project.read("m/kcl.mod"), "version = \"2.0.0\" # agreed");
+}

@@ -167,6 +167,12 @@ impl Outline {
         }
         let (objects, summary) = (count(manifests.objects, "object"), step.summary);
         match self.sections.len() {
+            0 if !manifests.unknown_kinds.is_empty() => {
+                format!(
+                    "no findings in your {objects}, but {} could not be judged",
+                    count(manifests.unknown_kinds.len(), "kind")
+                )
+            }
             0 => format!("nothing touches your {objects}"),
             n => format!(
                 "{} and {} in {n} of your {objects}",

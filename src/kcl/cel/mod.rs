@@ -62,19 +62,18 @@ impl Rules {
         schema: &'m Schema,
         model: &'m Model,
     ) -> Result<Translation> {
+        let has_old_self = rule.optional_old_self == Some(true);
         let evaluate = |text: &str| {
             let entry =
                 self.0.lock().map(|mut all| all.entry(text.to_owned()).or_default().clone()).unwrap_or_default();
             let tree = entry.get_or_init(|| parse(text)).as_ref().map_err(Clone::clone)?;
-            let mut translator = Translator::new(subject, schema, model, rule.optional_old_self == Some(true))?;
+            if !has_old_self && tree.references().has_variable("oldSelf") {
+                return Err(Refusal::OnUpdate);
+            }
+            let mut translator = Translator::new(subject, schema, model, has_old_self)?;
             translator.evaluate(tree).map(|value| (value, translator.guard))
         };
-        let (value, guard) = evaluate(&rule.rule).map_err(|refusal| match refusal {
-            Refusal::Untranslatable(_) if rule.optional_old_self != Some(true) && rule.rule.contains("oldSelf") => {
-                Refusal::OnUpdate
-            }
-            other => other,
-        })?;
+        let (value, guard) = evaluate(&rule.rule)?;
         let message = rule.message_expression.as_deref().and_then(|text| evaluate(text).ok());
         let message = message.filter(|(text, _)| text.is(value::Scalar::String)).map(|(text, guard)| {
             let is_usable = Expr::all([guard, text.ok, text.expr.bare().binary(Operator::Ne, "")]);

@@ -4,7 +4,7 @@ use base64::prelude::*;
 use cel::common::ast::{self, EntryExpr, IdedExpr, LiteralValue};
 
 use super::{
-    Refusal, Result, refuse,
+    Result, refuse,
     value::{Scalar, Type, Value},
 };
 use crate::{
@@ -76,7 +76,6 @@ impl<'m> Translator<'m> {
     fn identifier(&self, name: &str) -> Result<Value<'m>> {
         let type_name = match name {
             _ if let Some(value) = self.variable(name) => return Ok(value.clone()),
-            "oldSelf" => return Err(Refusal::OnUpdate),
             "string" => "str",
             "int" | "uint" | "double" | "bool" | "bytes" | "list" | "map" | "null_type" | "type" => name,
             _ => return refuse(format!("{name} is not defined")),

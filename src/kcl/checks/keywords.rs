@@ -80,6 +80,7 @@ impl<'m> Checker<'m> {
             let value = if holds_objects { Helper("plain").of([at.expr.clone()]) } else { at.expr.clone() };
             // Go cannot tell an empty string from an absent one.
             let empty = (self.dialect == Dialect::BuiltIn && at.types() == Types::STRING).then(|| Value::from(""));
+            let empty = empty.filter(|empty| !values.contains(empty));
             let is_listed =
                 value.binary(Operator::In, Expr::list(values.iter().filter(|value| !value.is_null()).chain(&empty)));
             demands.add(Demands::check(is_listed, at, "enum", &text).guarded(&at.expr.given()));

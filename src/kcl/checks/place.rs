@@ -83,9 +83,14 @@ impl<'m> Place<'m> {
         if is_object { !is_listed } else { is_listed }
     }
 
-    /// Whether the server sees the field. It drops a null, unless the schema allows or does not know it.
+    /// Whether the server sees the field. It drops a null, unless the schema allows or does not know it,
+    /// and then fills in a default.
     pub fn is_present(&self) -> Expr {
-        if self.keeps_null() { self.expr.defined() } else { self.expr.given() }
+        match (&self.declared.default, self.keeps_null()) {
+            (Some(_), _) => true.into(),
+            (None, true) => self.expr.defined(),
+            (None, false) => self.expr.given(),
+        }
     }
 
     fn keeps_null(&self) -> bool {

@@ -1,7 +1,7 @@
 _NANOSECONDS = {n = 1, u = 1000, ms = 1000000, s = 1000000000, m = 60000000000, h = 3600000000000, d = 86400000000000, w = 604800000000000}
 
 _is_go_duration = lambda _s: any -> any {
-    _fits(_s, _GO_DURATION)
+    _fits(_s, _GO_DURATION) and _fits_int(_total([_float("0" + _regex.findall(_x, r"[0-9.]+")[0]) * _unit_size(_x.lstrip("0123456789.")) for _x in _regex.findall(_s, r"[0-9.]+[^0-9.]+")]))
 }
 
 # A duration is a number of nanoseconds.

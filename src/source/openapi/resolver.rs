@@ -9,13 +9,13 @@ use serde_json::Value;
 use super::{SECTIONS, Spec, placement, sections};
 use crate::{
     error::{Error, Result},
-    limits,
+    files, limits,
     model::{Constraint, Definition, DefinitionId, Dialect, Extra, Home, Schema, Types, upstream_path},
     progress::Progress,
     source::{
         combine, crd,
         document::{self, Input, Location},
-        files, findings, http,
+        findings, http,
         keywords::{Reader, References},
         kubernetes,
     },
@@ -158,6 +158,7 @@ impl Resolver {
             dialect,
             notation: target.spec.notation(value),
             gvk: placement::gvk(value),
+            scope: None,
             is_record,
         })
     }

@@ -3,12 +3,13 @@
 use heck::ToKebabCase;
 
 use super::ProtoOptions;
+use crate::model::Object;
 
 /// Go embeds these types wherever a field is named after them.
 const ALWAYS_EMBEDDED: [&str; 3] = ["LocalObjectReference", "TypeMeta", "RuleWithOperations"];
 
 /// Other embedded fields of Kubernetes' own types.
-const EMBEDDED: [&str; 13] = [
+const EMBEDDED: [&str; 14] = [
     "Volume.volumeSource",
     "PersistentVolumeSpec.persistentVolumeSource",
     "EphemeralContainer.ephemeralContainerCommon",
@@ -18,7 +19,8 @@ const EMBEDDED: [&str; 13] = [
     "DeviceAllocationConfiguration.deviceConfiguration",
     "DeviceClaimConfiguration.deviceConfiguration",
     "DeviceClassConfiguration.deviceConfiguration",
-    "AllocationResultModel.resourceModel",
+    "DriverAllocationResult.allocationResultModel",
+    "NamedResourcesAttribute.attributeValue",
     "ResourceSlice.resourceModel",
     "ResourceRequest.resourceRequestModel",
     "ResourceFilter.resourceFilterModel",
@@ -34,7 +36,7 @@ const RENAMED: [(&str, &str); 5] = [
 ];
 
 /// Groups that are not their package's name followed by `.k8s.io`.
-const GROUPS: [(&str, &str); 9] = [
+const GROUPS: [(&str, &str); 11] = [
     ("core", ""),
     ("apps", "apps"),
     ("autoscaling", "autoscaling"),
@@ -44,7 +46,13 @@ const GROUPS: [(&str, &str); 9] = [
     ("rbac", "rbac.authorization.k8s.io"),
     ("flowcontrol", "flowcontrol.apiserver.k8s.io"),
     ("apiserverinternal", "internal.apiserver.k8s.io"),
+    ("custom_metrics", "custom.metrics.k8s.io"),
+    ("external_metrics", "external.metrics.k8s.io"),
 ];
+
+/// The repositories below `k8s.io` whose groups are known.
+const REPOSITORIES: [&str; 6] =
+    ["api", "apiextensions_apiserver", "apimachinery", "apiserver", "kube_aggregator", "metrics"];
 
 /// The name that Kubernetes' swagger has for a message, which decides its place in a module.
 pub fn definition_id(full_name: &str) -> String {
@@ -62,13 +70,19 @@ pub fn group(package: &str, options: &ProtoOptions) -> Option<String> {
     {
         return Some(group.clone());
     }
-    let name = package.strip_prefix("k8s.io.")?.rsplit('.').nth(1)?;
+    let (_, inside) = package.strip_prefix("k8s.io.")?.split_once('.').filter(|(top, _)| REPOSITORIES.contains(top))?;
+    let name = inside.rsplit('.').nth(1)?;
     Some(
         GROUPS
             .iter()
             .find(|(known, _)| *known == name)
             .map_or_else(|| format!("{name}.k8s.io"), |(_, group)| (*group).into()),
     )
+}
+
+/// What a webhook is sent and answers: a kind, though it has no `metadata`.
+pub fn is_review(message: &str, object: &Object) -> bool {
+    message.ends_with("Review") && ["request", "response"].iter().all(|name| object.properties.contains_key(*name))
 }
 
 /// Templates have `metadata` too, but only ever stand inside another object.
@@ -84,8 +98,11 @@ pub fn is_embedded(package: &str, message: &str, field: &str, type_name: &str, o
         || package.starts_with("k8s.io.") && EMBEDDED.contains(&short.as_str())
 }
 
-/// Where a field has no protobuf tag, its proto name is the Go name, at most with a lower first letter.
-pub fn json_name(message: &str, field: &str) -> String {
+/// Some of Kubernetes' fields have their Go name, at most with a lower first letter. Elsewhere `mTLS` means `mTLS`.
+pub fn json_name(package: &str, message: &str, field: &str) -> String {
+    if !package.starts_with("k8s.io.") {
+        return field.to_owned();
+    }
     if let Some((_, name)) = RENAMED.iter().find(|(known, _)| known.split_once('.') == Some((message, field))) {
         return (*name).to_owned();
     }

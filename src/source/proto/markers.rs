@@ -9,6 +9,11 @@ use crate::{
     source::keywords::is_zero,
 };
 
+const KUBEBUILDER: &str = "kubebuilder:validation:";
+/// The other `+k8s:` markers that constrain a new object. Most of the rest steer code generators.
+const UNTRANSLATED: [&str; 9] =
+    ["unionmember", "zerooroneofmember", "neq", "forbidden", "subfield", "item", "member", "ifenabled", "ifdisabled"];
+
 pub struct Comment<'c> {
     prose: Vec<&'c str>,
     /// Each marker's name and value.
@@ -47,7 +52,7 @@ impl<'c> Comment<'c> {
         (!text.is_empty()).then(|| text.into())
     }
 
-    /// Adds a field's description, default and constraints to its schema.
+    /// Adds a field's or a message's description, default and constraints to its schema.
     pub fn apply(&self, schema: &mut Schema) {
         schema.description = self.description();
         for (name, value) in &self.markers {
@@ -59,7 +64,7 @@ impl<'c> Comment<'c> {
                 } else {
                     schema.default = Some(literal(value, schema.types)).filter(|value| !is_zero(value)).map(Box::new);
                 }
-            } else if let Some(constraint) = self.constraint(name, value, schema.types) {
+            } else if let Some(constraint) = self.constraint(name, value, schema) {
                 let zero = if self.is_required() { None } else { excluded_zero(&constraint, schema.types) };
                 let any = |constraint| Schema::of(Types::ALL).with(constraint);
                 schema.constraints.push(match zero {
@@ -70,16 +75,25 @@ impl<'c> Comment<'c> {
         }
     }
 
-    fn constraint(&self, marker: &str, value: &str, types: Types) -> Option<Constraint> {
-        let name = marker.strip_prefix("k8s:").or(marker.strip_prefix("kubebuilder:validation:"))?.to_ascii_lowercase();
+    fn constraint(&self, marker: &str, value: &str, schema: &Schema) -> Option<Constraint> {
+        let name = marker.strip_prefix("k8s:").or(marker.strip_prefix(KUBEBUILDER))?.to_ascii_lowercase();
+        let (types, items) = (schema.types, schema.items.as_deref());
+        let on_items = |marker: &str| {
+            let each = Schema::of(Types::ALL).with(self.constraint(marker, value, items?)?);
+            Some(Constraint::AllOf(vec![Schema::list(each)]))
+        };
         let size = |bound, measure| value.parse().ok().map(|limit| Constraint::Size { bound, measure, limit });
         let range = |bound, flag: &str| {
-            let exclusive = self.markers.iter().any(|(name, value)| name.ends_with(flag) && *value == "true");
+            let exclusive = self.markers.iter().any(|(name, value)| name.ends_with(flag) && *value != "false");
             value.parse::<Number>().ok().map(|limit| Constraint::Range { bound, limit, exclusive })
         };
         let inner = || {
             let (name, value) = split(value.strip_prefix('+')?);
-            Some(Schema::of(Types::ALL).with(self.constraint(name, value, Types::STRING)?))
+            Some(Schema::of(Types::ALL).with(self.constraint(
+                name,
+                value,
+                items.unwrap_or(&Schema::of(Types::STRING)),
+            )?))
         };
         let known = match name.as_str() {
             "minimum" => range(Bound::Min, ":ExclusiveMinimum"),
@@ -97,9 +111,13 @@ impl<'c> Comment<'c> {
             "minproperties" => size(Bound::Min, Measure::Properties),
             "maxproperties" => size(Bound::Max, Measure::Properties),
             "pattern" => Some(Constraint::Pattern(unquoted(value))),
-            "enum" if !value.is_empty() => {
-                Some(Constraint::Enum(value.split(';').map(|one| literal(one, types)).collect()))
+            "enum" if value.is_empty() => return None,
+            "enum" if items.is_some() => on_items(marker),
+            "enum" => {
+                let values = braced(value).map_or_else(|| value.split(';'), |inside| inside.split(','));
+                Some(Constraint::Enum(values.map(|one| literal(one.trim(), types)).collect()))
             }
+            _ if name.starts_with("items:") => on_items(&marker.replacen("items:", "", 1)),
             // Kubernetes' own sample objects break its name formats, and its swagger has none of them.
             "format" if marker.starts_with("k8s:") => {
                 Some(unsupported(&format!("{marker}={value}"), "name formats are left to the server"))
@@ -110,7 +128,10 @@ impl<'c> Comment<'c> {
             "eachkey" => inner().map(|keys| Constraint::PropertyNames(keys.into())),
             "eachval" if types == Types::ARRAY => inner().map(|items| Constraint::AllOf(vec![Schema::list(items)])),
             "eachval" => inner().map(|values| Constraint::AllOf(vec![Schema::map(values)])),
-            "xvalidation" | "unionmember" | "zerooroneofmember" | "neq" | "forbidden" => None,
+            // Read elsewhere, or no demand on a new object.
+            "required" | "optional" | "type" | "exclusiveminimum" | "exclusivemaximum" | "schemaless" => return None,
+            _ if value == "+k8s:optional" || value == "+k8s:immutable" => return None,
+            _ if marker.starts_with(KUBEBUILDER) || UNTRANSLATED.contains(&name.split('(').next()?) => None,
             _ => return None,
         };
         known.or_else(|| Some(unsupported(marker, "this marker is not translated")))
@@ -145,7 +166,12 @@ fn literal(text: &str, types: Types) -> Value {
 
 fn unquoted(text: &str) -> String {
     let raw = text.strip_prefix('`').and_then(|rest| rest.strip_suffix('`'));
-    raw.map(str::to_owned).or_else(|| serde_json::from_str(text).ok()).unwrap_or_else(|| text.to_owned())
+    let quoted = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    quoted.and_then(|_| serde_json::from_str(text).ok()).unwrap_or_else(|| raw.or(quoted).unwrap_or(text).to_owned())
+}
+
+fn braced(text: &str) -> Option<&str> {
+    text.strip_prefix('{')?.strip_suffix('}')
 }
 
 fn unsupported(marker: &str, reason: &'static str) -> Constraint {

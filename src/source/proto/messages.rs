@@ -127,8 +127,8 @@ impl<'p> Messages<'p> {
         let object = self.object(message, 0)?;
         let gvk = self.gvk(message, &object)?;
         let is_record = !message.is_empty();
-        let shape = if is_record { Schema::object(object) } else { Schema::of(Types::OBJECT) };
-        let mut schema = Schema { description: message.file.comment(&message.path).description(), ..shape };
+        let mut schema = if is_record { Schema::object(object) } else { Schema::of(Types::OBJECT) };
+        message.file.comment(&message.path).apply(&mut schema);
         if let Some(gvk) = &gvk {
             kubernetes::make_kind(&mut schema, gvk);
         } else if message.full_name.strip_prefix(META) == Some(".DeleteOptions") {
@@ -142,6 +142,7 @@ impl<'p> Messages<'p> {
             dialect: Dialect::BuiltIn,
             notation: Notation::Proto,
             gvk,
+            scope: None,
             is_record,
             schema,
         })
@@ -155,8 +156,10 @@ impl<'p> Messages<'p> {
         let metadata = object.properties.get("metadata").and_then(Schema::reference);
         let has_metadata = metadata.is_some_and(|id| **id == *OBJECT_META || id.ends_with(".meta.v1.ListMeta"));
         // Other people's templates go by any name, but no list holds them.
-        let has_list = self.messages.contains_key(&format!("{}List", message.full_name));
-        if !has_metadata
+        let list = self.messages.get(&format!("{}List", message.full_name));
+        let has_list =
+            list.is_some_and(|list| list.descriptor.field.iter().any(|one| one.type_name().ends_with("ListMeta")));
+        if !(has_metadata || has_list || conventions::is_review(kind, object))
             || conventions::is_template(kind)
             || !has_list && !package.starts_with("k8s.io.") && self.is_field_type(message)
         {
@@ -184,7 +187,7 @@ impl<'p> Messages<'p> {
                 self.embed(message, index, depth, &mut object)?;
                 continue;
             }
-            let (comment, key) = (message.file.comment(&path), conventions::json_name(name, field.name()));
+            let (comment, key) = (message.file.comment(&path), conventions::json_name(package, name, field.name()));
             let mut schema = self.field(message, index, depth)?;
             comment.apply(&mut schema);
             if comment.is_required() && field.oneof_index.is_none() {

@@ -1,6 +1,7 @@
-//! Reading files and streams within the size limit.
+//! Reading files and streams within the size limit, and their bytes as text.
 
 use std::{
+    borrow::Cow,
     fmt::Display,
     fs::File,
     io::{self, Read},
@@ -26,7 +27,7 @@ pub fn read_stdin() -> Result<Vec<u8>> {
 }
 
 /// `expected` is the size if it is known, else 0.
-pub(super) fn read_limited(
+pub fn read_limited(
     place: &dyn Display,
     reader: impl Read,
     expected: u64,
@@ -45,6 +46,17 @@ pub(super) fn read_limited(
     reader.read_to_end(&mut bytes).map_err(&failed)?;
     let more = bytes.len() as u64 == INPUT_BYTES && reader.into_inner().read(&mut [0]).map_err(&failed)? > 0;
     if more { Err(too_large()) } else { Ok(bytes) }
+}
+
+/// UTF-8, or UTF-16 with a byte order mark.
+pub fn decode<'b>(name: &str, bytes: &'b [u8]) -> Result<Cow<'b, str>> {
+    match encoding_rs::UTF_8.decode(bytes) {
+        (text, _, false) if !text.contains('\0') => Ok(text),
+        (text, ..) => {
+            let line = text.split(['\u{fffd}', '\0']).next().unwrap_or_default().matches('\n').count() + 1;
+            Err(Error::new(format!("{name}: line {line}"), "is not UTF-8 text", "save the file as UTF-8"))
+        }
+    }
 }
 
 /// The files under a folder in name order, through links, without hidden entries and backups.
@@ -66,7 +78,7 @@ pub fn walk(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-pub(super) fn is_clutter(name: &Path) -> bool {
+pub fn is_clutter(name: &Path) -> bool {
     let text = name.to_string_lossy();
     text.starts_with('.') || text.ends_with('~') || text == "__MACOSX" || has_extension(name, &["bak", "orig", "rej"])
 }
