@@ -225,7 +225,8 @@
       d: {type: string, format: duration, maxLength: 30, default: 1h}
       t: {type: string, format: date-time, default: "2024-03-01T00:00:00Z"}
       day: {type: string, format: date, default: "2024-02-29"}
-      raw: {type: string, format: byte, maxLength: 20}
+      # The server's rules fail on bytes that hold + or /, though the format allows them. Ours do not.
+      raw: {type: string, format: byte, maxLength: 20, pattern: '^[^+/]*$'}
       all: {type: array, maxItems: 3, items: {type: string, format: duration, maxLength: 30}}
   rules: ['self.t - self.day >= self.d && self.day + self.d <= self.t', "!has(self.raw) || size(self.raw) == 2 && self.raw != b'hi'", "!has(self.all) || self.all.max() in [duration('60s')]"]
   accept: [{}, {d: 1 day}, {raw: aGE=, all: [1m, 5s]}]
@@ -292,5 +293,5 @@
 - name: an embedded resource
   schema: {type: object, x-kubernetes-embedded-resource: true, x-kubernetes-preserve-unknown-fields: true}
   rules: ["self.kind == 'Pod' && has(self.metadata)"]
-  accept: [{apiVersion: v1, kind: Pod, metadata: {}}]
+  accept: [{apiVersion: v1, kind: Pod, metadata: {}}, {apiVersion: v1, kind: Pod, metadata: null}]
   reject: [{apiVersion: v1, kind: Job, metadata: {}}, {apiVersion: v1, kind: Pod}]

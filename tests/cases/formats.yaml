@@ -18,11 +18,11 @@
 - name: uri
   schema: {type: string, format: uri}
   accept: ["https://u:p@example.com:8443/a%20b?q=%#f", /path, "urn:a:b", "http://[::1]:80/", "file:///x", "a:/b"]
-  reject: [example.com, "", "http://a b/", "http://a:x/", /%zz, ":x"]
+  reject: [example.com, "", "http://a b/", "http://a:x/", /%zz, ":x", "http://[:11]:80/"]
 - name: email
   schema: {type: string, format: email}
-  accept: [a.b+c@example.com, A B <a@b>, '"a b"@c', a@b (c)]
-  reject: [a, a@, "@b", a..b@c, a b@c, a@b@c]
+  accept: [a.b+c@example.com, A B <a@b>, '"a b"@c', a@b (c), a@b (c (d) e)]
+  reject: [a, a@, "@b", a..b@c, a b@c, a@b@c, a@b ((c)]
 - name: hostname
   schema: {type: string, format: hostname}
   accept: [localhost, a-b, www.example.com, bücher.example, 1a.example.org]

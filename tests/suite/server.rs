@@ -87,7 +87,11 @@ fn mutated(value: &Value, pool: &[&Value], rng: &mut Rng) -> Value {
                 value =
                     json!(if rng.u8(..5) == 0 { whole.saturating_neg() } else { whole.saturating_add(rng.i64(-3..=3)) })
             }
-            None => value = json!(number.as_f64().unwrap() + f64::from(rng.i8(-4..=4)) / 4.0 + 0.0625),
+            None => {
+                let near = number.as_f64().unwrap() + f64::from(rng.i8(-4..=4)) / 4.0 + 0.0625;
+                // The compiler's JSON reader rounds a number of 17 digits.
+                value = json!(format!("{near:.10e}").parse::<f64>().unwrap());
+            }
         },
         Value::Bool(on) => *on = !*on,
         Value::Array(items) if !items.is_empty() => match (rng.usize(..items.len()), rng.u8(..5)) {

@@ -86,6 +86,11 @@ impl<'m> Translator<'m> {
             Some(default) if !field.nullable => {
                 (Value::stored(Helper("given_or").of([expr, default.into()]), field), true.into())
             }
+            // The server turns an embedded resource's null metadata into an empty one.
+            _ if name == "metadata" && schema.members.is_none() => {
+                let given = Helper("given_or").of([expr.clone(), Node::Dict(Vec::new()).into()]);
+                (Value::stored(given, field), self.unless_known(expr.defined()))
+            }
             // The server may make the name up, from `generateName`, so without one there is no verdict.
             _ if is_root_name || is_root_metadata || is_own && is_required && !field.nullable => {
                 self.guard = self.guard.and(expr.given());

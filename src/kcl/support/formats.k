@@ -99,15 +99,17 @@ _is_cidr = lambda _v: any -> bool {
     _typeof(_v) != "str" or _is_sloppy_ip(_v.split("/")[0]) and _fits(_v, r"^[^/]*/0*(12[0-8]|1[01][0-9]|[0-9]{1,2})$" if ":" in _v else r"^[^/]*/0*(3[0-2]|[12]?[0-9])$")
 }
 
-# What Go's ParseRequestURI takes: an absolute URL or an absolute path.
+# What Go's ParseRequestURI takes: an absolute URL or an absolute path. It skips what precedes a host's last `[`.
 _is_uri = lambda _v: any -> bool {
     _scheme = r"[A-Za-z][-A-Za-z0-9+.]*:"
     _user = r"(([-A-Za-z0-9._~!$&'()*+,;=:@]|%[0-9a-fA-F]{2})*@)?"
     _name = r"([-A-Za-z0-9._~!$&'()*+,;=<>\x22\]]|[^\x00-\x7f]|%[89a-fA-F][0-9a-fA-F]|%25)"
-    _host = r"(\[(?<ip>[0-9a-fA-F.]*:[0-9a-fA-F:.]*)(%25[-A-Za-z0-9._~%]+)?\](:[0-9]*)?|(" + _name + r"|:)*:[0-9]*|" + _name + "*)"
+    _host = r"([^/?@]*\[[0-9a-fA-F.]*:[0-9a-fA-F:.]*(%25[-A-Za-z0-9._~%]+)?\](:[0-9]*)?|(" + _name + r"|:)*:[0-9]*|" + _name + "*)"
     _path = r"([^?%]|%[0-9a-fA-F]{2})*"
     _forms = ["/" + _path, _scheme + r"([^/?][^?]*)?", _scheme + r"/(?!/)" + _path, _scheme + "//" + _user + _host + "(/" + _path + ")?"]
-    _fits(_v, r"^[^\x00-\x1f\x7f]*$") and (_v == "*" or _fits(_v, "^(" + "|".join(_forms) + r")(\?.*)?$"))
+    _bracketed = _regex.findall(_v, "^" + _scheme + r"//[^/?]*\[[0-9a-fA-F:.]*") if _typeof(_v) == "str" else []
+    _is_address = not _bracketed or _net.is_IPv6(_bracketed[0].split("[")[-1])
+    _is_address and _fits(_v, r"^[^\x00-\x1f\x7f]*$") and (_v == "*" or _fits(_v, "^(" + "|".join(_forms) + r")(\?.*)?$"))
 }
 
 # What Go's ParseAddress takes: an address, with or without a name.
@@ -117,7 +119,8 @@ _is_email = lambda _v: any -> bool {
     _quoted = r"\x22([^\x00-\x08\x0a-\x1f\x7f\x22\\]|\\[^\x00-\x08\x0a-\x1f\x7f])"
     _address = "(" + _dotted + "|" + _quoted + r"+\x22)@[ \t]*(" + _dotted + r"|\[[0-9a-fA-F:.]+\])"
     _name = "((" + _atom + r"|\.|" + _quoted + r"*\x22)[ \t]*)"
-    _comments = r"([ \t]|\(.*\))*"
+    # Balanced to two levels. Deeper comments pass as they are.
+    _comments = r"([ \t]|\(([^()\\]|\\.|\(([^()\\]|\\.|\(.*\))*\))*\))*"
     _mailbox = "(" + _address + "|(" + _name + "+" + _comments + r")?<[ \t]*" + _address + ">)" + _comments
     _fits(_v, r"^[ \t]*(" + _mailbox + "|" + _name + r"+:[ \t]*" + _mailbox + ";" + _comments + ")$")
 }
