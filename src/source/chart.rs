@@ -92,15 +92,26 @@ impl Member {
 }
 
 pub fn read_folder(folder: &Path, progress: Progress) -> Result<Findings> {
-    let members: Vec<Member> = files::walk(folder)?.into_iter().map(|path| Member { path, bytes: None }).collect();
-    read_members(&members, None, progress)
+    let members = files::walk(folder)?.into_iter().map(|path| Member { path, bytes: None }).collect();
+    read_members(&without_go_fixtures(folder, members), None, progress)
+}
+
+/// Protos lie all over a Go tree, so users pass the whole of it. Its `testdata` holds specs that are broken on purpose.
+fn without_go_fixtures(root: &Path, mut members: Vec<Member>) -> Vec<Member> {
+    let is_fixture = |member: &Member| {
+        member.path.strip_prefix(root).is_ok_and(|inside| inside.iter().any(|part| part == "testdata"))
+    };
+    if members.iter().any(|member| member.path.ends_with("generated.proto") && !is_fixture(member)) {
+        members.retain(|member| !is_fixture(member));
+    }
+    members
 }
 
 pub fn read_archive(name: &str, bytes: &[u8]) -> Result<Findings> {
     let (mut members, mut budget) = (Vec::new(), limits::ARCHIVE_BYTES);
     unpack(Path::new(name), bytes, 1, &mut budget, &mut members)?;
     members.sort_by(|a, b| a.path.cmp(&b.path));
-    read_members(&members, Some(name), Progress::Hidden)
+    read_members(&without_go_fixtures(Path::new(name), members), Some(name), Progress::Hidden)
 }
 
 /// Archives inside the archive, which subcharts are, share its budget.

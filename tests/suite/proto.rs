@@ -106,6 +106,15 @@ fn built_in_packages_have_the_swaggers_place_and_their_group() {
 }
 
 #[test]
+fn a_go_tree_is_read_without_its_fixtures() {
+    let project = Project::new();
+    project.write("testdata/tree/patch/testdata/swagger.json", "{");
+    assert_has!(project.error("generate testdata/tree"), "swagger.json");
+    project.write("testdata/tree/v1/generated.proto", GARAGE);
+    assert_has!(project.ok(&format!("generate testdata/tree {GROUP}")).out, "1 kind");
+}
+
+#[test]
 fn errors_name_the_file_and_line() {
     let project = Project::new();
     let error = |text: &str, flags: &str| {
