@@ -110,6 +110,7 @@ fn differences<'m>(before: Option<&'m Constraint>, after: Option<&'m Constraint>
         (Some(Constraint::Rule(rule)), None) => (Safe, format!("lost the rule: {}", gist(rule))),
         (_, Some(Constraint::Rule(rule))) => (Warning, format!("has a rewritten rule: {}", gist(rule))),
         (None, Some(_)) if !either.subschemas().is_empty() => (Warning, format!("has a new {either}")),
+        (None, Some(Constraint::Unsupported { .. })) => (Warning, format!("now has {either}")),
         (None, _) => (Breaking, format!("now has {either}")),
         (_, None) => (Safe, format!("no longer has {either}")),
         (Some(old), Some(new)) if category == Category::Pattern || old.to_string() == new.to_string() => {

@@ -139,6 +139,8 @@ fn protos_can_be_compared() {
     let run = project.run(&format!("diff old.proto new.proto {GROUP}"));
     assert_eq!(run.code, 1, "{}", run.err);
     assert_has!(run.out, "seats", "minimum");
+    project.write("new.proto", GARAGE.replace("+k8s:minimum=1", "+k8s:minimum=1\n  // +default=ref(TwoSeats)"));
+    assert_has!(project.ok(&format!("diff old.proto new.proto {GROUP}")).out, "Warnings (1)", "+default");
 }
 
 #[test]
