@@ -1,6 +1,11 @@
 //! Progress bars. They draw on standard error, only on a terminal and only for the command line.
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use std::sync::LazyLock;
+
+use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
+
+/// Keeps the bars of inputs that are read at once on lines of their own.
+static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Progress {
@@ -23,8 +28,8 @@ impl Progress {
 
     fn bar(self, label: &str, total: Option<u64>, template: &str) -> ProgressBar {
         match (self, ProgressStyle::with_template(template)) {
-            (Self::OnTerminal, Ok(style)) => total
-                .map_or_else(ProgressBar::no_length, ProgressBar::new)
+            (Self::OnTerminal, Ok(style)) => BARS
+                .add(total.map_or_else(ProgressBar::no_length, ProgressBar::new))
                 .with_style(style)
                 .with_message(label.to_owned())
                 .with_finish(ProgressFinish::AndClear),

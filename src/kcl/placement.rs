@@ -1,6 +1,9 @@
 //! Where each definition goes: its package, its file and its name.
 
-use std::{collections::BTreeMap, fmt};
+use std::fmt;
+
+use foldhash::{HashMap, fast::RandomState};
+use indexmap::IndexMap;
 
 use super::{Layout, PlanOptions, names};
 use crate::{
@@ -35,7 +38,8 @@ pub struct Placement<'m> {
     pub moved: Option<Address>,
 }
 
-pub type Placements<'m> = BTreeMap<&'m str, Placement<'m>>;
+/// By definition id, in order.
+pub type Placements<'m> = IndexMap<&'m str, Placement<'m>, RandomState>;
 
 /// The leading segments that all packages share. They stand for the module itself.
 #[derive(Debug, Clone, Default)]
@@ -160,9 +164,9 @@ pub fn place<'m>(model: &'m Model, root: &Root, options: &PlanOptions) -> Result
     // A name that is valid as it stands wins over one that was rewritten into it.
     wanted.sort_by_cached_key(|(_, address)| names::schema(&address.name) != address.name);
 
-    let mut owners: BTreeMap<(Package, String), (&Definition, String)> = BTreeMap::new();
-    let mut files = BTreeMap::new();
-    let mut placements = Placements::new();
+    let mut owners: HashMap<(Package, String), (&Definition, String)> = HashMap::default();
+    let mut files = HashMap::default();
+    let mut placements = Placements::default();
     for (definition, Address { package, file, name: asked }) in wanted {
         let mut name = names::schema(&asked);
         if let Some((first, first_asked)) = owners.get(&(package.clone(), names::declared(&name))) {
@@ -177,6 +181,7 @@ pub fn place<'m>(model: &'m Model, root: &Root, options: &PlanOptions) -> Result
         placements
             .insert(&definition.id, Placement { definition, public: Address { package, file, name }, moved: None });
     }
+    placements.sort_unstable_keys();
     Ok(placements)
 }
 

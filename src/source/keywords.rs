@@ -134,7 +134,7 @@ impl Reader<'_> {
             // On built-in kinds, list types only steer merging.
             "x-kubernetes-list-type" if self.dialect != Dialect::BuiltIn => match self.text(value)? {
                 "set" => Constraint::UniqueItems,
-                "map" => match all.get("x-kubernetes-list-map-keys") {
+                "map" => match stated(all, "x-kubernetes-list-map-keys") {
                     Some(keys) => Constraint::UniqueKeys(self.names(keys)?),
                     None => unsupported(keyword, "x-kubernetes-list-map-keys is missing"),
                 },
@@ -175,7 +175,7 @@ impl Reader<'_> {
             // Draft 3 put `required: true` on the property itself, and hand-written specs still do.
             ("required", Value::Bool(_)) => return Err(self.wrong(value, "a list of names on the enclosing object")),
             ("required", names) => {
-                let properties = all.get("properties").unwrap_or(&Value::Null);
+                let properties = stated(all, "properties").unwrap_or(&Value::Null);
                 let renamed = |name: String| attribute_name(&name, &properties[&name]).to_owned();
                 object.required = self.names(names)?.into_iter().map(renamed).collect();
             }
@@ -190,7 +190,7 @@ impl Reader<'_> {
     fn settle_structure(&self, keywords: &Keywords, schema: &mut Schema, mut object: Option<Object>) {
         let preserves = is_set(keywords, "x-kubernetes-preserve-unknown-fields");
         if is_set(keywords, "x-kubernetes-int-or-string")
-            || keywords.get("format").is_some_and(|f| f == "int-or-string")
+            || stated(keywords, "format").is_some_and(|f| f == "int-or-string")
         {
             schema.types = Types::INT_OR_STRING;
         }
@@ -208,7 +208,7 @@ impl Reader<'_> {
         if let Some(mut object) = object {
             let says_nothing = object.properties.is_empty() && object.required.is_empty();
             let is_free_form = says_nothing && self.dialect != Dialect::Custom;
-            if keywords.contains_key("patternProperties") || keeps_unknown && object.extra == Extra::Unstated {
+            if stated(keywords, "patternProperties").is_some() || keeps_unknown && object.extra == Extra::Unstated {
                 object.extra = Extra::Anything;
             }
             if !object.properties.is_empty() {
@@ -233,7 +233,7 @@ impl Reader<'_> {
 
     fn combine(&mut self, keywords: &Keywords, own: Schema) -> Result<Schema> {
         let mut parts = Vec::new();
-        if let Some(reference) = keywords.get("$ref") {
+        if let Some(reference) = stated(keywords, "$ref") {
             let reference = self.inside("$ref", |reader| reader.text(reference))?;
             let (origin, pointer) = (self.origin, &self.pointer);
             parts.push(self.references.resolve(reference, &|| format!("{origin}: {pointer}"))?);
@@ -252,9 +252,9 @@ impl Reader<'_> {
                 schema = combine::alternatives(schema, arms, wrap, self.dialect, self.references)?;
             }
         }
-        if let Some(condition) = keywords.get("if") {
+        if let Some(condition) = stated(keywords, "if") {
             let mut branch =
-                |name| self.inside(name, |reader| reader.schema(keywords.get(name).unwrap_or(&Value::Null)));
+                |name| self.inside(name, |reader| reader.schema(stated(keywords, name).unwrap_or(&Value::Null)));
             let (then, otherwise) = (branch("then")?, branch("else")?);
             let condition = self.inside("if", |reader| reader.schema(condition))?;
             schema = combine::conditional(schema, condition, then, otherwise, self.references)?;
@@ -263,7 +263,7 @@ impl Reader<'_> {
     }
 
     fn settle_format(&self, keywords: &Keywords, schema: &mut Schema) {
-        let Some(format) = keywords.get("format").and_then(Value::as_str).and_then(Format::named) else { return };
+        let Some(format) = stated(keywords, "format").and_then(Value::as_str).and_then(Format::named) else { return };
         let enforced = match (self.dialect, format) {
             (Dialect::Custom, Format::Int32) | (_, Format::Quantity) => None,
             (Dialect::Custom, _) | (_, Format::Int32) => Some(format),
@@ -314,7 +314,7 @@ impl Reader<'_> {
     }
 
     fn subschemas(&mut self, keywords: &Keywords, keyword: &str) -> Result<Vec<Schema>> {
-        let Some(value) = keywords.get(keyword).filter(|value| !value.is_null()) else { return Ok(Vec::new()) };
+        let Some(value) = stated(keywords, keyword).filter(|value| !value.is_null()) else { return Ok(Vec::new()) };
         self.inside(keyword, |reader| {
             let all = reader.list(value)?.iter().enumerate();
             all.map(|(index, one)| reader.inside(&index.to_string(), |reader| reader.schema(one))).collect()
@@ -375,8 +375,13 @@ fn unsupported(keyword: &str, reason: &'static str) -> Constraint {
     Constraint::Unsupported { keyword: keyword.to_owned(), reason }
 }
 
+/// A schema has so few keywords that looking at each is quicker than hashing.
+fn stated<'k>(keywords: &'k Keywords, keyword: &str) -> Option<&'k Value> {
+    keywords.iter().find_map(|(name, value)| (name == keyword).then_some(value))
+}
+
 fn is_set(keywords: &Keywords, keyword: &str) -> bool {
-    keywords.get(keyword).is_some_and(|value| *value == true)
+    stated(keywords, keyword).is_some_and(|value| *value == true)
 }
 
 /// Go's zero values, which Kubernetes' generator writes as the default of every field that is no pointer.
@@ -393,10 +398,11 @@ pub fn is_zero(value: &Value) -> bool {
 
 /// Properties without `x-order` follow those with one.
 fn order(property: &Value) -> f64 {
-    let stated = &property["x-order"];
-    stated.as_f64().or_else(|| stated.as_str()?.parse().ok()).unwrap_or(f64::INFINITY)
+    let order = property.as_object().and_then(|keywords| stated(keywords, "x-order"));
+    order.and_then(|order| order.as_f64().or_else(|| order.as_str()?.parse().ok())).unwrap_or(f64::INFINITY)
 }
 
 fn attribute_name<'v>(name: &'v str, property: &'v Value) -> &'v str {
-    property["x-kcl-name"].as_str().filter(|stated| !stated.is_empty()).unwrap_or(name)
+    let renamed = property.as_object().and_then(|keywords| stated(keywords, "x-kcl-name")?.as_str());
+    renamed.filter(|renamed| !renamed.is_empty()).unwrap_or(name)
 }

@@ -20,6 +20,7 @@ pub use operand::Operand;
 pub use proto::ProtoOptions;
 
 use findings::Findings;
+use rayon::prelude::*;
 
 use crate::{
     error::Result,
@@ -42,9 +43,12 @@ pub struct Loaded {
 }
 
 pub fn load(operands: &[Operand], options: &LoadOptions) -> Result<Loaded> {
+    // Files share the cores. The other sources wait on a server or a pipe, and take turns.
+    let read_local = |operand: &Operand| matches!(operand, Operand::Path(_)).then(|| read(operand, options.progress));
+    let local: Vec<Option<Result<Findings>>> = operands.par_iter().map(read_local).collect();
     let mut findings = Findings::default();
-    for operand in operands {
-        let found = read(operand, options.progress)?;
+    for (operand, found) in operands.iter().zip(local) {
+        let found = found.unwrap_or_else(|| read(operand, options.progress))?;
         found.require_something(operand)?;
         findings.absorb(found);
     }
