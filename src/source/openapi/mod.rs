@@ -68,5 +68,9 @@ fn sections(root: &Value) -> impl Iterator<Item = (&'static str, &Map<String, Va
 
 /// The definitions of all the documents, which may refer to one another.
 pub fn read(specs: Vec<Spec>) -> Result<Vec<Definition>> {
-    resolver::Resolver::new(specs.into_iter().map(Arc::new).collect()).read_all()
+    let specs: Vec<Arc<Spec>> = specs.into_iter().map(Arc::new).collect();
+    let definitions = resolver::Resolver::new(&specs).read_all();
+    // Freeing the documents takes a while, and the other cores are idle until rendering starts.
+    rayon::spawn(move || drop(specs));
+    definitions
 }

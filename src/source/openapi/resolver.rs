@@ -93,9 +93,9 @@ pub struct Resolver {
 }
 
 impl Resolver {
-    pub fn new(specs: Vec<Arc<Spec>>) -> Self {
+    pub fn new(specs: &[Arc<Spec>]) -> Self {
         let mut resolver = Self::default();
-        for spec in &specs {
+        for spec in specs {
             if let Some(location) = &spec.input.location {
                 resolver.documents.entry(canonical(location.clone())).or_insert(spec.clone());
             }
