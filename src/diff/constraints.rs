@@ -169,8 +169,10 @@ pub fn breaks(value: &Value, constraint: &Constraint) -> Option<bool> {
         (Constraint::MultipleOf(factor), _) => match value.as_i64().zip(factor.as_i64()) {
             Some((value, factor)) => value.checked_rem(factor)? != 0,
             // With the server's tolerance.
-            None => Some((value.as_f64()? / factor.as_f64()?).abs())
-                .map(|times| (times - times.round()).abs() > times * 1e-9)?,
+            None => {
+                let times = (value.as_f64()? / factor.as_f64()?).abs();
+                (times - times.round()).abs() > times * 1e-9
+            }
         },
         (Constraint::Size { bound, limit, .. }, _) => {
             let size = value.as_str().map(|text| text.chars().count()).or(value.as_array().map(Vec::len));

@@ -130,9 +130,12 @@ pub fn is_list_kind(kind: &str) -> bool {
     kind.ends_with("List")
 }
 
+pub fn is_list(document: &Value) -> bool {
+    document["kind"].as_str().is_some_and(is_list_kind) && document["items"].is_array()
+}
+
 fn unpack(mut document: Value, into: &mut Vec<Value>) {
-    let is_list = document["kind"].as_str().is_some_and(is_list_kind) && document["items"].is_array();
-    match if is_list { document["items"].take() } else { document } {
+    match if is_list(&document) { document["items"].take() } else { document } {
         Value::Array(items) => items.into_iter().for_each(|item| unpack(item, into)),
         Value::Null => {}
         other => into.push(other),

@@ -9,7 +9,7 @@ use super::document::{self, Part};
 const HEAD: usize = 512;
 
 /// `None` if the part is not laid out as a list. YAML items that share anchors will not parse one by one.
-pub fn items(list: Part<'_>) -> Option<Vec<Part<'_>>> {
+pub fn items<'t>(list: Part<'t>) -> Option<Vec<Part<'t>>> {
     let head = &list.text[..list.text.floor_char_boundary(HEAD)];
     let texts = if head.trim_start().starts_with('{') {
         head.contains("\"items\"").then(|| json_items(list.text))??
@@ -17,13 +17,13 @@ pub fn items(list: Part<'_>) -> Option<Vec<Part<'_>>> {
         yaml_items(list, head.find("\nitems:")? + "\nitems:".len())?
     };
     let (mut counted, mut line) = (0, list.line);
-    let place = |text: &'_ str| {
+    let part = |text: &'t str| {
         let start = text.as_ptr().addr() - list.text.as_ptr().addr();
         line += list.text.as_bytes()[counted..start].iter().filter(|byte| **byte == b'\n').count();
         counted = start;
-        line
+        Part { text, line }
     };
-    Some(texts.iter().copied().map(place).zip(&texts).map(|(line, text)| Part { text, line }).collect())
+    Some(texts.into_iter().map(part).collect())
 }
 
 fn json_items(text: &str) -> Option<Vec<&str>> {

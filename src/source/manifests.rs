@@ -44,9 +44,7 @@ fn parse(file: &Arc<str>, bytes: &[u8], found: &mut Vec<Manifest>) -> Result<()>
         // `kcl run` puts objects under the names of its variables, and kubectl puts them in lists.
         while let Some(mut value) = pending.pop() {
             match (value["apiVersion"].as_str(), value["kind"].as_str()) {
-                (_, Some(kind)) if document::is_list_kind(kind) && value["items"].is_array() => {
-                    pending.push(value["items"].take())
-                }
+                _ if document::is_list(&value) => pending.push(value["items"].take()),
                 (Some(api_version), Some(kind)) => {
                     found.push(Manifest {
                         file: file.clone(),

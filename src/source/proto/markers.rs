@@ -78,10 +78,11 @@ impl<'c> Comment<'c> {
     fn constraint(&self, marker: &str, value: &str, schema: &Schema) -> Option<Constraint> {
         let name = marker.strip_prefix("k8s:").or(marker.strip_prefix(KUBEBUILDER))?.to_ascii_lowercase();
         let (types, items) = (schema.types, schema.items.as_deref());
-        let on_items = |marker: &str| {
-            let each = Schema::of(Types::ALL).with(self.constraint(marker, value, items?)?);
-            Some(Constraint::AllOf(vec![Schema::list(each)]))
+        let asserting = |marker: &str, value: &str, subject: &Schema| {
+            Some(Schema::of(Types::ALL).with(self.constraint(marker, value, subject)?))
         };
+        let each_item = |each| Constraint::AllOf(vec![Schema::list(each)]);
+        let on_items = |marker: &str| asserting(marker, value, items?).map(each_item);
         let size = |bound, measure| value.parse().ok().map(|limit| Constraint::Size { bound, measure, limit });
         let range = |bound, flag: &str| {
             let exclusive = self.markers.iter().any(|(name, value)| name.ends_with(flag) && *value != "false");
@@ -89,11 +90,7 @@ impl<'c> Comment<'c> {
         };
         let inner = || {
             let (name, value) = split(value.strip_prefix('+')?);
-            Some(Schema::of(Types::ALL).with(self.constraint(
-                name,
-                value,
-                items.unwrap_or(&Schema::of(Types::STRING)),
-            )?))
+            asserting(name, value, items.unwrap_or(&Schema::of(Types::STRING)))
         };
         let known = match name.as_str() {
             "minimum" => range(Bound::Min, ":ExclusiveMinimum"),
@@ -126,7 +123,7 @@ impl<'c> Comment<'c> {
             "format" => Format::named(&unquoted(value)).map(Constraint::Format),
             "unique" | "uniqueitems" => ["set", "true"].contains(&value).then_some(Constraint::UniqueItems),
             "eachkey" => inner().map(|keys| Constraint::PropertyNames(keys.into())),
-            "eachval" if types == Types::ARRAY => inner().map(|items| Constraint::AllOf(vec![Schema::list(items)])),
+            "eachval" if types == Types::ARRAY => inner().map(each_item),
             "eachval" => inner().map(|values| Constraint::AllOf(vec![Schema::map(values)])),
             // Read elsewhere, or no demand on a new object.
             "required" | "optional" | "type" | "exclusiveminimum" | "exclusivemaximum" | "schemaless" => return None,
