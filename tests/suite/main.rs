@@ -4,6 +4,7 @@ mod cases;
 mod conformance;
 mod diff;
 mod generate;
+mod golden;
 mod harness;
 mod limits;
 mod properties;

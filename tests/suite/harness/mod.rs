@@ -113,6 +113,12 @@ pub fn decoded(value: &Value) -> String {
     format!("json.decode(base64.decode(\"{}\"))", BASE64_STANDARD.encode(value.to_string()))
 }
 
+pub fn files_under(root: &Path) -> BTreeMap<String, String> {
+    let files = walkdir::WalkDir::new(root).into_iter().flatten().filter(|entry| entry.file_type().is_file());
+    let name = |path: &Path| path.strip_prefix(root).unwrap().to_string_lossy().into_owned();
+    files.map(|file| (name(file.path()), String::from_utf8_lossy(&fs::read(file.path()).unwrap()).into())).collect()
+}
+
 impl Project {
     pub fn new() -> Self {
         Self { folder: tempfile::tempdir().unwrap(), environment: BTreeMap::new() }
@@ -141,10 +147,7 @@ impl Project {
     }
 
     pub fn files(&self, folder: &str) -> BTreeMap<String, String> {
-        let root = self.path(folder);
-        let files = walkdir::WalkDir::new(&root).into_iter().flatten().filter(|entry| entry.file_type().is_file());
-        let name = |path: &Path| path.strip_prefix(&root).unwrap().to_string_lossy().into_owned();
-        files.map(|file| (name(file.path()), String::from_utf8_lossy(&fs::read(file.path()).unwrap()).into())).collect()
+        files_under(&self.path(folder))
     }
 
     /// Nothing of the user's reaches a program, and no default leads off this machine.

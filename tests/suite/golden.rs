@@ -1,0 +1,44 @@
+//! Small generated trees, kept in `tests/golden` so that a change to generated code shows in a review.
+
+use std::path::Path;
+
+use crate::harness::{Project, REPOSITORY, files_under};
+
+/// Compares the module with its golden tree, or rewrites that under `BLESS=1`. Then runs the program on it.
+fn golden(name: &str, input: &str, flags: &str, program: &str) {
+    let folder = Path::new(REPOSITORY).join("tests/golden");
+    let project = Project::with_module(std::fs::read_to_string(folder.join("inputs").join(input)).unwrap(), flags);
+    let (tree, generated) = (folder.join(name), project.files("m"));
+    if std::env::var_os("BLESS").is_some() {
+        let _ = std::fs::remove_dir_all(&tree);
+        generated.iter().for_each(|(path, text)| project.write(tree.join(path).to_str().unwrap(), text));
+    }
+    let kept = files_under(&tree);
+    let differing: Vec<_> =
+        kept.keys().chain(generated.keys()).filter(|path| kept.get(*path) != generated.get(*path)).collect();
+    assert!(differing.is_empty(), "{differing:?} differ: run `BLESS=1 make test`, and review the change");
+    assert!(project.kcl(program).unwrap()["x"].is_object());
+}
+
+const PROXY: &str = "x = api.HTTPProxy {spec = {hosts = ['a'], tls.secretRef.name = 's', routes = [{port = 80}]}}";
+
+#[test]
+fn crds() {
+    golden("crds", "crds.yaml", "", &format!("import m.net_example_com.v1 as api\n{PROXY}"));
+}
+
+#[test]
+fn crds_in_a_compact_module() {
+    golden("compact", "crds.yaml", "--compact --layout version", &format!("import m.v1 as api\n{PROXY}"));
+}
+
+#[test]
+fn built_in_kinds() {
+    let program = "import m.api.batch.v1\nx = v1.Job {containers = [{name = 'a', limits.cpu = '1'}]}";
+    golden("swagger", "swagger.yaml", "--no-docs", program);
+}
+
+#[test]
+fn openapi() {
+    golden("openapi", "openapi.yaml", "--no-docs", "import m\nx = m.Home {pet = {name = 'Tom', age = 3}}");
+}
