@@ -1,4 +1,5 @@
 VENV := .venv
+OLDER_COMPILERS := 0.11.2 0.12.3
 FUZZ_SECONDS := 600
 SUITE := cargo test --locked --test suite --
 
@@ -11,9 +12,12 @@ example:
 order: example $(VENV)/installed
 	$(VENV)/bin/python tests/tools/compiler.py run examples/order.k shop=out/shop
 
-$(VENV)/installed: tests/tools/requirements.txt
+$(VENV)/installed: tests/tools/requirements.txt Makefile
 	python3 -m venv $(VENV)
 	$(VENV)/bin/pip install --quiet --requirement $<
+	for version in $(OLDER_COMPILERS); do \
+	  $(VENV)/bin/pip install --quiet --upgrade --target $(VENV)/kcl-$$version kcl-lib==$$version || exit; \
+	done
 	touch $@
 
 test: $(VENV)/installed
@@ -39,7 +43,7 @@ fuzz:
 	  cargo fuzz run --fuzz-dir .fuzz --sanitizer none $$target -- -max_total_time=$(FUZZ_SECONDS) -timeout=20 || exit; \
 	done
 
-# Needs ../shared, hyperfine and GNU time. PARTS chooses among speed, consumer and scale.
+# Needs ../shared, hyperfine and GNU time. PARTS chooses among the parts in bench/__main__.py.
 bench: $(VENV)/installed
 	cargo build --locked --release
 	$(VENV)/bin/python bench $(PARTS)

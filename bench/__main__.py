@@ -4,12 +4,13 @@ import sys
 import tempfile
 from pathlib import Path
 
+import adoption
 import consumer
 import scale
 import speed
 from measure import PROGRAM
 
-PARTS = {"speed": speed.bench, "consumer": consumer.bench, "scale": scale.bench}
+PARTS = {"speed": speed.bench, "consumer": consumer.bench, "adoption": adoption.bench, "scale": scale.bench}
 
 for part in sys.argv[1:] or PARTS:
     # Beside the build, since a temporary folder is often in memory and users write to a disk.

@@ -24,6 +24,19 @@ def run(command: Command) -> str:
     return result.stdout
 
 
+def released(commit: str) -> Path:
+    """The program as that commit had it, built once."""
+    folder = PROGRAM.parent.parent / f"released-{commit}"
+    program = folder / "kcl-export"
+    if not program.exists():
+        folder.mkdir(exist_ok=True)
+        run(["git", "-C", REPOSITORY, "archive", "--output", folder / "source.tar", commit])
+        run(["tar", "--extract", "--file", folder / "source.tar", "--directory", folder])
+        run(["cargo", "build", "--locked", "--release", "--manifest-path", folder / "Cargo.toml", "--target-dir", folder / "target"])
+        (folder / "target/release/kcl-export").rename(program)
+    return program
+
+
 def seconds(*commands: Command, emptying: Path | None = None, runs: int = 5, rounds: int = 8) -> list[float]:
     """Median wall times. The commands take turns, so that a change in the machine's load hits all alike."""
     times: list[list[float]] = [[] for _ in commands]

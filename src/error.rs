@@ -22,6 +22,11 @@ impl Error {
         Self { place: format!("{outer}: {}", self.place), ..self }
     }
 
+    /// The same error, with a second thing to try.
+    pub(crate) fn or_try(self, advice: impl fmt::Display) -> Self {
+        Self { advice: format!("{}; or {advice}", self.advice), ..self }
+    }
+
     pub(crate) fn io(path: &Path, error: &io::Error) -> Self {
         let advice = match error.kind() {
             io::ErrorKind::NotFound => "check the spelling of the path",

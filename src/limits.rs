@@ -22,3 +22,5 @@ pub const RULE_LENGTH: usize = 32_768;
 pub const CHECK_SIZE: usize = 20_000;
 /// Stack for the recursive walks, which `DEPTH` bounds.
 pub const STACK_BYTES: usize = 32 * MIB as usize;
+/// One compiled pattern. Counted repetitions of Unicode classes are large.
+pub const PATTERN_BYTES: usize = 128 * MIB as usize;

@@ -6,7 +6,7 @@ use crate::{
     Api, Checks, Layout,
     error::{Error, Result},
     identity,
-    kcl::{PlanOptions, Planner, Root},
+    kcl::{self, PlanOptions, Planner, Root},
     model::{Filter, Model},
     progress::Progress,
     render::{Identity, Overrides, Rendered, Renderer, Templates},
@@ -44,6 +44,9 @@ pub struct Options {
     /// Leave out each kind's status
     #[arg(long)]
     pub omit_status: bool,
+    /// Leave defaults to the server: they stay in the docstrings, but not in the output
+    #[arg(long)]
+    pub omit_defaults: bool,
     /// Leave out the reference pages
     #[arg(long)]
     pub no_docs: bool,
@@ -103,6 +106,7 @@ impl Module {
             layout: options.layout,
             depends_on_k8s: identity.k8s_dependency.is_some(),
             compact: options.compact,
+            omits_defaults: options.omit_defaults,
         };
         let planner = Planner::new(model, &root, plan_options, &identity.name)?;
         let is_taken = |name: &str| planner.has_directory(name) || plan_options.depends_on_k8s && name == "k8s";
@@ -128,6 +132,9 @@ fn narrow(model: &mut Model, options: &Options) -> Result<Vec<String>> {
         model.omit_status();
     }
     filter.apply(model);
+    if options.omit_defaults {
+        kcl::spell_out_constants(model);
+    }
     Ok(remarks)
 }
 

@@ -83,7 +83,7 @@ pub fn run(arguments: Arguments) -> Result<Outcome> {
     let objects = (!objects.is_empty()).then(|| objects.into_iter().flatten().collect::<Vec<_>>());
 
     // One after the other, so that only one source's text is in memory at a time.
-    let load = |operand| arguments.sources.load(std::slice::from_ref(operand)).map(|(model, _)| model);
+    let load = |operand| arguments.sources.load(std::slice::from_ref(operand), &filter).map(|(model, _)| model);
     // The process is about to end, so they are not freed.
     let models = ManuallyDrop::new(operands.iter().map(load).collect::<Result<Vec<Model>>>()?);
     filter.check(&models.iter().collect::<Vec<_>>())?.iter().for_each(|remark| output::note(remark));

@@ -11,6 +11,7 @@ use crate::{
     Module, Options,
     error::{Error, Result},
     files,
+    model::Filter,
     progress::Progress,
     render::{Overrides, Template},
     source::Operand,
@@ -61,7 +62,8 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Result<Outcome> {
     let overrides = arguments.templates.as_deref().map(read_templates).transpose()?.unwrap_or_default();
-    let (model, warnings) = arguments.sources.load(&Operand::parse_all(&arguments.inputs)?)?;
+    let filter = Filter::new(&arguments.options.include, &arguments.options.exclude)?;
+    let (model, warnings) = arguments.sources.load(&Operand::parse_all(&arguments.inputs)?, &filter)?;
     // The process is about to end, and freeing these piece by piece would be a tenth of the run.
     let mut model = ManuallyDrop::new(model);
     let mut module =

@@ -3,7 +3,7 @@
 use super::output;
 use crate::{
     error::Result,
-    model::Model,
+    model::{Filter, Model},
     progress::Progress,
     source::{self, LoadOptions, Operand, ProtoOptions},
 };
@@ -25,9 +25,10 @@ fn assignment(text: &str) -> Result<(String, String), &'static str> {
 
 impl Sources {
     /// Also returns how many warnings there were.
-    pub fn load(&self, operands: &[Operand]) -> Result<(Model, usize)> {
+    pub fn load(&self, operands: &[Operand], filter: &Filter) -> Result<(Model, usize)> {
         let proto = ProtoOptions { groups: self.proto_group.clone(), inlined: self.proto_inline.clone() };
-        let loaded = source::load(operands, &LoadOptions { proto, progress: Progress::OnTerminal })?;
+        let loaded =
+            source::load(operands, &LoadOptions { proto, filter: filter.clone(), progress: Progress::OnTerminal })?;
         loaded.warnings.iter().for_each(|warning| output::warning(warning));
         Ok((loaded.model, loaded.warnings.len()))
     }

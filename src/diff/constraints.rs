@@ -153,36 +153,3 @@ fn tightening(old: &Constraint, new: &Constraint) -> Severity {
     };
     order.map_or(Severity::Warning, |order| if order.is_gt() { Severity::Breaking } else { Severity::Safe })
 }
-
-/// Whether a value breaks the constraint, or `None` where only the server could tell.
-pub fn breaks(value: &Value, constraint: &Constraint) -> Option<bool> {
-    let is_outside =
-        |bound, order: Ordering| order == if bound == Bound::Min { Ordering::Less } else { Ordering::Greater };
-    let has_duplicates = |items: Vec<String>| items.iter().collect::<foldhash::HashSet<_>>().len() < items.len();
-    Some(match (constraint, value) {
-        _ if !constraint.applies_to().contains(crate::model::Types::of(value)) => false,
-        (Constraint::Enum(values), _) => !values.contains(value),
-        (Constraint::Range { bound, limit, exclusive }, _) => {
-            let order = value.as_f64().partial_cmp(&limit.as_f64())?;
-            is_outside(*bound, order) || *exclusive && order.is_eq()
-        }
-        (Constraint::MultipleOf(factor), _) => match value.as_i64().zip(factor.as_i64()) {
-            Some((value, factor)) => value.checked_rem(factor)? != 0,
-            // With the server's tolerance.
-            None => {
-                let times = (value.as_f64()? / factor.as_f64()?).abs();
-                (times - times.round()).abs() > times * 1e-9
-            }
-        },
-        (Constraint::Size { bound, limit, .. }, _) => {
-            let size = value.as_str().map(|text| text.chars().count()).or(value.as_array().map(Vec::len));
-            is_outside(*bound, (size.or(value.as_object().map(serde_json::Map::len))? as u64).cmp(limit))
-        }
-        (Constraint::Pattern(pattern), Value::String(text)) => !regex_lite::Regex::new(pattern).ok()?.is_match(text),
-        (Constraint::UniqueItems, Value::Array(items)) => has_duplicates(items.iter().map(Value::to_string).collect()),
-        (Constraint::UniqueKeys(keys), Value::Array(items)) => has_duplicates(
-            items.iter().map(|item| keys.iter().map(|key| format!("{},", item[key])).collect()).collect(),
-        ),
-        _ => return None,
-    })
-}

@@ -4,10 +4,9 @@ use serde_json::Value;
 
 use super::{
     change::{Segment, Severity, Trigger},
-    constraints,
     graph::{Entry, Graph},
 };
-use crate::model::Types;
+use crate::{evaluate, model::Types};
 
 /// Calls `found` with each difference that the value runs into, its severity there and its concrete path.
 pub fn touched<'g, 'm>(
@@ -22,9 +21,9 @@ pub fn touched<'g, 'm>(
         select(value, &entry.path.0, at, &mut |value, path| match (entry.difference.trigger, value.is_null()) {
             (Trigger::Unset, true) | (Trigger::Set, false) => found(entry, stated, path),
             (Trigger::NotOfType(types), false) if !types.contains(Types::of(value)) => found(entry, stated, path),
-            (Trigger::Breaks(constraint), false) => match constraints::breaks(value, constraint) {
-                Some(true) => found(entry, Severity::Breaking, path),
-                Some(false) => {}
+            (Trigger::Breaks(constraint), false) => match evaluate::holds(constraint, value) {
+                Some(false) => found(entry, Severity::Breaking, path),
+                Some(true) => {}
                 None => found(entry, Severity::Warning, path),
             },
             _ => {}

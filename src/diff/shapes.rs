@@ -271,7 +271,9 @@ impl<'m> Comparer<'m> {
                 let message = format!("was removed{}", self.successor(before, old, new).unwrap_or_default());
                 return self.report(Difference::new(Category::Removed, severity, message, Trigger::Set));
             }
-            (None, Some(after)) if old.extra == Extra::Anything && after.types != Types::ALL => {
+            (None, Some(after))
+                if matches!(old.extra, Extra::Anything | Extra::Shallow) && after.types != Types::ALL =>
+            {
                 let message = format!("was added as {}, where any value was kept", after.types);
                 let added = Difference::new(Category::Added, Warning, message, Trigger::NotOfType(after.types));
                 self.report(added.between(Some(Types::ALL), Some(after.types)));

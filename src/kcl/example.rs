@@ -41,7 +41,7 @@ pub fn choose(model: &Model, placements: &Placements, module: &str) -> Option<Ex
     let path = placement.public.package.import(module);
     let last = path.rsplit('.').next().unwrap_or_default();
     let is_usable = names::attribute(last) == last;
-    let entry = |(path, value): &(String, Value)| format!("{path} = {}", Printer::default().print(&value.into()));
+    let entry = |(path, value): &(String, Value)| format!("{path} = {}", Printer::for_readers().print(&value.into()));
     Some(Example {
         import: if is_usable { format!("import {path}") } else { format!("import {path} as api") },
         schema: format!("{}.{}", if is_usable { last } else { "api" }, placement.public.name),

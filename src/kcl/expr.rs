@@ -48,7 +48,8 @@ pub enum Node {
     List(Vec<Expr>),
     Dict(Vec<(String, Expr)>),
     Quantified(Quantifier, Loop, Expr),
-    Collect(Loop, Expr),
+    /// The outermost loop comes first.
+    Collect(Vec<Loop>, Expr),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -122,8 +123,9 @@ impl From<Node> for Expr {
             Node::Method(of, _, arguments) => arguments.iter().chain([of]).for_each(add),
             Node::If { condition, then, otherwise } => [condition, then, otherwise].into_iter().for_each(add),
             Node::Dict(entries) => entries.iter().for_each(|(_, value)| add(value)),
-            Node::Quantified(_, each, body) | Node::Collect(each, body) => {
-                [&each.over, &each.filter, body].into_iter().for_each(add);
+            Node::Quantified(_, each, body) => [&each.over, &each.filter, body].into_iter().for_each(add),
+            Node::Collect(loops, body) => {
+                loops.iter().flat_map(|each| [&each.over, &each.filter]).chain([body]).for_each(add);
             }
             _ => {}
         }
@@ -395,7 +397,7 @@ impl Loop {
     }
 
     pub fn collect(self, element: Expr) -> Expr {
-        Node::Collect(self, element).into()
+        Node::Collect(vec![self], element).into()
     }
 }
 

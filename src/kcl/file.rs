@@ -2,7 +2,7 @@
 
 use super::{
     Package, Planner,
-    catalog::{Catalog, FileContents},
+    catalog::{Catalog, ClassId, FileContents, Meaning},
     docstring,
     names::{self, REGEX_ALIAS, SUPPORT_ALIAS},
     placement::{self, Address, Placement},
@@ -16,24 +16,36 @@ pub struct FilePlanner<'p> {
     pub planner: &'p Planner<'p>,
     package: &'p Package,
     catalog: &'p Catalog<'p>,
+    /// The folder for the package's shared files.
+    shared: &'p Package,
+    /// Set while one of those is planned.
+    shared_file: Option<&'p str>,
     pub printer: Printer,
     pub file: FilePlan,
 }
 
 impl<'p> FilePlanner<'p> {
-    pub fn new(planner: &'p Planner<'p>, package: &'p Package, catalog: &'p Catalog<'p>) -> Self {
-        Self { planner, package, catalog, printer: Printer::default(), file: FilePlan::default() }
+    pub fn new(planner: &'p Planner<'p>, package: &'p Package, shared: &'p Package, catalog: &'p Catalog<'p>) -> Self {
+        let (printer, file) = (Printer::default(), FilePlan::default());
+        Self { planner, package, catalog, shared, shared_file: None, printer, file }
+    }
+
+    pub fn plan_shared(self, stem: &'p str, contents: &'p FileContents<'p>) -> FilePlan {
+        Self { shared_file: Some(stem), ..self }.plan(stem, contents)
     }
 
     pub fn plan(mut self, stem: &str, contents: &'p FileContents<'p>) -> FilePlan {
-        self.file.path = self.package.path(&format!("{stem}.k"));
-        self.file.schemas = contents.classes.iter().map(|class| self.schema(class)).collect();
+        self.file.path = self.folder().path(&format!("{stem}.k"));
+        self.file.schemas = contents.classes.iter().map(|id| self.schema(&self.catalog.classes[*id])).collect();
         self.file.aliases = contents.aliases.iter().map(|placement| self.alias(placement)).collect();
-        self.file.aliases.extend(contents.synonyms.iter().map(|(name, target)| Alias {
-            name: name.clone(),
-            kcl_type: Type::Schema(SchemaName { alias: None, name: target.clone() }),
-            doc: Vec::new(),
-        }));
+        for (name, meaning) in &contents.synonyms {
+            let kcl_type = match meaning {
+                Meaning::Class(id) | Meaning::Schema(id) => Type::Schema(self.class(*id)),
+                Meaning::Reference(schema) => self.type_of(schema, Dialect::Custom),
+            };
+            let is_variable = matches!(meaning, Meaning::Schema(_));
+            self.file.aliases.push(Alias { name: name.clone(), kcl_type, doc: Vec::new(), is_variable });
+        }
         if self.printer.uses_regex {
             self.file.imports.insert(Import {
                 source: ImportSource::Standard,
@@ -48,10 +60,25 @@ impl<'p> FilePlanner<'p> {
     }
 
     pub fn type_of(&mut self, schema: &'p Schema, dialect: Dialect) -> Type {
-        Type::of(schema, &mut |record| match record.reference() {
-            Some(id) => self.definition(id),
-            None => Some(SchemaName { alias: None, name: self.catalog.name_of(record, dialect)?.to_owned() }),
+        Type::of(schema, &mut |record| match self.catalog.class_of(record, dialect) {
+            Some(id) => Some(self.class(id)),
+            None => self.definition(record.reference()?),
         })
+    }
+
+    fn folder(&self) -> &'p Package {
+        if self.shared_file.is_some() { self.shared } else { self.package }
+    }
+
+    fn class(&mut self, id: ClassId) -> SchemaName {
+        let class = &self.catalog.classes[id];
+        let alias = class.shared_file.as_deref().filter(|stem| Some(*stem) != self.shared_file).map(|stem| {
+            // No package's alias ends in `_`.
+            let (path, alias) = (format!("{}.{stem}", self.relative(self.shared)), format!("_{stem}_"));
+            self.file.imports.insert(Import { source: ImportSource::Shared, path, alias: alias.clone() });
+            alias
+        });
+        SchemaName { alias, name: names::declared(&class.name) }
     }
 
     fn definition(&mut self, id: &str) -> Option<SchemaName> {
@@ -69,8 +96,12 @@ impl<'p> FilePlanner<'p> {
     }
 
     /// Only a relative import works wherever the module is put and whatever it is called there.
+    fn relative(&self, package: &Package) -> String {
+        format!("{}{package}", ".".repeat(self.folder().0.len() + 1))
+    }
+
     fn import(&mut self, package: &Package, alias: String) -> String {
-        let path = format!("{}{package}", ".".repeat(self.package.0.len() + 1));
+        let path = self.relative(package);
         self.file.imports.insert(Import { source: ImportSource::Own(package.clone()), path, alias: alias.clone() });
         alias
     }
@@ -81,7 +112,8 @@ impl<'p> FilePlanner<'p> {
         let doc =
             described.unwrap_or_default().trim().lines().map(|line| docstring::line(line).trim_end().into()).collect();
         if let Some(moved) = placement.moved.as_ref().filter(|moved| moved.package != *self.package) {
-            return Alias { name: placement.public.name.clone(), kcl_type: Type::Schema(self.at(moved)), doc };
+            let kcl_type = Type::Schema(self.at(moved));
+            return Alias { name: placement.public.name.clone(), kcl_type, doc, is_variable: false };
         }
         let imports = self.file.imports.clone();
         let mut kcl_type = self.type_of(&definition.schema, definition.dialect);
@@ -90,7 +122,7 @@ impl<'p> FilePlanner<'p> {
             let reason = "its alias is `any`; attributes that refer to it have the full type".to_owned();
             self.file.coverage.gaps.push(Gap { path: definition.id.to_string(), what: "type".into(), reason });
         }
-        Alias { name: placement.declared().name.clone(), kcl_type, doc }
+        Alias { name: placement.declared().name.clone(), kcl_type, doc, is_variable: false }
     }
 }
 

@@ -9,13 +9,15 @@ mod docstring;
 mod example;
 mod expr;
 mod file;
+mod kcl_import;
 mod literal;
 mod names;
+mod nested;
 mod placement;
 pub mod plan;
 mod printer;
-mod regex;
 mod schema;
+mod sharing;
 mod support;
 mod types;
 
@@ -24,10 +26,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use foldhash::HashSet;
 use rayon::prelude::*;
 
+pub use defaults::spell_out_constants;
 pub use names::segment;
 pub use placement::{Address, Package, Root};
 pub use support::Helper;
-pub use types::Type;
+pub use types::{SchemaName, Type};
 
 use catalog::Catalog;
 use file::FilePlanner;
@@ -36,7 +39,7 @@ use plan::{FilePlan, KindPlan};
 
 use crate::{
     error::{Error, Result},
-    model::Model,
+    model::{Home, Model},
 };
 
 /// Which constraints become checks.
@@ -59,8 +62,10 @@ pub enum Layout {
     /// GROUP/VERSION/kind.k
     #[default]
     Group,
-    /// VERSION/kind.k, as `kcl import -m crd` has it
+    /// VERSION/kind.k
     Version,
+    /// The files and schema names of `kcl import -m crd`
+    KclImport,
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -71,6 +76,8 @@ pub struct PlanOptions {
     pub depends_on_k8s: bool,
     /// One file for each package, without docstrings.
     pub compact: bool,
+    /// Defaults are left to the server.
+    pub omits_defaults: bool,
 }
 
 pub struct Planner<'m> {
@@ -80,6 +87,8 @@ pub struct Planner<'m> {
     /// The definitions that have a parent to take the checks that they cannot make themselves.
     referenced: HashSet<&'m str>,
     support: Package,
+    /// The top-level folder for what cannot be declared at its own address.
+    shared: String,
     rules: cel::Rules,
 }
 
@@ -100,7 +109,7 @@ impl<'m> Planner<'m> {
         for definition in model.definitions.values().filter(|definition| definition.is_record) {
             definition.schema.visit_references(&mut |id| referenced.extend((*id != definition.id).then_some(&**id)));
         }
-        Ok(Self { model, options, placements, referenced, support, rules: cel::Rules::default() })
+        Ok(Self { model, options, placements, referenced, support, shared, rules: cel::Rules::default() })
     }
 
     /// KCL cannot tell a top-level directory from a module of the same name.
@@ -123,10 +132,16 @@ impl<'m> Planner<'m> {
     }
 
     pub fn files(&self, package: &Package, members: &Members) -> Vec<FilePlan> {
-        let catalog = Catalog::new(&members.declared, &members.forwarded);
-        let plan = |(stem, contents): (&&str, _)| FilePlanner::new(self, package, &catalog).plan(stem, contents);
-        let files: Vec<FilePlan> = catalog.files.par_iter().map(plan).collect();
-        if self.options.compact { vec![FilePlan::merged(package.path("schemas.k"), files)] } else { files }
+        let catalog = Catalog::new(&members.declared, &members.forwarded, &self.options);
+        let shared = package.beneath(&self.shared);
+        let planner = || FilePlanner::new(self, package, &shared, &catalog);
+        let mut files: Vec<FilePlan> =
+            catalog.files.par_iter().map(|(stem, contents)| planner().plan(stem, contents)).collect();
+        if self.options.compact {
+            files = vec![FilePlan::merged(package.path("schemas.k"), files)];
+        }
+        files.par_extend(catalog.shared_files.par_iter().map(|(stem, contents)| planner().plan_shared(stem, contents)));
+        files
     }
 
     /// The path and code of the support package, if any helper is called.
@@ -136,7 +151,9 @@ impl<'m> Planner<'m> {
 
     pub fn kinds(&self) -> Vec<KindPlan> {
         let placed = |(gvk, definition): (&crate::model::Gvk, &crate::model::Definition)| {
-            Some(KindPlan { gvk: gvk.clone(), address: self.placements.get(&*definition.id)?.public.clone() })
+            let address = self.placements.get(&*definition.id)?.public.clone();
+            let stands_alone = definition.home == Home::Group && !self.options.compact;
+            Some(KindPlan { gvk: gvk.clone(), address, stands_alone })
         };
         self.model.kinds().into_iter().filter_map(placed).collect()
     }

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use foldhash::{HashMap, fast::RandomState};
+use foldhash::{HashMap, HashSet, fast::RandomState};
 use indexmap::IndexMap;
 
-use super::{Layout, PlanOptions, names};
+use super::{Layout, PlanOptions, kcl_import, names};
 use crate::{
     error::{Error, Result},
     model::{Definition, Home, Model, upstream_path},
@@ -56,6 +56,12 @@ impl Package {
     /// The path by which a program imports it from the module of this name.
     pub fn import(&self, module: &str) -> String {
         std::iter::once(&names::segment(module)).chain(&self.0).map(String::as_str).collect::<Vec<_>>().join(".")
+    }
+
+    /// A folder of its own directly under `top`. It holds only files, since a folder would hide a file of its name.
+    pub fn beneath(&self, top: &str) -> Self {
+        let mark = text::fingerprint(&format!("{self}/"));
+        Self::of([top, &format!("{}_{mark}", self.0.last().map_or("root", String::as_str))])
     }
 
     /// The path of a file inside it, from the module's root.
@@ -127,6 +133,10 @@ impl Root {
                 let package = self.package(&package.iter().map(String::as_str).collect::<Vec<_>>());
                 return Address { package, file: names::file_stem(file), name: name.clone() };
             }
+            (Home::Group, Some(gvk)) if layout == Layout::KclImport => {
+                let file = names::file_stem(&kcl_import::file(gvk));
+                return Address { package: Package::of([&gvk.version]), file, name: gvk.kind.clone() };
+            }
             (Home::Group, Some(gvk)) => {
                 let group = (layout == Layout::Group && !gvk.group.is_empty()).then_some(&gvk.group);
                 (Package::of(group.into_iter().chain([&gvk.version])), gvk.kind.as_str())
@@ -161,6 +171,10 @@ pub fn place<'m>(model: &'m Model, root: &Root, options: &PlanOptions) -> Result
     };
     let mut wanted: Vec<_> =
         model.definitions.values().filter(is_declared).map(|one| (one, root.address(one, options.layout))).collect();
+    match options.layout {
+        Layout::KclImport => lengthen_namesakes(&mut wanted),
+        _ => part_lookalike_packages(&mut wanted, options.layout),
+    }
     // A name that is valid as it stands wins over one that was rewritten into it.
     wanted.sort_by_cached_key(|(_, address)| names::schema(&address.name) != address.name);
 
@@ -183,6 +197,54 @@ pub fn place<'m>(model: &'m Model, root: &Root, options: &PlanOptions) -> Result
     }
     placements.sort_unstable_keys();
     Ok(placements)
+}
+
+/// Two groups may have one kind and version. Each then has its name as an alias, which KCL allows twice in a package.
+fn lengthen_namesakes(wanted: &mut [(&Definition, Address)]) {
+    let mut counts: HashMap<(Package, String), usize> = HashMap::default();
+    let key = |address: &Address| (address.package.clone(), address.name.clone());
+    wanted.iter().for_each(|(_, address)| *counts.entry(key(address)).or_default() += 1);
+    for (definition, address) in wanted {
+        if let Some(gvk) = definition.gvk.as_ref().filter(|_| counts[&key(address)] > 1) {
+            address.name = kcl_import::joined(&kcl_import::stem(gvk));
+        }
+    }
+}
+
+/// `a-b.io` and `a.b.io` make one identifier, and share a package as long as no name is in both. If one is, the
+/// package stays with the last of them, which has the fewest dashes, and the others get a mark.
+fn part_lookalike_packages(wanted: &mut [(&Definition, Address)], layout: Layout) {
+    fn spelling(definition: &Definition, layout: Layout) -> Option<String> {
+        match (&definition.home, &definition.gvk) {
+            (Home::Group, Some(gvk)) => (layout == Layout::Group).then(|| gvk.group.clone()),
+            (Home::Stated { package, .. }, _) => Some(package.join(".")),
+            _ => Some(dotted_package(&definition.id).join(".")),
+        }
+    }
+    let mut owners: HashMap<(&Package, &str), &Definition> = HashMap::default();
+    let mut marked = HashSet::default();
+    for (definition, address) in wanted.iter() {
+        let Some(first) = owners.insert((&address.package, &address.name), definition) else { continue };
+        let plain = |text: &str| names::segment(text);
+        if let (Some(ours), Some(theirs)) = (spelling(definition, layout), spelling(first, layout))
+            && ours != theirs
+            && plain(&ours) == plain(&theirs)
+        {
+            if theirs > ours {
+                owners.insert((&address.package, &address.name), first);
+            }
+            marked.insert(ours.min(theirs));
+        }
+    }
+    if marked.is_empty() {
+        return;
+    }
+    for (definition, address) in wanted {
+        let spelt = spelling(definition, layout).filter(|spelt| marked.contains(spelt));
+        if let Some((spelt, top)) = spelt.zip(address.package.0.first_mut()) {
+            *top = format!("{top}_{}", text::fingerprint(&spelt));
+        }
+    }
 }
 
 fn clash(first: &Definition, second: &Definition, package: &Package, name: &str) -> Error {

@@ -32,6 +32,8 @@ pub enum ImportSource {
     Standard,
     Dependency,
     Own(super::Package),
+    /// A file under `shared/` that declares some of the package's own schemas.
+    Shared,
 }
 
 #[derive(Debug, Serialize)]
@@ -58,6 +60,8 @@ pub struct AttributePlan {
     pub required: bool,
     /// Empty if the declaration has none.
     pub default: String,
+    /// A default that must not be blended with a given value, or empty.
+    pub deferred: String,
     pub doc_header: String,
     pub doc: Vec<String>,
     #[serde(skip)]
@@ -72,8 +76,7 @@ pub struct Reference {
     pub description: Option<Arc<str>>,
 }
 
-/// KCL applies the user's value on top of each assignment. So where one is given, the template assigns
-/// `Undefined`: assigning the value itself would apply `+=` twice, and a helper variable hides the default from checks.
+/// An attribute's `deferred`, for templates that assign it after the declarations.
 #[derive(Debug, Serialize)]
 pub struct DeferredDefault {
     pub name: String,
@@ -97,6 +100,8 @@ pub struct Alias {
     pub kcl_type: Type,
     /// Comment lines.
     pub doc: Vec<String>,
+    /// A schema that inherits from a `type` gets nothing, so a name that was a schema's is a variable.
+    pub is_variable: bool,
 }
 
 /// How much of the sources the generated code enforces.
@@ -120,6 +125,8 @@ pub struct Gap {
 pub struct KindPlan {
     pub gvk: Gvk,
     pub address: Address,
+    /// Whether its file can be imported alone.
+    pub stands_alone: bool,
 }
 
 #[derive(Debug, Clone, Serialize)]

@@ -15,6 +15,8 @@ pub struct Printer {
     pub builtins_are_hidden: bool,
     pub uses_regex: bool,
     pub helpers: BTreeSet<Helper>,
+    /// In code, keys are quoted: KCL reads a bare one as the type alias of that name, if there is one.
+    has_bare_keys: bool,
     out: String,
 }
 
@@ -32,6 +34,11 @@ enum Binding {
 }
 
 impl Printer {
+    /// For docstrings and examples.
+    pub fn for_readers() -> Self {
+        Self { has_bare_keys: true, ..Self::default() }
+    }
+
     /// The text of an expression, fit to stand before a check's `if`.
     pub fn print(&mut self, expr: &Expr) -> String {
         self.write(expr, Binding::Or);
@@ -117,12 +124,15 @@ impl Printer {
                 self.write(body, Binding::Or);
                 self.filter(each, "}");
             }
-            Node::Collect(each, element) => {
+            Node::Collect(loops, element) => {
                 self.push("[");
                 self.write(element, Binding::Or);
-                self.push(" for ");
-                self.head(each);
-                self.filter(each, "]");
+                for each in loops {
+                    self.push(" for ");
+                    self.head(each);
+                    self.filter(each, "");
+                }
+                self.push("]");
             }
         }
     }
@@ -147,7 +157,11 @@ impl Printer {
     fn dict(&mut self, entries: &[(String, Expr)]) {
         self.push("{");
         for (index, (key, value)) in entries.iter().enumerate() {
-            let key = if names::is_nameable(key) { names::attribute(key) } else { literal::string(key) };
+            let key = if self.has_bare_keys && names::is_nameable(key) {
+                names::attribute(key)
+            } else {
+                literal::string(key)
+            };
             self.out.extend([if index > 0 { ", " } else { "" }, &key, " = "]);
             // Without the parentheses, the formatter spreads `{a = {b = 1}}` over three lines.
             let is_lone_dict = entries.len() == 1 && matches!(value.node(), Node::Dict(_));

@@ -5,12 +5,12 @@ use serde_json::Value;
 use super::{
     catalog::Class,
     checks::{Check, Checker, Note, Subject, What},
-    defaults::Default,
+    defaults::{self, Default},
     docstring,
-    expr::Expr,
     file::FilePlanner,
-    names,
+    literal, names,
     plan::{AttributePlan, CheckPlan, DeferredDefault, Gap, Reference, SchemaPlan},
+    printer::Printer,
     types::{Record, Type},
 };
 use crate::{
@@ -41,21 +41,31 @@ impl<'p> FilePlanner<'p> {
 
         let is_root =
             !class.is_nested && (definition.kind().is_some() || !planner.referenced.contains(&*definition.id));
-        let checker = Checker::new(planner.model, &planner.rules, definition.dialect, planner.options.checks);
+        let kind = Some(definition).filter(|one| !class.is_nested && one.kind().is_some());
+        let checker = Checker::new(planner.model, &planner.rules, definition.dialect, planner.options.checks, kind);
         let mut demands = checker.of_schema(class.schema, is_root);
         for (name, field) in properties {
             demands.notes.extend(name_gap(name));
             if names::is_declarable(name) {
-                let default = Default::of(name, field, planner.model);
+                let is_omitted = kind.is_some() && name == "status"
+                    || planner.options.omits_defaults && (class.is_nested || !defaults::is_type_meta(name, field));
+                let default = Default::of(name, field, planner.model, definition.dialect, is_omitted);
                 if let Some(Default::Dropped(_, reason)) = default {
                     demands.notes.push(unenforced(name, "default", reason));
                 }
-                plan.deferred.extend(self.deferred(name, default));
                 let required = record.object.required.contains(name);
-                plan.attributes.push(self.attribute(name, field, required, default, definition.dialect));
+                let attribute = self.attribute(name, field, required, default, definition.dialect);
+                if !attribute.deferred.is_empty() {
+                    plan.deferred
+                        .push(DeferredDefault { name: attribute.name.clone(), value: attribute.deferred.clone() });
+                }
+                plan.attributes.push(attribute);
             }
         }
-        plan.checks = demands.checks.iter().filter_map(|check| self.check(check)).collect();
+        plan.checks = demands.checks.into_iter().filter_map(|check| self.check(check)).collect();
+        if !plan.checks.is_empty() {
+            plan.checks.push(last_check());
+        }
         let remarks = self.report(class, demands.notes);
         if !planner.options.compact {
             let deprecated = class.schema.deprecated && !class.is_nested;
@@ -73,9 +83,12 @@ impl<'p> FilePlanner<'p> {
         default: Option<Default>,
         dialect: Dialect,
     ) -> AttributePlan {
-        let is_constant = field.enumeration().is_some_and(|values| values.len() == 1 && field.default.is_some());
         // The server fills in a default before it looks for required fields, also in place of a null.
-        let is_filled_in = dialect == Dialect::Custom && default.is_some() && !is_constant;
+        let is_filled_in = match default {
+            Some(Default::Omitted(_)) => dialect != Dialect::Plain,
+            Some(_) => dialect == Dialect::Custom && !defaults::is_constant(field),
+            None => false,
+        };
         let required = required && !field.nullable && !is_filled_in;
         let mut kcl_type = self.type_of(field, dialect);
         // Go cannot tell an empty string from an absent one.
@@ -85,7 +98,7 @@ impl<'p> FilePlanner<'p> {
                 arms.push(empty);
             }
         }
-        let shown = default.map(|default| super::printer::Printer::default().print(&default.value().into()));
+        let shown = default.map(|default| Printer::for_readers().print(&default.value().into()));
         let (mut doc_header, mut doc) = (String::new(), Vec::new());
         if !self.planner.options.compact {
             let stated = shown.as_ref().map(|value| format!(", default is {}", text::shortened(value, 200)));
@@ -93,15 +106,17 @@ impl<'p> FilePlanner<'p> {
             doc_header = docstring::line(&format!("{name} : {kcl_type:#}{}, {need}", stated.unwrap_or_default()));
             doc = docstring::lines(&described(self.description(field), field.deprecated, &[]));
         }
+        let (declared, deferred) = match default {
+            Some(Default::Declared(value)) => (self.printer.print(&value.into()), String::new()),
+            Some(Default::Deferred(value)) => (String::new(), self.printer.print(&value.into())),
+            _ => (String::new(), String::new()),
+        };
         AttributePlan {
             name: names::attribute(name),
             kcl_type,
             required,
-            default: if let Some(Default::Declared(value)) = default {
-                self.printer.print(&value.into())
-            } else {
-                String::new()
-            },
+            default: declared,
+            deferred,
             doc_header,
             doc,
             reference: Reference { key: name.to_owned(), default: shown, description: field.description.clone() },
@@ -114,13 +129,7 @@ impl<'p> FilePlanner<'p> {
         field.description.as_deref().or_else(inner)
     }
 
-    fn deferred(&mut self, name: &str, default: Option<Default>) -> Option<DeferredDefault> {
-        let Some(Default::Deferred(value)) = default else { return None };
-        let value = self.printer.print(&Expr::from(value));
-        Some(DeferredDefault { name: names::attribute(name), value })
-    }
-
-    fn check(&mut self, check: &Check) -> Option<CheckPlan> {
+    fn check(&mut self, check: Check) -> Option<CheckPlan> {
         let comment = match &check.subject.what {
             What::Rule(rule) => docstring::line(&text::one_line(rule)),
             What::Keyword(_) => String::new(),
@@ -130,6 +139,7 @@ impl<'p> FilePlanner<'p> {
             return None;
         }
         self.file.coverage.checks += 1;
+        let check = check.with_lazy_message();
         let guard = if check.guard.is(true) { String::new() } else { self.printer.print(&check.guard) };
         Some(CheckPlan {
             comment,
@@ -162,6 +172,12 @@ impl<'p> FilePlanner<'p> {
         }
         remarks
     }
+}
+
+/// With a missing attribute, an unknown one or a wrong type, KCL quotes the last check that it ran, related or not.
+fn last_check() -> CheckPlan {
+    let message = literal::string("not the cause: all checks here passed");
+    CheckPlan { comment: String::new(), condition: "True".into(), guard: String::new(), message }
 }
 
 fn described<'t>(description: Option<&'t str>, deprecated: bool, remarks: &[String]) -> std::borrow::Cow<'t, str> {

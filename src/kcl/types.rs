@@ -99,11 +99,8 @@ impl<'m> Record<'m> {
 
 /// The values of an enum, if a union of literal types accepts exactly those.
 pub fn literals(schema: &Schema) -> Option<Vec<&Value>> {
-    let can_be_a_type = |value: &&Value| match value {
-        Value::String(text) => literal::can_be_a_type(text),
-        Value::Number(number) => number.as_i64().is_some_and(|n| n >= 0) && !schema.types.contains(Types::NUMBER),
-        other => other.is_boolean(),
-    };
+    // A union of numbers or booleans refuses its own members in some dict literals.
+    let can_be_a_type = |value: &&Value| value.as_str().is_some_and(literal::can_be_a_type);
     let fitting = |value: &&Value| !value.is_null() && schema.types.contains(Types::of(value));
     let values: Vec<&Value> = schema.enumeration()?.iter().filter(fitting).collect();
     // KCL fills in an attribute whose type is one literal, which is right only if that is its default.
@@ -174,7 +171,6 @@ impl fmt::Display for Type {
             Self::Int => f.write_str("int"),
             Self::Float => f.write_str("float"),
             Self::Str => f.write_str("str"),
-            Self::Literal(Value::Bool(value)) => f.write_str(if *value { "True" } else { "False" }),
             Self::Literal(value) => write!(f, "{value}"),
             Self::List(items) => f.write_str("[").and(items.fmt(f)).and(f.write_str("]")),
             Self::Map(values) => f.write_str("{str:").and(values.fmt(f)).and(f.write_str("}")),

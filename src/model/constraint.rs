@@ -152,6 +152,21 @@ impl Constraint {
         }
     }
 
+    /// Whether it is a bound that is at least as tight as the other.
+    pub fn implies(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Range { bound, limit, .. }, Self::Range { bound: side, limit: other, exclusive: false }) => {
+                bound == side
+                    && if *bound == Bound::Min {
+                        limit.as_f64() >= other.as_f64()
+                    } else {
+                        limit.as_f64() <= other.as_f64()
+                    }
+            }
+            _ => self == other,
+        }
+    }
+
     pub fn subschemas(&self) -> &[Schema] {
         match self {
             Self::AllOf(all) | Self::AnyOf(all) | Self::OneOf(all) => all,

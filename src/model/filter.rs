@@ -7,7 +7,7 @@ use globset::{Glob, GlobMatcher};
 use super::{Definition, DefinitionId, Gvk, Model};
 use crate::error::{Error, Result};
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Filter {
     include: Vec<GlobMatcher>,
     exclude: Vec<GlobMatcher>,
@@ -34,6 +34,10 @@ impl Filter {
         candidates(model).filter(|(_, names)| self.takes_any(names)).map(|(definition, _)| definition)
     }
 
+    pub fn takes(&self, gvk: &Gvk) -> bool {
+        self.takes_any(&spellings(gvk))
+    }
+
     fn takes_any(&self, names: &[String]) -> bool {
         let hit = |globs: &[GlobMatcher]| globs.iter().any(|glob| names.iter().any(|name| glob.is_match(name)));
         (self.include.is_empty() || hit(&self.include)) && !hit(&self.exclude)
@@ -44,7 +48,8 @@ impl Filter {
         if self.is_empty() {
             return Ok(Vec::new());
         }
-        let all: Vec<Vec<String>> = models.iter().flat_map(|model| candidates(model)).map(|(_, names)| names).collect();
+        let read = models.iter().flat_map(|model| candidates(model)).map(|(_, names)| names);
+        let all: Vec<Vec<String>> = read.chain(models.iter().flat_map(|model| &model.unread).map(spellings)).collect();
         if !all.iter().any(|names| self.takes_any(names)) {
             let known: Vec<&String> = all.iter().filter_map(|names| names.first()).collect();
             let advice = format!("write globs that match some of: {}", crate::text::some_of(&known, 6));

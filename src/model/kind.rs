@@ -35,6 +35,10 @@ impl Gvk {
         self.group.rsplit('.').chain([self.version.as_str(), &self.kind]).collect::<Vec<_>>().join(".")
     }
 
+    pub fn is_secret(&self) -> bool {
+        self.group.is_empty() && self.kind == "Secret"
+    }
+
     pub fn stability(&self) -> Stability {
         match &self.version {
             version if version.contains("alpha") => Stability::Alpha,

@@ -23,6 +23,8 @@ pub const OBJECT_META: &str = "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta";
 #[derive(Debug, Clone, Default)]
 pub struct Model {
     pub definitions: BTreeMap<DefinitionId, Definition>,
+    /// The kinds that were not chosen and could not be read.
+    pub unread: Vec<Gvk>,
     /// What the sources call themselves: a chart's name, or failing that a title or a file's name.
     pub title: Option<Title>,
     /// The version that the sources state, which need not look like one.
@@ -47,9 +49,22 @@ pub struct Definition {
     pub gvk: Option<Gvk>,
     /// Only a CRD states it.
     pub scope: Option<ResourceScope>,
+    pub status: RootStatus,
     /// Whether references name it. Otherwise they are written out as the type that it stands for.
     pub is_record: bool,
     pub schema: Schema,
+}
+
+/// What the server does with the `status` of a new object.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum RootStatus {
+    /// The source does not say.
+    #[default]
+    Unknown,
+    /// It is a subresource, and so is dropped before the object is validated.
+    Dropped,
+    /// It is a field like any other.
+    Stored,
 }
 
 /// What decides where a definition goes in a module.
@@ -114,6 +129,11 @@ impl Model {
 
     pub fn object<'m>(&'m self, schema: &'m Schema) -> Option<&'m Object> {
         self.resolve(schema).inline()
+    }
+
+    /// The definition that a schema refers to.
+    pub fn referred(&self, schema: &Schema) -> Option<&Definition> {
+        self.definitions.get(schema.reference()?)
     }
 
     pub fn kinds(&self) -> BTreeMap<&Gvk, &Definition> {

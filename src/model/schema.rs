@@ -18,6 +18,8 @@ use super::{Constraint, DefinitionId};
 pub struct Schema {
     pub description: Option<Arc<str>>,
     pub deprecated: bool,
+    /// Messages must not show the value, or any value inside it.
+    pub secret: bool,
     pub types: Types,
     pub nullable: bool,
     pub default: Option<Box<Value>>,
@@ -57,6 +59,8 @@ pub enum Extra {
     Unstated,
     Forbidden,
     Anything,
+    /// A CRD's `additionalProperties: true`: any value, but an object in it has no known field.
+    Shallow,
     Values(Arc<Schema>),
 }
 
@@ -169,7 +173,7 @@ impl Object {
         match self.extra {
             Extra::Unstated => !self.properties.is_empty() || self.required.is_empty(),
             Extra::Forbidden => true,
-            Extra::Anything | Extra::Values(_) => false,
+            Extra::Anything | Extra::Shallow | Extra::Values(_) => false,
         }
     }
 
@@ -186,6 +190,7 @@ impl Schema {
         Self {
             description: None,
             deprecated: false,
+            secret: false,
             types,
             nullable: false,
             default: None,
@@ -254,6 +259,19 @@ impl Schema {
             .flat_map(|object| object.properties.values().chain(object.values()))
             .chain(self.items.as_deref())
             .chain(self.constraints.iter().flat_map(Constraint::subschemas))
+    }
+
+    /// Changes the schemas that give the structure of the values directly inside this one.
+    pub fn edit_parts(&mut self, edit: &mut impl FnMut(&mut Self)) {
+        self.items.iter_mut().for_each(|items| edit(Arc::make_mut(items)));
+        if self.inline().is_some() {
+            self.edit_object(|object| {
+                object.properties.values_mut().for_each(&mut *edit);
+                if let Extra::Values(values) = &mut object.extra {
+                    edit(Arc::make_mut(values));
+                }
+            });
+        }
     }
 
     /// Calls `visit` with every definition that this schema refers to directly.

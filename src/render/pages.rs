@@ -5,8 +5,8 @@ use serde::Serialize;
 use super::Identity;
 use crate::{
     kcl::{
-        Package, Type,
-        plan::{Example, FilePlan, ImportSource, KindPlan},
+        Package, SchemaName, Type,
+        plan::{Alias, Example, FilePlan, ImportSource, KindPlan},
     },
     text::{markdown, markdown_code, shortened},
 };
@@ -26,6 +26,8 @@ struct Kind {
     name: String,
     api_version: String,
     import: String,
+    /// Empty if its file cannot be imported alone.
+    file_import: String,
     link: String,
 }
 
@@ -74,7 +76,12 @@ impl Readme {
         has_pages: bool,
     ) -> Self {
         let link = |package: &Package, anchor: &str| if has_pages { path(package) + anchor } else { String::new() };
-        let kind = |KindPlan { gvk, address }: &KindPlan| Kind {
+        let kind = |KindPlan { gvk, address, stands_alone }: &KindPlan| Kind {
+            file_import: if *stands_alone {
+                format!("{}.{}", address.package.import(&module.name), address.file)
+            } else {
+                String::new()
+            },
             name: markdown(&address.name),
             api_version: markdown_code(&gvk.api_version()),
             import: address.package.import(&module.name),
@@ -103,7 +110,12 @@ impl Page {
                 link: link(kcl_type, package, file).unwrap_or_default(),
                 ..Row::default()
             };
-            page.aliases.extend(file.aliases.iter().map(|alias| row(&alias.name, &alias.kcl_type)));
+            // A schema that is declared under `shared/` has its section on this page.
+            let is_shared =
+                |alias: &&Alias| alias.kcl_type.schema().is_some_and(|to| is_own(to, file) && to.name == alias.name);
+            page.aliases.extend(
+                file.aliases.iter().filter(|alias| !is_shared(alias)).map(|alias| row(&alias.name, &alias.kcl_type)),
+            );
             for schema in &file.schemas {
                 let attributes = schema.attributes.iter().map(|attribute| Row {
                     required: attribute.required,
@@ -129,13 +141,20 @@ impl Page {
     }
 }
 
+fn is_own(name: &SchemaName, file: &FilePlan) -> bool {
+    file.imports
+        .iter()
+        .any(|import| import.source == ImportSource::Shared && name.alias.as_ref() == Some(&import.alias))
+}
+
 fn link(kcl_type: &Type, from: &Package, file: &FilePlan) -> Option<String> {
     let target = kcl_type.schema()?;
     let page = match &target.alias {
         None => String::new(),
         Some(alias) => match &file.imports.iter().find(|import| import.alias == *alias)?.source {
             ImportSource::Own(package) => "../".repeat(from.0.len().max(1)) + &path(package),
-            _ => return None,
+            ImportSource::Shared => String::new(),
+            ImportSource::Standard | ImportSource::Dependency => return None,
         },
     };
     Some(format!("{page}#{}", target.name.to_lowercase()))

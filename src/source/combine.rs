@@ -14,6 +14,10 @@ use crate::{
     model::{Constraint, Dialect, Extra, Members, Object, Schema, Types},
 };
 
+/// Records that refer to each other through alternatives would copy each other without end. Past this many, a copied
+/// field has no type of its own.
+const MOST_COPIED_RECORDS: usize = 32;
+
 /// The bases' fields come first; the description and default of `own` win.
 pub fn all_of(own: Schema, parts: Vec<Schema>, references: &mut dyn References) -> Result<Schema> {
     let mut merger = Merger { references, steps: limits::EXPANDED_SCHEMAS };
@@ -80,13 +84,17 @@ fn union_by_type(arms: &[Schema]) -> Option<Schema> {
 /// Adds the fields that only the arms name, as optional ones.
 fn declare_fields_of(arms: &[Schema], schema: &mut Schema, references: &mut dyn References) -> Result<()> {
     let mut fields: IndexMap<String, Schema> = IndexMap::new();
-    let mut is_open = false;
+    let (mut is_open, mut room) = (false, MOST_COPIED_RECORDS);
     for arm in arms.iter().filter(|arm| arm.types.contains(Types::OBJECT)) {
+        let is_named = arm.reference().is_some();
         let arm = expanded(arm.clone(), references)?;
         let object = arm.inline();
         is_open |= object.map_or(arm.types == Types::OBJECT, |o| matches!(o.extra, Extra::Anything | Extra::Values(_)));
         for (name, field) in object.iter().flat_map(|object| &object.properties) {
-            let field = Schema { default: None, ..field.clone() };
+            let mut field = Schema { default: None, ..field.clone() };
+            if is_named && !is_within(&field, &mut room) {
+                (field.members, field.items) = (None, None);
+            }
             match fields.entry(name.clone()) {
                 Entry::Vacant(slot) => drop(slot.insert(field)),
                 Entry::Occupied(mut slot) => widen(slot.get_mut(), &field),
@@ -113,6 +121,16 @@ fn declare_fields_of(arms: &[Schema], schema: &mut Schema, references: &mut dyn 
         }
     });
     Ok(())
+}
+
+/// Counts the records that are written out in the schema against `room`.
+fn is_within(schema: &Schema, room: &mut usize) -> bool {
+    if schema.inline().is_some_and(Object::is_record) {
+        let Some(rest) = room.checked_sub(1) else { return false };
+        *room = rest;
+    }
+    let fields = schema.inline().into_iter().flat_map(|object| object.properties.values().chain(object.values()));
+    fields.chain(schema.items.as_deref()).all(|part| is_within(part, room))
 }
 
 fn widen(field: &mut Schema, other: &Schema) {
@@ -183,6 +201,7 @@ impl Merger<'_> {
         Ok(Schema {
             description: later.description.or(base.description),
             deprecated: later.deprecated || base.deprecated,
+            secret: later.secret || base.secret,
             types: base.types & later.types,
             nullable: nullable || base.nullable && base.types == Types::ALL,
             default: later.default.or(base.default),

@@ -7,9 +7,10 @@ use std::{
     sync::Arc,
 };
 
+use indexmap::IndexMap;
 use reqwest::Url;
-use serde::de::{self, Deserialize, IgnoredAny};
-use serde_json::{Map, Value};
+use serde::de::{self, Deserialize};
+use serde_json::{Map, Value, value::RawValue};
 use serde_saphyr::options::{DuplicateKeyPolicy, NonFiniteFloatPolicy};
 
 use super::http;
@@ -173,7 +174,19 @@ fn json(text: &str) -> serde_json::Result<Vec<Value>> {
     serde_json::Deserializer::from_str(text).into_iter().map(|parsed| parsed.map(|WithoutPaths(value)| value)).collect()
 }
 
-/// A JSON object less its `paths`, which are most of a Kubernetes spec and of no use to us.
+/// What we need of one of a spec's `paths`: the kind that it serves.
+#[derive(serde::Deserialize, serde::Serialize)]
+struct PathItem {
+    get: Option<Operation>,
+}
+
+#[derive(serde::Deserialize, serde::Serialize)]
+struct Operation {
+    #[serde(rename = "x-kubernetes-group-version-kind")]
+    kind: Option<Value>,
+}
+
+/// A JSON object with little of its `paths`, which are most of a Kubernetes spec.
 struct WithoutPaths(Value);
 
 impl<'de> Deserialize<'de> for WithoutPaths {
@@ -193,7 +206,9 @@ impl<'de> de::Visitor<'de> for WithoutPaths {
         let mut map = Map::new();
         while let Some(key) = entries.next_key::<String>()? {
             if key == "paths" {
-                entries.next_value::<IgnoredAny>()?;
+                let raw: &RawValue = entries.next_value()?;
+                let paths = serde_json::from_str::<IndexMap<String, PathItem>>(raw.get());
+                map.insert(key, paths.and_then(serde_json::to_value).unwrap_or_default());
             } else {
                 map.insert(key, entries.next_value()?);
             }

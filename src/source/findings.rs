@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use serde_json::Value;
 
 use super::{
-    Loaded, ProtoOptions, chart, crd,
+    LoadOptions, Loaded, chart, crd,
     document::{self, Input, Part},
     kubernetes, list,
     openapi::{self, Spec},
@@ -19,7 +19,7 @@ use super::{
 use crate::{
     error::{Error, Result},
     files,
-    model::{Definition, Model, Title},
+    model::{Definition, Gvk, Model, Title},
     progress::Progress,
     text,
 };
@@ -29,6 +29,7 @@ use crate::{
 #[derive(Debug, Default)]
 pub struct Findings {
     pub custom: Vec<Definition>,
+    pub unreadable: Vec<crd::Unreadable>,
     pub specs: Vec<Spec>,
     pub protos: Vec<ProtoFile>,
     /// How many of each other thing there were, for the message when there is nothing else.
@@ -90,11 +91,16 @@ impl Findings {
 
     fn recognise(&mut self, input: &Input, document: Value) -> Result<()> {
         if crd::is_crd(&document) {
-            let versions = crd::read(&input.name, &document)?;
+            let versions = crd::read(&input.name, &document);
             if versions.is_empty() {
                 self.absorb(Self::skipping("CRD with no served version"));
             }
-            self.custom.extend(versions);
+            for version in versions {
+                match version {
+                    Ok(definition) => self.custom.push(definition),
+                    Err(unreadable) => self.unreadable.push(*unreadable),
+                }
+            }
         } else if Spec::has_definitions(&document) {
             self.specs.push(Spec::new(input.clone(), document));
         } else {
@@ -112,6 +118,7 @@ impl Findings {
 
     pub fn absorb(&mut self, other: Self) {
         self.custom.extend(other.custom);
+        self.unreadable.extend(other.unreadable);
         self.specs.extend(other.specs);
         self.protos.extend(other.protos);
         self.unrendered.extend(other.unrendered);
@@ -124,7 +131,9 @@ impl Findings {
     }
 
     pub fn require_something(&self, place: &dyn Display) -> Result<()> {
-        if !(self.custom.is_empty() && self.specs.is_empty()) || self.protos.iter().any(ProtoFile::has_messages) {
+        if !(self.custom.is_empty() && self.unreadable.is_empty() && self.specs.is_empty())
+            || self.protos.iter().any(ProtoFile::has_messages)
+        {
             return Ok(());
         }
         if let Some(first) = self.unrendered.first() {
@@ -140,11 +149,17 @@ impl Findings {
         Err(Error::new(place, cause, "pass CRDs, a Helm chart, a Swagger or OpenAPI document, or .proto files"))
     }
 
-    pub fn into_model(mut self, proto: &ProtoOptions) -> Result<Loaded> {
+    pub fn into_model(mut self, LoadOptions { proto, filter, .. }: &LoadOptions) -> Result<Loaded> {
+        let (wanted, passed_over): (Vec<_>, Vec<_>) =
+            self.unreadable.into_iter().partition(|one| filter.takes(&one.gvk));
+        if let Some(crd::Unreadable { gvk, error }) = wanted.into_iter().next() {
+            return Err(or_exclude(error, &gvk));
+        }
         let first = self.specs.first();
         let mut model = Model {
             title: self.title.or_else(|| first?.info("title").map(Title::Document)),
             version: self.version.or_else(|| first?.info("version")),
+            unread: passed_over.into_iter().map(|one| one.gvk).collect(),
             ..Model::default()
         };
         for definition in
@@ -152,13 +167,28 @@ impl Findings {
         {
             match model.definitions.entry(definition.id.clone()) {
                 Entry::Vacant(slot) => drop(slot.insert(definition)),
-                Entry::Occupied(first) => require_equal(first.get(), &definition)?,
+                Entry::Occupied(first) => match (require_equal(first.get(), &definition), definition.kind()) {
+                    (Err(error), Some(gvk)) if filter.takes(gvk) => return Err(or_exclude(error, gvk)),
+                    (outcome, None) => outcome?,
+                    _ => {}
+                },
             }
         }
         kubernetes::supply_object_meta(&mut model)?;
         self.warnings.extend(chart::Unrendered::warnings(&self.unrendered));
         Ok(Loaded { model, warnings: self.warnings })
     }
+}
+
+fn or_exclude(error: Error, gvk: &Gvk) -> Error {
+    let pattern = if gvk.kind.is_empty() {
+        format!("{}/*", gvk.group)
+    } else if gvk.group.is_empty() || gvk.version.is_empty() {
+        gvk.kind.clone()
+    } else {
+        gvk.to_string()
+    };
+    error.or_try(format!("leave it out with --exclude '{pattern}'"))
 }
 
 pub fn require_equal(first: &Definition, second: &Definition) -> Result<()> {

@@ -92,6 +92,7 @@ impl Reader<'_> {
     ) -> Result<()> {
         let size = |bound, measure| self.whole(value).map(|limit| Constraint::Size { bound, measure, limit });
         let constraint = match keyword {
+            _ if !self.knows(keyword) => unsupported(keyword, "the API server does not know this keyword"),
             "description" => {
                 schema.description = Some(value.as_str().map_or_else(|| value.to_string().into(), Arc::from));
                 return Ok(());
@@ -110,6 +111,8 @@ impl Reader<'_> {
             "items" if !value.is_array() => return self.schema(value).map(|items| schema.items = Some(items.into())),
             "items" | "prefixItems" => unsupported(keyword, "KCL has no tuple type"),
 
+            // To Go, an empty list is no list.
+            "enum" if self.dialect != Dialect::Plain && self.list(value)?.is_empty() => return Ok(()),
             "enum" => Constraint::Enum(self.list(value)?.to_vec()),
             "const" => Constraint::Enum(vec![value.clone()]),
             "minimum" => self.range(Bound::Min, value, is_set(all, "exclusiveMinimum"))?,
@@ -157,6 +160,11 @@ impl Reader<'_> {
         Ok(())
     }
 
+    /// The server drops a CRD's other keywords as it decodes it.
+    fn knows(&self, keyword: &str) -> bool {
+        self.dialect != Dialect::Custom || !["const", "if", "propertyNames", "dependentRequired"].contains(&keyword)
+    }
+
     fn member(&mut self, keyword: &str, value: &Value, all: &Keywords, object: &mut Object) -> Result<()> {
         match (keyword, value) {
             ("properties", Value::Object(properties)) => {
@@ -179,6 +187,9 @@ impl Reader<'_> {
                 let renamed = |name: String| attribute_name(&name, &properties[&name]).to_owned();
                 object.required = self.names(names)?.into_iter().map(renamed).collect();
             }
+            (_, Value::Bool(true)) if self.dialect == Dialect::Custom && !self.keeps_unknown => {
+                object.extra = Extra::Shallow
+            }
             (_, Value::Bool(true)) => object.extra = Extra::Anything,
             (_, Value::Bool(false)) => object.extra = Extra::Forbidden,
             (_, values) => object.extra = Extra::Values(self.schema(values)?.into()),
@@ -189,11 +200,14 @@ impl Reader<'_> {
     /// Decides what was left unsaid: the type, and whether unknown keys are allowed.
     fn settle_structure(&self, keywords: &Keywords, schema: &mut Schema, mut object: Option<Object>) {
         let preserves = is_set(keywords, "x-kubernetes-preserve-unknown-fields");
+        // In a CRD the format is a mere name, and the declared type holds.
+        let format_decides = self.dialect != Dialect::Custom || schema.types == Types::ALL;
         if is_set(keywords, "x-kubernetes-int-or-string")
-            || stated(keywords, "format").is_some_and(|f| f == "int-or-string")
+            || format_decides && stated(keywords, "format").is_some_and(|f| f == "int-or-string")
         {
             schema.types = Types::INT_OR_STRING;
         }
+        schema.secret = stated(keywords, "format").is_some_and(|format| format == "password");
         if schema.types == Types::ALL && !preserves {
             if object.as_ref().is_some_and(|object| !object.properties.is_empty() || object.values().is_some()) {
                 schema.types = Types::OBJECT;
@@ -211,7 +225,13 @@ impl Reader<'_> {
             if stated(keywords, "patternProperties").is_some() || keeps_unknown && object.extra == Extra::Unstated {
                 object.extra = Extra::Anything;
             }
-            if !object.properties.is_empty() {
+            // The server prunes a name that only `required` mentions.
+            let prunes = self.dialect == Dialect::Custom && schema.types == Types::OBJECT && !keeps_unknown;
+            if prunes && object.extra == Extra::Unstated && object.properties.is_empty() && !object.required.is_empty()
+            {
+                object.extra = Extra::Forbidden;
+            }
+            if !(object.properties.is_empty() || prunes && object.values().is_none()) {
                 let values = object.values().cloned().unwrap_or(Schema::of(Types::ALL));
                 for name in
                     object.required.iter().filter(|name| !object.properties.contains_key(*name)).collect::<Vec<_>>()
@@ -252,7 +272,7 @@ impl Reader<'_> {
                 schema = combine::alternatives(schema, arms, wrap, self.dialect, self.references)?;
             }
         }
-        if let Some(condition) = stated(keywords, "if") {
+        if let Some(condition) = stated(keywords, "if").filter(|_| self.knows("if")) {
             let mut branch =
                 |name| self.inside(name, |reader| reader.schema(stated(keywords, name).unwrap_or(&Value::Null)));
             let (then, otherwise) = (branch("then")?, branch("else")?);

@@ -3,7 +3,9 @@
 use super::{document::Input, openapi};
 use crate::{
     error::Result,
-    model::{Constraint, Extra, Format, Gvk, Home, Model, OBJECT_META, Object, Schema, Types, upstream_path},
+    model::{
+        Constraint, Extra, Format, Gvk, Home, Model, OBJECT_META, Object, RootStatus, Schema, Types, upstream_path,
+    },
 };
 
 /// The JSON form of a Go type with its own encoder, which specs and protos describe wrongly or not at all.
@@ -39,17 +41,21 @@ pub fn json_form(id: &str) -> Option<Schema> {
     }
 }
 
-/// Makes `apiVersion` and `kind` constants, and leaves `status` to the server.
-pub fn make_kind(schema: &mut Schema, gvk: &Gvk) {
+/// Makes `apiVersion` and `kind` constants, and leaves `status` to the server unless it is stored as given.
+pub fn make_kind(schema: &mut Schema, gvk: &Gvk, status: RootStatus) {
     schema.edit_object(|object| {
         for (index, (name, value)) in
             [("apiVersion", gvk.api_version()), ("kind", gvk.kind.clone())].into_iter().enumerate()
         {
             pin(object, index, name, value);
         }
-        object.required.remove("status");
-        if let Some(status) = object.properties.get_mut("status") {
-            status.default = None;
+        if status != RootStatus::Stored {
+            object.required.remove("status");
+            object.properties.get_mut("status").into_iter().for_each(|status| status.default = None);
+        }
+        if gvk.is_secret() {
+            let data = object.properties.iter_mut().filter(|(name, _)| ["data", "stringData"].contains(&name.as_str()));
+            data.for_each(|(_, field)| field.secret = true);
         }
     });
 }
@@ -75,10 +81,9 @@ pub fn type_metadata(object: &mut Object) {
         let is_reference = |part: &Schema| part.reference().is_some();
         metadata.constraints =
             stated.constraints.iter().filter(|c| !c.subschemas().iter().any(is_reference)).cloned().collect();
-        if let Some(inner) = stated.inline().filter(|inner| !inner.properties.is_empty()) {
-            let mut demands = Object { extra: Extra::Anything, ..inner.clone() };
-            // The server makes a name from `generateName` before it validates.
-            demands.required.remove("name");
+        if let Some(inner) = stated.inline().filter(|inner| !inner.properties.is_empty() || !inner.required.is_empty())
+        {
+            let demands = Object { extra: Extra::Anything, ..inner.clone() };
             metadata.constraints.push(Constraint::AllOf(vec![Schema::object(demands)]));
         }
     }

@@ -25,13 +25,15 @@ use rayon::prelude::*;
 use crate::{
     error::Result,
     files,
-    model::{Model, Title},
+    model::{Filter, Model, Title},
     progress::Progress,
 };
 
 #[derive(Debug, Default)]
 pub struct LoadOptions {
     pub proto: ProtoOptions,
+    /// A fault in a kind that it leaves out is no error.
+    pub filter: Filter,
     pub progress: Progress,
 }
 
@@ -52,7 +54,7 @@ pub fn load(operands: &[Operand], options: &LoadOptions) -> Result<Loaded> {
         found.require_something(operand)?;
         findings.absorb(found);
     }
-    let mut loaded = findings.into_model(&options.proto)?;
+    let mut loaded = findings.into_model(options)?;
     if loaded.model.title.is_none() {
         loaded.model.title = operands.first().and_then(Operand::stem).map(Title::Document);
     }
@@ -63,7 +65,7 @@ pub fn load(operands: &[Operand], options: &LoadOptions) -> Result<Loaded> {
 pub fn parse(name: &str, bytes: &[u8]) -> Result<Loaded> {
     let findings = Findings::of(&document::Input::named(name), bytes)?;
     findings.require_something(&name)?;
-    findings.into_model(&ProtoOptions::default())
+    findings.into_model(&LoadOptions::default())
 }
 
 fn read(operand: &Operand, progress: Progress) -> Result<Findings> {

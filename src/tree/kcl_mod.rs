@@ -29,8 +29,9 @@ pub fn merge(path: &Path, current: &[u8], previous: &str, next: &[u8]) -> Result
         }
     }
     for (table, key, value) in entries(&next) {
-        // The edition is ours only as a starting point.
-        if !get(&merged, table, key).is_some_and(|now| same(now, value) || key == "edition") {
+        // An edition that the user chose stays.
+        let is_chosen = |now| key == "edition" && !get(&previous, table, key).is_some_and(|ours| same(now, ours));
+        if !get(&merged, table, key).is_some_and(|now| same(now, value) || is_chosen(now)) {
             if merged.get(table).is_none_or(|found| !found.is_table_like()) {
                 merged.insert(table, toml_edit::table());
             }

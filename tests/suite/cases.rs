@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::harness::cases;
+use crate::harness::{COMPILERS, cases};
 
 /// Whether all that was given came out, as it was given.
 fn keeps(given: &Value, output: &Value) -> bool {
@@ -11,41 +11,74 @@ fn keeps(given: &Value, output: &Value) -> bool {
         (Value::Array(given), Value::Array(output)) => {
             given.len() == output.len() && given.iter().zip(output).all(|(a, b)| keeps(a, b))
         }
-        _ => given == output,
+        // The server puts a default in place of a null, and so do some compilers.
+        _ => given == output || given.is_null(),
     }
 }
 
-fn judge(file: &str, flags: &str) {
+/// Older compilers word a missing attribute in one way only.
+fn in_own_words(blame: &str, version: &str) -> String {
+    match blame.strip_prefix("attribute ").and_then(|rest| rest.strip_suffix(" is missing")) {
+        Some(name) if version != COMPILERS[0] => format!("attribute '{name}' of"),
+        _ => blame.to_owned(),
+    }
+}
+
+fn judge(file: &str, flags: &str, compilers: &[&str]) {
     let cases = cases::load(file);
     let samples: Vec<_> =
-        cases.iter().flat_map(|case| case.labelled().map(move |(value, valid)| (case, value, valid))).collect();
+        cases.iter().flat_map(|case| case.labelled().map(move |(value, blame)| (case, value, blame))).collect();
     let objects: Vec<_> = samples.iter().map(|(case, value, _)| case.object(value)).collect();
-    let verdicts = cases::module(&cases, &format!("--strict {flags}")).verdicts(&objects);
-    let wrong = samples.iter().zip(verdicts).filter(|((case, value, valid), verdict)| match verdict {
-        Ok(output) => !valid || !keeps(value, &output["spec"]["value"]),
-        Err(message) => *valid || !message.contains(&case.says),
-    });
-    let wrong: Vec<String> =
-        wrong.map(|((case, value, _), verdict)| format!("{}: {value}: {verdict:?}", case.name)).collect();
+    let (project, mut wrong) = (cases::module(&cases, &format!("--strict {flags}")), Vec::new());
+    for version in compilers {
+        let verdicts = project.verdicts_of(version, &objects);
+        for (((case, value, blame), (_, object)), verdict) in samples.iter().zip(&objects).zip(verdicts) {
+            // The quoted source holds a check's message too, so only the compiler's own words count.
+            let said = |message: &str| {
+                message
+                    .lines()
+                    .filter(|line| !line.trim_start().starts_with(|c: char| c.is_ascii_digit()))
+                    .collect::<String>()
+            };
+            let is_right = match (&verdict, blame) {
+                (Ok(output), None) => keeps(object, output),
+                (Err(message), Some(blame)) => said(message).contains(&in_own_words(blame, version)),
+                _ => false,
+            };
+            wrong.extend((!is_right).then(|| format!("KCL {version}: {}: {value}: {verdict:?}", case.name)));
+        }
+    }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 
 #[test]
 fn keywords() {
-    judge("keywords", "");
+    judge("keywords", "", &COMPILERS);
 }
 
 #[test]
 fn formats() {
-    judge("formats", "");
+    judge("formats", "", &COMPILERS);
 }
 
 #[test]
 fn cel() {
-    judge("cel", "");
+    judge("cel", "", &COMPILERS);
 }
 
 #[test]
 fn a_compact_module_gives_the_same_verdicts() {
-    judge("keywords", "--compact");
+    judge("keywords", "--compact", &COMPILERS[..1]);
+}
+
+#[test]
+fn roots() {
+    judge("roots", "", &COMPILERS);
+}
+
+#[test]
+fn verdicts_do_not_depend_on_defaults_being_put_out() {
+    ["keywords", "cel", "roots"]
+        .into_iter()
+        .for_each(|file| judge(file, "--omit-defaults", &[COMPILERS[0], COMPILERS[2]]));
 }

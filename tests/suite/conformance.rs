@@ -11,7 +11,7 @@ use serde_json::Value;
 use crate::{
     assert_has,
     diff::rows,
-    harness::{PROGRAM, Project, REPOSITORY, Run, finish, python},
+    harness::{COMPILERS, PROGRAM, Project, REPOSITORY, Run, finish, python, with_compiler},
 };
 
 pub fn shared(path: &str) -> String {
@@ -25,7 +25,14 @@ pub fn shared(path: &str) -> String {
 }
 
 fn tool(name: &str, arguments: &[&str]) -> Run {
-    finish(Command::new(python()).arg(shared(&format!("tools/{name}"))).args(arguments), b"")
+    tool_with(COMPILERS[0], name, arguments)
+}
+
+fn tool_with(compiler: &str, name: &str, arguments: &[&str]) -> Run {
+    finish(
+        with_compiler(&mut Command::new(python()), compiler).arg(shared(&format!("tools/{name}"))).args(arguments),
+        b"",
+    )
 }
 
 fn entries(folder: &str) -> impl Iterator<Item = String> {
@@ -50,24 +57,68 @@ fn modules_say_all_that_the_swagger_says() {
     }
 }
 
-#[test]
-#[ignore = "needs ../shared: run `make conformance`"]
-fn objects_get_the_servers_verdict() {
-    let run = tool("conform", &["--exporter", PROGRAM, "-v", &shared("cases")]);
-    let (mut case, mut failures) = ("", BTreeSet::new());
+/// Holds `conform` to the known failures of the cases that it ran.
+fn conform(compiler: &str, flags: &[&str], folders: &[&str]) {
+    let folders: Vec<String> = folders.iter().map(|folder| shared(folder)).collect();
+    let arguments =
+        ["--exporter", PROGRAM, "-v"].iter().chain(flags).copied().chain(folders.iter().map(String::as_str));
+    let run = tool_with(compiler, "conform", &arguments.collect::<Vec<_>>());
+    let (mut cases, mut failures) = (Vec::new(), BTreeSet::new());
     for line in run.out.lines() {
         let name = line.split(": ").next().unwrap_or_default();
         match name.strip_prefix("    ") {
-            Some(file) => drop(failures.insert(format!("{case}/{file}"))),
-            None => case = name,
+            Some(file) => drop(failures.insert(format!("{}/{file}", cases.last().unwrap()))),
+            None => cases.push(name),
         }
     }
     let listed = include_str!("../known-failures.txt").lines().filter(|line| !line.starts_with('#'));
-    let known: BTreeSet<String> = listed.map(|line| line.split_once(' ').expect("a reason").0.to_owned()).collect();
+    let known = listed.map(|line| line.split_once(' ').expect("a reason").0.to_owned());
+    let known: BTreeSet<String> = known.filter(|name| cases.contains(&name.split('/').next().unwrap())).collect();
     let total = run.out.lines().find(|line| line.starts_with("total: "));
-    println!("{}", total.unwrap_or_else(|| panic!("conform did not finish: {}", run.err)));
+    println!("KCL {compiler} {flags:?}: {}", total.unwrap_or_else(|| panic!("conform did not finish: {}", run.err)));
     assert!(known.iter().all(|name| name.contains("/reject/")), "no valid object may be a known failure");
     assert_eq!(failures, known, "{}", run.out);
+}
+
+#[test]
+#[ignore = "needs ../shared: run `make conformance`"]
+fn objects_get_the_servers_verdict() {
+    conform(COMPILERS[0], &[], &["cases", "suites/verdicts"]);
+}
+
+#[test]
+#[ignore = "needs ../shared: run `make conformance`"]
+fn older_compilers_give_the_same_verdicts() {
+    COMPILERS[1..].iter().for_each(|compiler| conform(compiler, &[], &["cases/crds", "suites/verdicts"]));
+}
+
+#[test]
+#[ignore = "needs ../shared: run `make conformance`"]
+fn modules_of_kcl_import_can_be_replaced() {
+    let run = tool("dropin", &["--exporter", PROGRAM, "-v", &shared("suites/kcl-import")]);
+    println!("{}", run.out.lines().last().unwrap_or_default());
+    assert_eq!(run.code, 0, "{}{}", run.out, run.err);
+}
+
+#[test]
+#[ignore = "needs ../shared: run `make conformance`"]
+fn every_kind_file_of_the_real_crds_can_be_imported_alone() {
+    let project = Project::new();
+    project.ok(&format!("generate {} --name m --out m", real_crds()));
+    let row = regex_lite::Regex::new(r"(?m)^\| \[(\w+)\].* alone: `(import [\w.]+)`").unwrap();
+    let readme = project.read("m/README.md");
+    let programs: Vec<String> =
+        row.captures_iter(&readme).map(|found| format!("{} as p\nx: [p.{}] = []", &found[2], &found[1])).collect();
+    assert_eq!(
+        programs.len(),
+        project
+            .files("m")
+            .values()
+            .filter(|code| code.contains("\n    kind: \"") && code.contains("\n    apiVersion: \""))
+            .count()
+    );
+    println!("{} kind files", programs.len());
+    assert_eq!(project.agreed(&programs).into_iter().filter_map(Result::err).collect::<Vec<_>>(), [""; 0]);
 }
 
 #[test]

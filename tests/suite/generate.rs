@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::{
     assert_has,
-    harness::{Project, SHOP, crd, widget, yaml},
+    harness::{COMPILERS, Project, SHOP, crd, widget, yaml},
 };
 
 const UPSTREAM: &str = r##"
@@ -340,4 +340,63 @@ changed = _changed | {o = {z = 2}}
         "{encoded: {l: [1, 2], o: {x: 1}}, keys: [l, o], added: {l: [9], o: {z: 2}}, preset: {l: [7], o: {x: 1}},
         plain: {l: [1, 2], k: 3, o: {z: 2}}, changed: {l: [5], k: 1, o: {z: 2}}}";
     assert_eq!(output.unwrap(), yaml(expected));
+}
+
+#[test]
+fn a_default_does_not_make_kcl_build_what_is_given_twice() {
+    let spec = (0..8).fold(
+        yaml("{type: object, properties: {n: {type: integer, minimum: 0}}}"),
+        |inner, _| json!({"type": "object", "properties": {"l": {"type": "array", "items": inner, "default": [{}]}}}),
+    );
+    let project = Project::with_module(crd("Deep", &spec), "");
+    let file = "m/example_com/v1/deep.k";
+    let count = "m/example_com/v1/count";
+    let counter =
+        format!("import file\n_count = lambda {{\n    file.append({:?}, '.')\n    True\n}}", project.path(count));
+    project.write(count, "");
+    project.write("m/example_com/v1/counter.k", counter);
+    project.write(file, project.read(file).replace("n >= 0 if", "_count() if"));
+    let object = (0..8).fold("{n = 1}".to_owned(), |inner, _| format!("{{l = [{inner}]}}"));
+    let program = format!("import m.example_com.v1\nx = v1.Deep {{spec = {object}}}");
+    project.programs(COMPILERS[0], &[program]).remove(0).unwrap();
+    assert_eq!(project.read(count), ".");
+}
+
+#[test]
+fn omitted_defaults_stay_in_the_docstrings_and_out_of_the_output() {
+    let fields =
+        "{one: {type: string, enum: [only], default: only}, l: {type: array, items: {type: integer}, default: [1]}}";
+    let spec = json!({"type": "object", "required": ["one"], "properties": yaml(fields)});
+    let project = Project::with_module(crd("Box", &spec), "--omit-defaults");
+    let output = project.kcl("import m.example_com.v1\nx = v1.Box {spec = {}}").unwrap();
+    assert_eq!(output["x"], json!({"apiVersion": "example.com/v1", "kind": "Box", "spec": {}}));
+    assert_has!(project.read("m/example_com/v1/box.k"), "default is \"only\", optional", "default is [1]");
+}
+
+#[test]
+fn a_default_that_fails_a_check_is_reported_and_left_out() {
+    let spec = "definitions: {T: {properties: {a: {type: string, format: date, default: ''}, b: {type: array,
+        items: {type: integer, minimum: 1}, default: [0]}, c: {type: string, pattern: ^a, default: ab}}}}";
+    let project = Project::with_module(spec, "");
+    assert_eq!(project.kcl("import m\nx = m.T {}").unwrap()["x"], json!({"c": "ab"}));
+    assert_has!(project.ok("generate spec.yaml -v").err, "T.a: default: it fails a check", "T.b: default");
+}
+
+#[test]
+fn a_faulty_crd_stops_the_run_only_if_it_is_wanted() {
+    let project = Project::new();
+    let (faulty, twin) = (crd("Broken", &json!({"type": "text"})), crd("Widget", &json!({"type": "string"})));
+    let bundle = [crd("Fine", &json!({"type": "string"})), faulty, widget(), twin].map(|one| one.to_string());
+    project.write("all.yaml", bundle.join("\n---\n"));
+    assert_has!(project.error("generate all.yaml"), "\"text\"", "--exclude 'example.com/v1/Broken'");
+    assert_has!(
+        project.error("generate all.yaml --exclude Broken"),
+        "differently",
+        "--exclude 'example.com/v1/Widget'"
+    );
+    for choice in ["--exclude Broken --exclude Widget", "--include Fine"] {
+        let run = project.ok(&format!("generate all.yaml --strict --module-version 1.0 {choice}"));
+        assert!(run.out.contains("1 kind,") && run.err.is_empty(), "{run:?}");
+    }
+    project.ok("diff all.yaml all.yaml --include Fine");
 }

@@ -33,6 +33,12 @@ fn crds_in_a_compact_module() {
 }
 
 #[test]
+fn crds_as_kcl_import_lays_them_out() {
+    let program = format!("import m.v1.net_example_com_v1_http_proxy as api\n{PROXY}");
+    golden("kcl-import", "crds.yaml", "--layout kcl-import --omit-defaults --no-docs", &program);
+}
+
+#[test]
 fn built_in_kinds() {
     let program = "import m.api.batch.v1\nx = v1.Job {containers = [{name = 'a', limits.cpu = '1'}]}";
     golden("swagger", "swagger.yaml", "--no-docs", program);

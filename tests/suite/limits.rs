@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use crate::{
     assert_has,
-    harness::{PROGRAM, Project, Run, crd, finish},
+    harness::{COMPILERS, PROGRAM, Project, Run, crd, finish},
     sources::archive,
 };
 
@@ -66,7 +66,8 @@ fn nesting_within_the_limit_compiles() {
     let spec = (0..55).fold(leaf, |inner, _| json!({"type": "object", "properties": {"a": inner}}));
     let object = |leaf: i32| json!({"spec": (0..55).fold(json!(leaf), |inner, _| json!({"a": inner}))});
     let objects = [1, 0].map(|leaf| ("m.example_com.v1.Deep".to_owned(), object(leaf)));
-    let verdicts = Project::with_module(crd("Deep", &spec), "").verdicts(&objects);
+    // Before 0.13, the compiler's time doubles with each level of any object.
+    let verdicts = Project::with_module(crd("Deep", &spec), "").verdicts_of(COMPILERS[0], &objects);
     assert_eq!(verdicts[0].as_ref().unwrap()["spec"], object(1)["spec"]);
     assert_has!(verdicts[1].as_ref().unwrap_err(), "must be at least 1");
 }
@@ -124,4 +125,20 @@ fn a_rule_too_large_to_translate_is_reported() {
         assert_eq!(run.code, 0, "{}", run.err);
         assert_has!(run.out, "0 of 1 CEL rule enforced");
     }
+}
+
+#[test]
+fn records_that_refer_to_each_other_through_alternatives() {
+    let arms = |to: usize| json!([{"type": "string"}, {"$ref": format!("#/$defs/R{to}")}, {"$ref": "#/$defs/Gone"}]);
+    let record = |own: usize| {
+        let fields = (0..24).filter(|to| *to != own).map(|to| (format!("r{to}"), json!({"anyOf": arms(to)})));
+        (format!("R{own}"), json!({"type": "object", "properties": Value::from_iter(fields)}))
+    };
+    let gone = ("Gone".to_owned(), json!({"type": "object", "properties": {"deleted": {"type": "boolean"}}}));
+    let project = Project::new();
+    project.write("spec.json", json!({"$defs": Value::from_iter((0..24).map(record).chain([gone]))}).to_string());
+    project.ok("generate spec.json --name m --out m --compact");
+    let objects = [json!({"r1": {"r2": {"r0": "id"}}}), json!({"r1": 1})].map(|object| ("m.R0".to_owned(), object));
+    let verdicts = project.verdicts_of(COMPILERS[0], &objects);
+    assert!(verdicts[0].is_ok() && verdicts[1].is_err(), "{verdicts:?}");
 }

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::{
     assert_has,
     conformance::shared,
-    harness::{Project, cases, finish, http::free_port, setting, widget},
+    harness::{COMPILERS, Project, cases, finish, http::free_port, setting, widget},
 };
 
 struct Server {
@@ -119,11 +119,8 @@ fn mutated(value: &Value, pool: &[&Value], rng: &mut Rng) -> Value {
 #[ignore = "needs kube-apiserver: run `make differential`"]
 fn kcl_and_the_server_agree() {
     let (server, mut rng) = (Server::start(), Rng::with_seed(setting("SEED", 1)));
-    let cases: Vec<_> = ["keywords", "formats", "cel"]
-        .into_iter()
-        .flat_map(cases::load)
-        .filter(|case| !case.needs_newer_server)
-        .collect();
+    let cases: Vec<_> =
+        cases::FILES.into_iter().flat_map(cases::load).filter(|case| !case.needs_newer_server).collect();
     let refused =
         cases.iter().filter_map(|case| Some(format!("{}: {}", case.name, server.install(&case.crd()).err()?)));
     assert_eq!(refused.collect::<Vec<_>>().join("\n"), "", "the server refuses these CRDs");
@@ -133,8 +130,8 @@ fn kcl_and_the_server_agree() {
         let mut samples = Vec::new();
         for case in batch {
             let pool: Vec<&Value> = case.labelled().map(|(value, _)| value).collect();
-            samples.extend(case.labelled().map(|(value, label)| (case, value.clone(), Some(label))));
-            for _ in 0..setting("OBJECTS", 40) {
+            samples.extend(case.labelled().map(|(value, label)| (case, value.clone(), Some(label.is_none()))));
+            for _ in 0..if case.root.is_some() { 0 } else { setting("OBJECTS", 40) } {
                 let start = (*rng.choice(&pool).unwrap()).clone();
                 samples.push((case, (0..rng.u8(1..4)).fold(start, |value, _| mutated(&value, &pool, &mut rng)), None));
             }
@@ -142,7 +139,7 @@ fn kcl_and_the_server_agree() {
         let mut seen = HashSet::new();
         samples.retain(|(case, value, _)| seen.insert((&case.name, value.to_string())));
         let objects: Vec<_> = samples.iter().map(|(case, value, _)| case.object(value)).collect();
-        let ours = project.verdicts(&objects);
+        let ours = project.verdicts_of(COMPILERS[0], &objects);
         for (((case, value, label), (_, object)), ours) in samples.iter().zip(&objects).zip(ours) {
             let theirs = server.verdict(object);
             (total, valid) = (total + 1, valid + usize::from(theirs.is_ok()));

@@ -17,10 +17,12 @@ from pathlib import Path
 import kcl_lib.api as api
 
 kcl = api.API()
+# Its name up to 0.11.
+ExecArguments = getattr(api, "ExecProgramArgs", None) or api.ExecProgram_Args
 
 
 def execute(main, packages):
-    result = kcl.exec_program(api.ExecProgramArgs(k_filename_list=[str(main)], external_pkgs=packages))
+    result = kcl.exec_program(ExecArguments(k_filename_list=[str(main)], external_pkgs=packages))
     if result.err_message:
         raise RuntimeError(result.err_message)
     return json.loads(result.json_result or "{}")

@@ -9,11 +9,12 @@ use super::{
 };
 use crate::{
     kcl::{
+        defaults,
         expr::{Builtin, Expr, Node, Operator},
         names,
         support::Helper,
     },
-    model::{Constraint, OBJECT_META, Object, Schema, Types},
+    model::{Constraint, OBJECT_META, Object, RootStatus, Schema, Types},
 };
 
 static STRING: Schema = Schema::of(Types::STRING);
@@ -78,25 +79,39 @@ impl<'m> Translator<'m> {
         };
         let expr = owner.attribute(name);
         let is_own = *owner.node() == Node::This;
-        let is_root_name = name == "name"
-            && *owner == Expr::name("metadata")
-            && schema.reference().is_some_and(|id| **id == *OBJECT_META);
-        let is_root_metadata = is_own && field.reference().is_some_and(|id| **id == *OBJECT_META);
+        let in_root = |parent: Expr| self.kind.filter(|_| *owner == parent);
+        let is_metadata = name == "metadata"
+            && (schema.members.is_none() || field.reference().is_some_and(|id| **id == *OBJECT_META));
         Ok(match field.default.as_deref() {
-            Some(default) if !field.nullable => {
-                (Value::stored(Helper("given_or").of([expr, default.into()]), field), true.into())
+            _ if name == "status"
+                && in_root(Node::This.into()).is_some_and(|kind| kind.status == RootStatus::Dropped) =>
+            {
+                (Value::stored(expr, field), false.into())
+            }
+            Some(_) => {
+                let value = defaults::or_default(expr, field);
+                let exists = if field.nullable { self.unless_known(value.given()) } else { true.into() };
+                (Value::stored(value, field), exists)
+            }
+            // An object with no name at all is not finished, and gets no verdict.
+            _ if name == "name" && in_root(Expr::name("metadata")).is_some() => {
+                let name = Helper("name_of").of([owner.clone()]);
+                self.guard = self.guard.and(name.given());
+                (Value::stored(name, field), true.into())
             }
             // The server turns an embedded resource's null metadata into an empty one.
-            _ if name == "metadata" && schema.members.is_none() => {
+            _ if is_metadata && in_root(Node::This.into()).is_none() => {
                 let given = Helper("given_or").of([expr.clone(), Node::Dict(Vec::new()).into()]);
                 (Value::stored(given, field), self.unless_known(expr.defined()))
             }
-            // The server may make the name up, from `generateName`, so without one there is no verdict.
-            _ if is_root_name || is_root_metadata || is_own && is_required && !field.nullable => {
+            _ if is_metadata || is_own && is_required && !field.nullable => {
                 self.guard = self.guard.and(expr.given());
                 (Value::stored(expr, field), true.into())
             }
-            _ if is_required && !field.nullable => (Value::stored(expr, field), true.into()),
+            _ if is_required && !field.nullable => {
+                self.presumed.push(field);
+                (Value::stored(expr, field), true.into())
+            }
             _ => (Value::stored(expr.clone(), field), self.unless_known(expr.given())),
         })
     }

@@ -11,7 +11,6 @@ use super::{
 };
 use crate::kcl::{
     expr::{Builtin, Callee, Expr, Node, Operator},
-    regex,
     support::Helper,
 };
 
@@ -105,7 +104,7 @@ impl<'m> Translator<'m> {
         let (Node::Str(pattern), true) = (pattern.expr.node(), text.is(Scalar::String)) else {
             return refuse("its pattern is not a constant, so it cannot be given RE2's meaning");
         };
-        let pattern = regex::translate(pattern).or_else(refuse)?;
+        let pattern = crate::re2::for_kcl(pattern).or_else(refuse)?;
         let all = || {
             Expr::from(Node::Call(
                 Callee::Regex("findall"),

@@ -23,7 +23,7 @@ use translator::Translator;
 use super::expr::{Expr, Operator};
 use crate::{
     limits,
-    model::{Model, Rule, Schema},
+    model::{Definition, Model, Rule, Schema},
 };
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -39,10 +39,12 @@ fn refuse<T>(reason: impl Into<String>) -> Result<T> {
     Err(Refusal::Untranslatable(reason.into()))
 }
 
-pub struct Translation {
+pub struct Translation<'m> {
     pub holds: Expr,
     /// Where this is false, the object fails for another reason or the verdict is the server's alone.
     pub guard: Expr,
+    /// The required fields below the subject that it takes for granted.
+    pub presumed: Vec<&'m Schema>,
     /// The value of `messageExpression`, and when it can be used.
     pub message: Option<(Expr, Expr)>,
 }
@@ -54,14 +56,16 @@ type Parsed = Arc<OnceLock<Result<IdedExpr>>>;
 pub struct Rules(Mutex<HashMap<String, Parsed>>);
 
 impl Rules {
-    /// `subject` is the value that the rule calls `self`, and `schema` is its schema.
+    /// `subject` is the value that the rule calls `self`, and `schema` is its schema. `kind` is set in the check block of
+    /// a kind's root.
     pub fn translate<'m>(
         &self,
         rule: &Rule,
         subject: &Expr,
         schema: &'m Schema,
         model: &'m Model,
-    ) -> Result<Translation> {
+        kind: Option<&'m Definition>,
+    ) -> Result<Translation<'m>> {
         let has_old_self = rule.optional_old_self == Some(true);
         let evaluate = |text: &str| {
             let entry =
@@ -70,16 +74,17 @@ impl Rules {
             if !has_old_self && tree.references().has_variable("oldSelf") {
                 return Err(Refusal::OnUpdate);
             }
-            let mut translator = Translator::new(subject, schema, model, has_old_self)?;
-            translator.evaluate(tree).map(|value| (value, translator.guard))
+            let mut translator = Translator::new(subject, schema, model, kind, has_old_self);
+            translator.evaluate(tree).map(|value| (value, translator.guard, translator.presumed))
         };
-        let (value, guard) = evaluate(&rule.rule)?;
+        let (value, guard, mut presumed) = evaluate(&rule.rule)?;
         let message = rule.message_expression.as_deref().and_then(|text| evaluate(text).ok());
-        let message = message.filter(|(text, _)| text.is(value::Scalar::String)).map(|(text, guard)| {
+        let message = message.filter(|(text, ..)| text.is(value::Scalar::String)).map(|(text, guard, more)| {
+            presumed.extend(more);
             let is_usable = Expr::all([guard, text.ok, text.expr.bare().binary(Operator::Ne, "")]);
             (text.expr, is_usable)
         });
-        Ok(Translation { holds: value.truth()?.when_true, guard, message })
+        Ok(Translation { holds: value.truth()?.when_true, guard, presumed, message })
     }
 }
 

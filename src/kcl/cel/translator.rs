@@ -10,7 +10,7 @@ use super::{
 use crate::{
     kcl::expr::{Expr, Node, Operator},
     limits,
-    model::{Model, Schema},
+    model::{Definition, Model, Schema},
 };
 
 /// The server's own parser stops at 250.
@@ -23,15 +23,23 @@ pub struct Translator<'m> {
     /// Conditions that hold wherever the part being translated is evaluated.
     pub facts: Vec<Expr>,
     pub guard: Expr,
+    pub presumed: Vec<&'m Schema>,
+    pub kind: Option<&'m Definition>,
     depth: usize,
 }
 
 impl<'m> Translator<'m> {
-    pub fn new(subject: &Expr, schema: &'m Schema, model: &'m Model, has_optional_old_self: bool) -> Result<Self> {
+    pub fn new(
+        subject: &Expr,
+        schema: &'m Schema,
+        model: &'m Model,
+        kind: Option<&'m Definition>,
+        has_optional_old_self: bool,
+    ) -> Self {
         let this = Value::stored(subject.clone(), schema);
         let old = has_optional_old_self.then(|| ("oldSelf".to_owned(), this.clone().optional(false.into())));
         let variables = [("self".to_owned(), this)].into_iter().chain(old).collect();
-        Ok(Self { model, variables, facts: Vec::new(), guard: true.into(), depth: 0 })
+        Self { model, variables, facts: Vec::new(), guard: true.into(), presumed: Vec::new(), kind, depth: 0 }
     }
 
     pub fn evaluate(&mut self, tree: &IdedExpr) -> Result<Value<'m>> {

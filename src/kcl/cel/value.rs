@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::{Result, refuse};
 use crate::{
     kcl::{
+        defaults,
         expr::{Builtin, Expr, Loop, Operator},
         support::Helper,
         types::Form,
@@ -207,9 +208,13 @@ impl<'m> Value<'m> {
             Type::List(..) => match self.items()? {
                 (_, Type::Scalar(Scalar::Quantity)) => return refuse(OWN_EQUALITY),
                 (list, Type::Scalar(_) | Type::Unknown) => list,
+                (_, Type::Object(schema)) if has_own_equality(schema) => return refuse(OWN_EQUALITY),
+                (list, Type::Object(schema)) => defaults::plain_each(list, schema),
                 (list, inner) => Self::new(list.clone(), inner).comparable().map(|_| Helper("plain").of([list]))?,
             },
-            Type::Object(_) | Type::Map(_) => Helper("plain").of([self.expr.clone()]),
+            Type::Object(schema) => defaults::plain(self.expr.clone(), schema),
+            Type::Map(inner) if let Type::Stored(schema) = **inner => defaults::plain_each(self.expr.clone(), schema),
+            Type::Map(_) => Helper("plain").of([self.expr.clone()]),
             Type::Optional(_) => {
                 self.present.choose(Expr::list([self.unwrapped().0.comparable()?]), Expr::list::<Expr>([]))
             }

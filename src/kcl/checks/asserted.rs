@@ -1,16 +1,28 @@
 //! Checks for schemas that no KCL type enforces: the parts of `allOf`, `anyOf`, `oneOf` and `not`,
 //! and whatever is said about a value of type `any`.
 
-use super::{Checker, Demands, Note, Place};
+use super::{Checker, Demands, Evidence, Note, Place};
 use crate::{
-    kcl::expr::{Expr, Operator},
+    kcl::{
+        expr::{Builtin, Expr, Node, Operator},
+        support::Helper,
+    },
     model::{Constraint, Extra, Object, Schema, Types},
     text,
 };
 
 impl<'m> Checker<'m> {
     pub(super) fn asserted(&self, schema: &'m Schema, at: &Place<'m>) -> Demands {
-        let of_type = Demands::check(at.is_of(schema.types), at, "type", &format!("must be of type {}", schema.types));
+        let secret = schema.secret.then(|| at.secret());
+        let at = secret.as_ref().unwrap_or(at);
+        let of_type = match at.is_of(schema.types) {
+            holds if holds.is(true) => Demands::default(),
+            holds if at.is_this() => Demands::check(holds, at, "type", &format!("must be of type {}", schema.types)),
+            holds => {
+                let found = Evidence::Measure(Builtin::TypeOf.of(at.expr.bare()));
+                Demands::showing(found, holds, at, "type", &format!("must be of type {}", schema.types))
+            }
+        };
         let mut demands = of_type.guarded(&at.expr.given());
         for constraint in &schema.constraints {
             demands.add(self.of_constraint(constraint, schema, at));
@@ -33,19 +45,33 @@ impl<'m> Checker<'m> {
 
     fn members(&self, object: &'m Object, at: &Place<'m>) -> Demands {
         let names: Vec<&str> = object.properties.keys().map(String::as_str).collect();
-        let mut demands = self.required(object, at);
+        let mut demands = self.required(&object.required, object, at);
         let fields: Demands =
-            object.properties.iter().map(|(name, field)| self.asserted(field, &at.field(name))).collect();
+            object.properties.iter().map(|(name, field)| self.asserted(field, &at.defaulted_field(name))).collect();
         demands.add(fields.guarded(&at.expr.given().and(at.is_of(Types::OBJECT))));
         demands.add(match &object.extra {
             Extra::Values(values) => at.each_value(&names, |value| self.asserted(values, value)),
             Extra::Forbidden => self.only(&names, at),
+            Extra::Shallow => self.shallow(object, at),
             Extra::Unstated | Extra::Anything => Demands::default(),
         });
         demands
     }
 
-    pub(super) fn required(&self, object: &Object, at: &Place<'m>) -> Demands {
+    pub(super) fn shallow(&self, object: &Object, at: &Place<'m>) -> Demands {
+        let declared: Vec<&str> = object.properties.keys().map(String::as_str).collect();
+        let text = "must hold no object with fields, since the server knows none of them";
+        at.each_value(&declared, |value| {
+            Demands::check(Helper("has_no_fields").of([value.expr.bare()]), value, "additionalProperties", text)
+        })
+    }
+
+    pub(super) fn required<'n>(
+        &self,
+        names: impl IntoIterator<Item = &'n String>,
+        object: &Object,
+        at: &Place<'m>,
+    ) -> Demands {
         let is_set = |name: &String| {
             let field = at.field(name);
             let refuses_null = object.properties.get(name).is_some_and(|own| own.types != Types::ALL && !own.nullable);
@@ -53,10 +79,14 @@ impl<'m> Checker<'m> {
                 if refuses_null { field.expr.given() } else { field.is_present() },
                 &field,
                 "required",
-                "must be set",
+                if *field.expr.node() == Node::Undefined {
+                    "must be set, but is no known field"
+                } else {
+                    "must be set"
+                },
             )
         };
-        let demands: Demands = object.required.iter().map(is_set).collect();
+        let demands: Demands = names.into_iter().map(is_set).collect();
         demands.guarded(&at.expr.given().and(at.is_of(Types::OBJECT)))
     }
 
@@ -74,6 +104,18 @@ impl<'m> Checker<'m> {
 
     /// `anyOf`, `oneOf` and `not`. Half an arm could refuse a valid value, so it is all or nothing.
     pub(super) fn alternatives(&self, constraint: &'m Constraint, at: &Place<'m>) -> Demands {
+        let (around, steps) = (self.alternatives.get(), self.steps.get());
+        self.alternatives.set(around + 1);
+        let demands = self.arms(constraint, at);
+        self.alternatives.set(around);
+        // Giving these up says nothing about the attribute's other checks.
+        if around == 0 && self.steps.get() == 0 {
+            self.steps.set(steps / 2);
+        }
+        demands
+    }
+
+    fn arms(&self, constraint: &'m Constraint, at: &Place<'m>) -> Demands {
         let (mut holds, mut labels) = (Vec::new(), Vec::new());
         for arm in constraint.subschemas() {
             let mut demands = self.asserted(arm, at);
@@ -91,7 +133,8 @@ impl<'m> Checker<'m> {
             _ => (!Expr::all(holds), "must not match"),
         };
         let text = format!("{demand}: {}", text::shortened(&labels.join("; "), 300));
-        Demands::check(condition, at, constraint.keyword(), &text).guarded(&at.expr.given())
+        Demands::showing(Evidence::Value(Types::ALL), condition, at, constraint.keyword(), &text)
+            .guarded(&at.expr.given())
     }
 }
 

@@ -11,19 +11,20 @@ use crate::{
         names,
         types::{Form, Record},
     },
-    model::{Constraint, Dialect, Schema, Types},
+    model::{Constraint, Dialect, Extra, Schema, Types},
 };
 
 impl<'m> Checker<'m> {
     /// The check block of a record's schema. A root has no parent to take the rest.
     pub fn of_schema(&self, schema: &'m Schema, is_root: bool) -> Demands {
-        let this = Place::this(schema, self.model);
+        let this = Place::this(schema, self);
         let Some(record) = this.record().filter(|_| self.level != Checks::None) else { return Demands::default() };
         let mut demands = Demands::default();
         for (name, field) in record.object.properties.iter().filter(|(name, _)| names::is_nameable(name)) {
             self.steps.set(MOST_STEPS);
             demands.add(self.of_field(record, name, field, &this));
         }
+        self.steps.set(MOST_STEPS);
         for constraint in record.constraints {
             demands.add(self.of_own(constraint, schema).unwrap_or_default());
         }
@@ -38,7 +39,7 @@ impl<'m> Checker<'m> {
 
     /// `None` if the schema's own check block cannot say it.
     fn of_own(&self, constraint: &'m Constraint, schema: &'m Schema) -> Option<Demands> {
-        let demands = self.of_constraint(constraint, schema, &Place::this(schema, self.model));
+        let demands = self.of_constraint(constraint, schema, &Place::this(schema, self));
         (!demands.checks.iter().any(super::Check::mentions_this)).then_some(demands)
     }
 
@@ -74,7 +75,7 @@ impl<'m> Checker<'m> {
             demands.add(at.each_item(|item| self.of_value(items, item)));
         }
         if let Some(values) = Form::values(schema) {
-            demands.add(schema.inline().map(|map| self.required(map, at)).unwrap_or_default());
+            demands.add(schema.inline().map(|map| self.required(&map.required, map, at)).unwrap_or_default());
             demands.add(at.each_value(&[], |value| self.of_value(values, value)));
         }
         if let Some(record) = record {
@@ -105,8 +106,10 @@ impl<'m> Checker<'m> {
             let declared: Vec<&str> = object.properties.keys().map(String::as_str).collect();
             demands.add(at.each_value(&declared, |value| self.asserted(values, value)));
         }
-        if object.properties.is_empty() {
-            demands.add(self.required(object, at));
+        let undeclared = object.required.iter().filter(|name| !object.properties.contains_key(*name));
+        demands.add(self.required(undeclared, object, at));
+        if object.extra == Extra::Shallow {
+            demands.add(self.shallow(object, at));
         }
         for constraint in record.constraints.iter().filter(|one| self.of_own(one, schema).is_none()) {
             demands.add(self.of_constraint(constraint, schema, at));

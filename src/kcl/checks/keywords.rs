@@ -2,16 +2,16 @@
 
 use serde_json::{Number, Value};
 
-use super::{Checker, Demands, Place};
+use super::{Checker, Demands, Evidence, Place};
 use crate::{
     kcl::{
+        defaults,
         expr::{Builtin, Expr, Loop, Node, Operator},
-        regex,
         support::Helper,
         types::Form,
     },
-    model::{Bound, Constraint, Dialect, Format, Measure, Schema, Types},
-    text,
+    model::{ANY, Bound, Constraint, Dialect, Format, Measure, Schema, Types},
+    re2, text,
 };
 
 impl<'m> Checker<'m> {
@@ -21,17 +21,18 @@ impl<'m> Checker<'m> {
             return Demands::default();
         }
         let (value, keyword) = (at.narrowed(), constraint.keyword());
+        let mut evidence = Evidence::Value(constraint.applies_to());
         let (condition, text) = match constraint {
             Constraint::Enum(values) => return self.enumeration(values, owner, at),
             Constraint::Format(Format::Int32) if at.types() == Types::INTEGER => {
                 // The commonest check of all. Importing a helper would cost as much again, as would a longer guard.
                 let fits = Node::Between(i32::MIN.into(), value, i32::MAX.into()).into();
-                return Demands::check(fits, at, keyword, &format_test(Format::Int32).1).guarded(&at.expr);
+                return Demands::showing(evidence, fits, at, keyword, &format_test(Format::Int32).1).guarded(&at.expr);
             }
             Constraint::Format(format) => {
                 // These helpers pass what is absent or of another type, which spares the compiler a guard.
                 let (helper, text) = format_test(*format);
-                return Demands::check(helper.of([at.expr.bare()]), at, keyword, &text);
+                return Demands::showing(evidence, helper.of([at.expr.bare()]), at, keyword, &text);
             }
             Constraint::PropertyNames(names) => return at.each_key(|key| self.asserted(names, key)),
             Constraint::AllOf(parts) => return parts.iter().map(|part| self.asserted(part, at)).collect(),
@@ -46,17 +47,36 @@ impl<'m> Checker<'m> {
                 (value.binary(operator, self.limit(limit, at)), format!("must be {words} {limit}"))
             }
             Constraint::MultipleOf(factor) => (multiple_of(at, factor), format!("must be a multiple of {factor}")),
-            Constraint::Size { bound, measure, limit } => size(at, *bound, *measure, *limit),
-            Constraint::Pattern(pattern) => match regex::translate(pattern) {
+            Constraint::Size { bound, measure, limit } => {
+                let (size, unit) = size(at, *measure, *bound == Bound::Min && *limit == 1);
+                if *measure == Measure::Items {
+                    evidence = Evidence::Measure(size.clone());
+                }
+                let (operator, words) = comparison(*bound, false);
+                let count = text::count(usize::try_from(*limit).unwrap_or(usize::MAX), unit);
+                (size.binary(operator, i64::try_from(*limit).unwrap_or(i64::MAX)), format!("must have {words} {count}"))
+            }
+            Constraint::Pattern(pattern) => match re2::for_kcl(pattern) {
                 Ok(translated) => (value.matches(translated), format!("must match {}", text::shortened(pattern, 200))),
                 Err(reason) => return Demands::unenforced(at.subject(keyword), reason),
             },
-            Constraint::UniqueItems => (unique_items(at), "must not hold duplicates".to_owned()),
+            Constraint::UniqueItems => {
+                let items = Form::items(at.declared).unwrap_or(&ANY);
+                if !items.secret && !items.types.overlaps(Types::OBJECT | Types::ARRAY) {
+                    evidence = Evidence::Parts(at.expr.bare());
+                }
+                (unique_items(at, items), "must not hold duplicates".to_owned())
+            }
             Constraint::UniqueKeys(keys) => {
-                (unique_keys(at, keys), format!("must not hold two items with the same {}", keys.join(" and ")))
+                let (all, is_secret) = list_keys(at, keys);
+                if !is_secret {
+                    evidence = Evidence::Parts(all.clone());
+                }
+                (Builtin::IsUnique.of(all), format!("must not hold two items with the same {}", keys.join(" and ")))
             }
         };
-        Demands::check(condition, at, keyword, &text).guarded(&at.expr.given().and(at.is_of(constraint.applies_to())))
+        Demands::showing(evidence, condition, at, keyword, &text)
+            .guarded(&at.expr.given().and(at.is_of(constraint.applies_to())))
     }
 
     /// The server cuts the fraction off a bound before it compares an integer with it.
@@ -77,13 +97,15 @@ impl<'m> Checker<'m> {
         }
         if Form::of(at.declared) != Form::Literals || at.declared.enumeration() != Some(values) {
             let holds_objects = values.iter().any(|value| value.is_object() || value.is_array());
-            let value = if holds_objects { Helper("plain").of([at.expr.clone()]) } else { at.expr.clone() };
+            let value = if holds_objects { defaults::plain(at.expr.clone(), at.declared) } else { at.expr.clone() };
             // Go cannot tell an empty string from an absent one.
             let empty = (self.dialect == Dialect::BuiltIn && at.types() == Types::STRING).then(|| Value::from(""));
             let empty = empty.filter(|empty| !values.contains(empty));
             let is_listed =
                 value.binary(Operator::In, Expr::list(values.iter().filter(|value| !value.is_null()).chain(&empty)));
-            demands.add(Demands::check(is_listed, at, "enum", &text).guarded(&at.expr.given()));
+            demands.add(
+                Demands::showing(Evidence::Value(Types::ALL), is_listed, at, "enum", &text).guarded(&at.expr.given()),
+            );
         }
         demands
     }
@@ -131,10 +153,11 @@ fn multiple_of(at: &Place, factor: &Number) -> Expr {
     }
 }
 
-fn size(at: &Place, bound: Bound, measure: Measure, limit: u64) -> (Expr, String) {
-    let (size, unit) = match (measure, at.record()) {
+/// The size and its unit. `is_emptiness` holds if all that matters is whether it is zero.
+fn size(at: &Place, measure: Measure, is_emptiness: bool) -> (Expr, &'static str) {
+    match (measure, at.record()) {
         // `len` counts bytes, which only agrees with characters on whether there are any.
-        (Measure::Characters, _) if bound == Bound::Min && limit == 1 => (Builtin::Len.of(at.narrowed()), "character"),
+        (Measure::Characters, _) if is_emptiness => (Builtin::Len.of(at.narrowed()), "character"),
         (Measure::Characters, _) => (Builtin::Len.of(at.narrowed().method("chars", [])), "character"),
         (Measure::Bytes, _) => (Builtin::Len.of(at.narrowed()), "byte"),
         (Measure::Items, _) => (Builtin::Len.of(at.narrowed()), "item"),
@@ -149,24 +172,29 @@ fn size(at: &Place, bound: Bound, measure: Measure, limit: u64) -> (Expr, String
             (size, "field")
         }
         (Measure::Properties, _) => (Builtin::Len.of(at.keys()), "field"),
-    };
-    let (operator, words) = comparison(bound, false);
-    let text = format!("must have {words} {}", text::count(usize::try_from(limit).unwrap_or(usize::MAX), unit));
-    (size.binary(operator, i64::try_from(limit).unwrap_or(i64::MAX)), text)
-}
-
-fn unique_items(at: &Place) -> Expr {
-    match Form::items(at.declared).map(|items| items.types) {
-        Some(Types::STRING | Types::INTEGER | Types::BOOLEAN) => Builtin::IsUnique.of(at.narrowed()),
-        _ => Helper("is_unique").of([at.expr.clone()]),
     }
 }
 
-fn unique_keys(at: &Place, keys: &[String]) -> Expr {
+fn unique_items(at: &Place, items: &Schema) -> Expr {
+    match items.types {
+        Types::STRING | Types::INTEGER | Types::BOOLEAN if items.default.is_none() => {
+            Builtin::IsUnique.of(at.narrowed())
+        }
+        _ => Helper("is_unique").of([defaults::plain_each(at.expr.clone(), items)]),
+    }
+}
+
+/// The keys of a list's items, and whether one of them is secret.
+fn list_keys(at: &Place, keys: &[String]) -> (Expr, bool) {
     let item = at.element("_item", Form::items(at.declared));
     let each = Loop::new(&[&at.variable("_item")], at.narrowed(), item.expr.given().and(item.is_of(Types::OBJECT)));
-    let mut fields: Vec<Expr> = keys.iter().map(|key| item.field(key).expr).collect();
-    Builtin::IsUnique.of(each.collect(if fields.len() == 1 { fields.remove(0) } else { Expr::list(fields) }))
+    let fields: Vec<Place> = keys.iter().map(|key| item.defaulted_field(key)).collect();
+    let key = if let [only] = &fields[..] {
+        only.expr.clone()
+    } else {
+        Expr::list(fields.iter().map(|one| one.expr.clone()))
+    };
+    (each.collect(key), fields.iter().any(|field| field.is_secret))
 }
 
 pub fn format_test(format: Format) -> (Helper, String) {

@@ -6,6 +6,7 @@
 mod asserted;
 mod declared;
 mod keywords;
+mod message;
 mod place;
 mod rules;
 
@@ -13,17 +14,25 @@ use std::cell::{Cell, RefCell};
 
 pub use place::Place;
 
-use super::{Checks, cel::Rules, expr::Expr};
-use crate::model::{Dialect, Model};
+use message::Evidence;
+
+use super::{
+    Checks,
+    cel::Rules,
+    expr::{Expr, Loop},
+};
+use crate::model::{Definition, Dialect, Model};
 
 /// Schemas that the checks of one attribute may visit. References can multiply them without end.
-const MOST_STEPS: usize = 20_000;
+const MOST_STEPS: usize = 4_000;
 
 #[derive(Debug, Clone)]
 pub struct Check {
     pub condition: Expr,
     pub guard: Expr,
     pub message: Expr,
+    /// The loops, outermost first, that lead to the offending values, if the message names their variables.
+    pub search: Vec<Loop>,
     /// What it enforces, for reports.
     pub subject: Subject,
 }
@@ -60,14 +69,25 @@ pub struct Checker<'m> {
     rules: &'m Rules,
     dialect: Dialect,
     level: Checks,
+    /// Set while the root of a kind is checked.
+    kind: Option<&'m Definition>,
+    /// How many `anyOf`, `oneOf` and `not` are being walked.
+    alternatives: Cell<usize>,
     /// The named definitions being walked.
     inside: RefCell<Vec<&'m str>>,
     steps: Cell<usize>,
 }
 
 impl<'m> Checker<'m> {
-    pub fn new(model: &'m Model, rules: &'m Rules, dialect: Dialect, level: Checks) -> Self {
-        Self { model, rules, dialect, level, inside: RefCell::default(), steps: Cell::new(MOST_STEPS) }
+    pub fn new(
+        model: &'m Model,
+        rules: &'m Rules,
+        dialect: Dialect,
+        level: Checks,
+        kind: Option<&'m Definition>,
+    ) -> Self {
+        let (alternatives, inside, steps) = (Cell::new(0), RefCell::default(), Cell::new(MOST_STEPS));
+        Self { model, rules, dialect, level, kind, alternatives, inside, steps }
     }
 
     /// Walks into a named definition, unless that would never end.
@@ -76,6 +96,10 @@ impl<'m> Checker<'m> {
         self.steps.set(self.steps.get().saturating_sub(1));
         let inside = self.inside.borrow().clone();
         if self.steps.get() == 0 || inside.contains(&id) || inside.len() > 32 {
+            // One gap loses all the alternatives around it, so the rest of their arms is not worth walking.
+            if self.alternatives.get() > 0 {
+                self.steps.set(0);
+            }
             return Demands::unenforced(at.subject("$ref"), RECURSIVE);
         }
         self.inside.borrow_mut().push(id);
@@ -100,16 +124,15 @@ impl Check {
 
 impl Demands {
     fn check(condition: Expr, at: &Place, keyword: &str, text: &str) -> Self {
-        let message = match at.path.as_str() {
-            "" => format!("{text} ({keyword})"),
-            path => format!("{path}: {text} ({keyword})"),
-        };
-        Self::of(Check {
-            condition,
-            guard: true.into(),
-            message: message.as_str().into(),
-            subject: at.subject(keyword),
-        })
+        Self::showing(Evidence::Nothing, condition, at, keyword, text)
+    }
+
+    fn showing(evidence: Evidence, condition: Expr, at: &Place, keyword: &str, text: &str) -> Self {
+        if condition.is(true) {
+            return Self::default();
+        }
+        let (message, subject) = (at.message(&format!("{text} ({keyword})"), evidence), at.subject(keyword));
+        Self::of(Check { condition, guard: true.into(), message, search: Vec::new(), subject })
     }
 
     fn of(check: Check) -> Self {

@@ -1,15 +1,18 @@
 //! A value that checks speak of: how to name it, and what its KCL type guarantees.
 
-use super::{Demands, Subject, What};
+use super::{Checker, Demands, Subject, What};
 use crate::{
     kcl::{
+        defaults,
         expr::{Builtin, Expr, Loop, Node, Operator, Quantifier},
         names,
         support::Helper,
         types::{Form, Record},
     },
-    model::{ANY, Model, Schema, Types},
+    model::{ANY, Dialect, Model, Schema, Types},
 };
+
+static STRING: Schema = Schema::of(Types::STRING);
 
 #[derive(Debug, Clone)]
 pub struct Place<'m> {
@@ -19,19 +22,32 @@ pub struct Place<'m> {
     /// The schema that gave the value its KCL type.
     pub declared: &'m Schema,
     pub model: &'m Model,
+    /// Messages must not show it.
+    pub is_secret: bool,
+    /// The variable that holds its key in the nearest map around it.
+    pub key: Option<Expr>,
+    dialect: Dialect,
+    /// Whether the check block is that of a kind's root.
+    in_kind: bool,
     /// How many loops it is inside.
     loops: usize,
 }
 
 impl<'m> Place<'m> {
     /// The instance whose check block is being written.
-    pub fn this(declared: &'m Schema, model: &'m Model) -> Self {
-        Self { expr: Node::This.into(), path: String::new(), declared, model, loops: 0 }
+    pub fn this(declared: &'m Schema, checker: &Checker<'m>) -> Self {
+        let (model, dialect, in_kind) = (checker.model, checker.dialect, checker.kind.is_some());
+        let (expr, path, is_secret) = (Node::This.into(), String::new(), declared.secret);
+        Self { expr, path, declared, model, is_secret, key: None, dialect, in_kind, loops: 0 }
     }
 
     fn inner(&self, expr: Expr, path: String, schema: &'m Schema) -> Self {
         let declared = if Form::of(schema) == Form::Untyped { &ANY } else { schema };
-        Self { expr, path, declared, ..*self }
+        Self { expr, path, declared, is_secret: self.is_secret || schema.secret, key: self.key.clone(), ..*self }
+    }
+
+    pub fn secret(&self) -> Self {
+        Self { is_secret: true, ..self.clone() }
     }
 
     pub fn is_this(&self) -> bool {
@@ -87,9 +103,9 @@ impl<'m> Place<'m> {
     /// and then fills in a default.
     pub fn is_present(&self) -> Expr {
         match (&self.declared.default, self.keeps_null()) {
-            (Some(_), _) => true.into(),
-            (None, true) => self.expr.defined(),
-            (None, false) => self.expr.given(),
+            (Some(_), _) if self.dialect != Dialect::Plain => true.into(),
+            (_, true) => self.expr.defined(),
+            (_, false) => self.expr.given(),
         }
     }
 
@@ -100,6 +116,9 @@ impl<'m> Place<'m> {
     /// A field of the value, which is an object.
     pub fn field(&self, name: &str) -> Self {
         let path = if self.path.is_empty() { name.to_owned() } else { format!("{}.{name}", self.path) };
+        if name == "name" && self.in_kind && self.expr == Expr::name("metadata") {
+            return self.inner(Helper("name_of").of([self.expr.clone()]), path, &STRING);
+        }
         let Some(record) = self.record() else {
             return self.inner(self.narrowed().index(name), path, Form::values(self.declared).unwrap_or(&ANY));
         };
@@ -107,6 +126,16 @@ impl<'m> Place<'m> {
             Some(schema) => self.inner(self.narrowed().attribute(name), path, schema),
             None if record.is_open() => self.inner(self.expr.untyped().index(name), path, &ANY),
             None => self.inner(Node::Undefined.into(), path, &ANY),
+        }
+    }
+
+    /// A field as the server validates it: with its default, which KCL may have left out.
+    pub fn defaulted_field(&self, name: &str) -> Self {
+        let field = self.field(name);
+        let stated = self.record().and_then(|record| record.object.properties.get(name));
+        match stated.filter(|_| self.dialect != Dialect::Plain) {
+            Some(schema) => Self { expr: defaults::or_default(field.expr.clone(), schema), ..field },
+            None => field,
         }
     }
 
@@ -125,7 +154,8 @@ impl<'m> Place<'m> {
 
     /// The values under all keys but `except`.
     pub fn each_value(&self, except: &[&str], demand: impl FnOnce(&Self) -> Demands) -> Demands {
-        let (key, value) = (self.variable("_key"), self.element("_value", Form::values(self.declared)));
+        let key = self.variable("_key");
+        let value = Self { key: Some(Expr::name(&key)), ..self.element("_value", Form::values(self.declared)) };
         let mut each = Loop::new(&[&key, &self.variable("_value")], self.narrowed(), true.into());
         if self.record().is_some() || !except.is_empty() {
             each.over = self.expr.untyped();
@@ -136,8 +166,8 @@ impl<'m> Place<'m> {
     }
 
     pub fn each_key(&self, demand: impl FnOnce(&Self) -> Demands) -> Demands {
-        static KEY: Schema = Schema::of(Types::STRING);
-        let key = Self { path: format!("{} keys", self.path).trim_start().into(), ..self.element("_key", Some(&KEY)) };
+        let path = format!("{} keys", self.path).trim_start().into();
+        let key = Self { path, is_secret: false, ..self.element("_key", Some(&STRING)) };
         self.within(demand(&key), Loop::new(&[&self.variable("_key")], self.keys(), true.into()), Types::OBJECT)
     }
 
@@ -153,11 +183,8 @@ impl<'m> Place<'m> {
     fn within(&self, mut demands: Demands, each: Loop, container: Types) -> Demands {
         for check in &mut demands.checks {
             let filter = each.filter.and(std::mem::replace(&mut check.guard, true.into()));
-            check.condition = Loop { filter, ..each.clone() }.quantify(Quantifier::All, check.condition.clone());
-            // A computed message names the loop's variables, which are out of scope there.
-            if let Node::If { otherwise: constant, .. } = check.message.clone().node() {
-                check.message = constant.clone();
-            }
+            let each = Loop { filter, ..each.clone() };
+            check.within(each.clone(), each.quantify(Quantifier::All, check.condition.clone()));
         }
         demands.guarded(&self.expr.given().and(self.is_of(container)))
     }

@@ -1,13 +1,13 @@
 //! A CEL rule as a check.
 
-use super::{Check, Checker, Demands, Note, Place, Subject, What};
+use super::{Check, Checker, Demands, Evidence, Note, Place, Subject, What};
 use crate::{
     kcl::{
         Checks,
         cel::Refusal,
         expr::{Expr, Node, Operator},
     },
-    model::{Rule, Schema},
+    model::{Object, Rule, Schema},
     text,
 };
 
@@ -17,7 +17,7 @@ impl<'m> Checker<'m> {
             return Demands::default();
         }
         let subject = Subject { path: at.path.clone(), what: What::Rule(rule.rule.clone()) };
-        let translation = match self.rules.translate(rule, &at.expr, owner, self.model) {
+        let translation = match self.rules.translate(rule, &at.expr, owner, self.model, self.kind) {
             Ok(translation) => translation,
             Err(Refusal::OnUpdate) => return Demands { checks: Vec::new(), notes: vec![Note::OnUpdate(subject)] },
             Err(Refusal::Untranslatable(reason)) => return Demands::unenforced(subject, reason),
@@ -25,14 +25,48 @@ impl<'m> Checker<'m> {
         let prefix = Expr::from(if at.path.is_empty() { String::new() } else { format!("{}: ", at.path) }.as_str());
         let stated = rule.message.as_deref().map(str::trim).filter(|message| !message.is_empty());
         let constant = stated.map_or_else(|| format!("failed rule: {}", text::one_line(&rule.rule)), str::to_owned);
-        let mut message = prefix.binary(Operator::Add, constant.as_str());
+        let mut message = at.message(&constant, Evidence::Value(owner.types));
         if let Some((computed, is_usable)) =
             translation.message.filter(|(text, when)| !text.mentions_this() && !when.mentions_this())
         {
             let then = if at.path.is_empty() { computed } else { prefix.binary(Operator::Add, computed) };
             message = Node::If { condition: is_usable, then, otherwise: message }.into();
         }
-        let guard = Expr::all([at.expr.given(), at.is_of(owner.types), translation.guard]);
-        Demands::of(Check { condition: translation.holds, guard, message, subject })
+        let is_complete = self.has_fields(&translation.presumed, owner, at).checks;
+        let guard = [at.expr.given(), at.is_of(owner.types), translation.guard].into_iter();
+        let given = at.expr.given();
+        let guard = Expr::all(guard.chain(is_complete.iter().map(|check| check.holds().assuming(&given))));
+        Demands::of(Check { condition: translation.holds, guard, message, search: Vec::new(), subject })
     }
+
+    /// KCL looks for required attributes last of all. A rule waits for those that it reads, or it would take the blame.
+    fn has_fields(&self, fields: &[&Schema], schema: &'m Schema, at: &Place<'m>) -> Demands {
+        let mut demands = Demands::default();
+        if !schema.children().any(|child| holds_any(child, fields)) {
+            return demands;
+        }
+        let properties = schema.inline().into_iter().flat_map(|object| &object.properties);
+        for (name, field) in properties.filter(|(_, field)| holds_any(field, fields)) {
+            let at = at.field(name);
+            if fields.iter().any(|one| std::ptr::eq(*one, field)) {
+                demands.add(Demands::check(at.expr.given(), &at, "required", "must be set"));
+            }
+            demands.add(self.has_fields(fields, field, &at));
+        }
+        // One condition for all the fields, so that a list is walked once.
+        let joined = Expr::all(demands.checks.iter().map(Check::holds));
+        let mut demands = Demands::check(joined, at, "required", "must be set").guarded(&at.expr.given());
+        if let Some(items) = schema.items.as_deref() {
+            demands.add(at.each_item(|item| self.has_fields(fields, items, item)));
+        } else if let Some(values) = schema.inline().and_then(Object::values) {
+            demands.add(at.each_value(&[], |value| self.has_fields(fields, values, value)));
+        }
+        demands
+    }
+}
+
+fn holds_any(schema: &Schema, fields: &[&Schema]) -> bool {
+    !fields.is_empty()
+        && (fields.iter().any(|one| std::ptr::eq(*one, schema))
+            || schema.children().any(|child| holds_any(child, fields)))
 }

@@ -1,8 +1,3 @@
-# The server fills in a default in place of a null too.
-_given_or = lambda _v: any, _default: any -> any {
-    _default if _v in [None, Undefined] else _v
-}
-
 _is_nonzero = lambda _v: any -> any {
     _v not in [0, "", False, [], {}]
 }

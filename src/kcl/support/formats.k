@@ -91,8 +91,9 @@ _is_ipv4 = lambda _v: any -> bool {
     _typeof(_v) != "str" or "." in _v and _is_sloppy_ip(_v)
 }
 
+# KCL has no is_IPv6 up to 0.12.3.
 _is_ipv6 = lambda _v: any -> bool {
-    _typeof(_v) != "str" or _net.is_IPv6(_v)
+    _typeof(_v) != "str" or ":" in _v and _net.is_IP(_v)
 }
 
 _is_cidr = lambda _v: any -> bool {
@@ -108,7 +109,7 @@ _is_uri = lambda _v: any -> bool {
     _path = r"([^?%]|%[0-9a-fA-F]{2})*"
     _forms = ["/" + _path, _scheme + r"([^/?][^?]*)?", _scheme + r"/(?!/)" + _path, _scheme + "//" + _user + _host + "(/" + _path + ")?"]
     _bracketed = _regex.findall(_v, "^" + _scheme + r"//[^/?]*\[[0-9a-fA-F:.]*") if _typeof(_v) == "str" else []
-    _is_address = not _bracketed or _net.is_IPv6(_bracketed[0].split("[")[-1])
+    _is_address = not _bracketed or _is_ipv6(_bracketed[0].split("[")[-1])
     _is_address and _fits(_v, r"^[^\x00-\x1f\x7f]*$") and (_v == "*" or _fits(_v, "^(" + "|".join(_forms) + r")(\?.*)?$"))
 }
 

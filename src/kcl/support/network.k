@@ -17,6 +17,11 @@ _escapes = lambda _s: any -> any {
     _regex.findall(_s, r"(?is)%[0-7][0-9a-f]|%[cd][0-9a-f]%[89ab][0-9a-f]|%e[0-9a-f](?:%[89ab][0-9a-f]){2}|%f[0-4](?:%[89ab][0-9a-f]){3}|.")
 }
 
+# Up to KCL 0.12.3, `int` with a base panics.
+_from_digits = lambda _numeral: any, _base: any -> any {
+    _sum(["0123456789abcdef".find(_digit) * _base ** (_len(_numeral) - 1 - _place) for _place, _digit in _numeral.lower().chars()])
+}
+
 _bits = lambda _n: any, _width: any -> any {
     _tail(_bin(_n + 2 ** _width), 3)
 }
@@ -27,9 +32,9 @@ _unescaped = lambda _s: any -> any {
 
 # By way of base64, since KCL has no function from a code to its character.
 _decoded = lambda _sequence: any -> any {
-    _all_bits = "".join([_bits(_int(_x, 16), 8) for _x in _sequence.split("%") if _x])
+    _all_bits = "".join([_bits(_from_digits(_x, 16), 8) for _x in _sequence.split("%") if _x])
     _alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
-    _letters = "".join([_alphabet[_int((_x + "00000")[:6:], 2)] for _x in _regex.findall(_all_bits, r".{1,6}")])
+    _letters = "".join([_alphabet[_from_digits((_x + "00000")[:6:], 2)] for _x in _regex.findall(_all_bits, r".{1,6}")])
     _base64.decode(_letters + "=" * ((4 - _len(_letters) % 4) % 4))
 }
 
@@ -63,15 +68,15 @@ _ip = lambda _s: any -> any {
 }
 
 _group_bits = lambda _group: any -> any {
-    "".join([_bits(_whole(_y), 8) for _y in _group.split(".")]) if "." in _group else _bits(_int(_group, 16), 16)
+    "".join([_bits(_whole(_y), 8) for _y in _group.split(".")]) if "." in _group else _bits(_from_digits(_group, 16), 16)
 }
 
 _ip_text = lambda _address: any -> any {
-    ".".join([_str(_int(_x, 2)) for _x in _regex.findall(_address, r".{8}")]) if _len(_address) == 32 else _ipv6_text(_address)
+    ".".join([_str(_from_digits(_x, 2)) for _x in _regex.findall(_address, r".{8}")]) if _len(_address) == 32 else _ipv6_text(_address)
 }
 
 _ipv6_text = lambda _address: any -> any {
-    _full = ":" + ":".join([_tail(_hex(_int(_x, 2)), 2) for _x in _regex.findall(_address, r".{16}")]) + ":"
+    _full = ":" + ":".join([_tail(_hex(_from_digits(_x, 2)), 2) for _x in _regex.findall(_address, r".{16}")]) + ":"
     _runs = [":0" * _n + ":" for _n in [8, 7, 6, 5, 4, 3, 2] if ":0" * _n + ":" in _full]
     _regex.replace(_full.replace(_runs[0], "::", 1) if _runs else _full, r"^:(?!:)|(?<!:):$", "")
 }

@@ -81,8 +81,42 @@ _plain_dict = lambda _v: any -> any {
 }
 
 _is_unique = lambda _v: any -> bool {
-    _l = _plain(_v)
-    all _i, _x in _l {_x not in _l[:_i:]}
+    all _i, _x in _v {_x not in _v[:_i:]}
+}
+
+# The server fills in a default in place of a null too, unless the field is nullable.
+_given_or = lambda _v: any, _default: any -> any {
+    _default if _v in [None, Undefined] else _v
+}
+
+_defined_or = lambda _v: any, _default: any -> any {
+    _default if _v == Undefined else _v
+}
+
+# The tree has a value's "default", and the trees of its "fields" and of "each" item or other value.
+_filled = lambda _v: any, _tree: any -> any {
+    _filled_inside(_given_or(_v, _tree["default"]), _tree["fields"] or {}, _tree["each"] or {}) if _tree else _v
+}
+
+_filled_inside = lambda _v: any, _fields: any, _each: any -> any {
+    _filled_list(_v, _each) if _typeof(_v) == "list" else (_filled_dict(_v, _keys(_v, True), _fields, _each) if _is_object(_v) else _v)
+}
+
+_filled_list = lambda _v: any, _each: any -> any {
+    [_filled(_x, _each) for _x in _v]
+}
+
+_filled_dict = lambda _v: any, _given: any, _fields: any, _each: any -> any {
+    {_k: _filled(_v[_k], _fields[_k] or _each) for _k in _given + [_other for _other in _fields if _other not in _given]}
+}
+
+_has_no_fields = lambda _v: any -> bool {
+    _all_true([_has_no_fields(_x) for _x in _v]) if _typeof(_v) == "list" else not (_is_object(_v) and _keys(_v, True))
+}
+
+# The name that the server validates: without one, it adds five characters to at most 58 of generateName.
+_name_of = lambda _metadata: any -> any {
+    _metadata?.name or (_metadata.generateName[:58:] + "bcdfg" if _metadata?.generateName else Undefined)
 }
 
 # With the server's tolerance for fractions.

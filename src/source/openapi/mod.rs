@@ -10,7 +10,7 @@ use serde_json::{Map, Value};
 use super::document::Input;
 use crate::{
     error::Result,
-    model::{Definition, Notation, upstream_path},
+    model::{Definition, Gvk, Notation, RootStatus, upstream_path},
 };
 
 /// Where documents keep their definitions.
@@ -48,6 +48,17 @@ impl Spec {
             Value::String(text) => Some(text.clone()),
             Value::Number(number) => Some(number.to_string()),
             _ => None,
+        }
+    }
+
+    /// A server lists a path for each subresource.
+    fn status_of(&self, gvk: &Gvk) -> RootStatus {
+        let paths = self.root["paths"].as_object().into_iter().flatten();
+        let own = paths.filter(|(_, item)| placement::gvk(&item["get"]).as_ref() == Some(gvk));
+        match own.map(|(path, _)| path.ends_with("/status")).max() {
+            Some(true) => RootStatus::Dropped,
+            Some(false) => RootStatus::Stored,
+            None => RootStatus::Unknown,
         }
     }
 

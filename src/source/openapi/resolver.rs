@@ -10,7 +10,7 @@ use super::{SECTIONS, Spec, placement, sections};
 use crate::{
     error::{Error, Result},
     files, limits,
-    model::{Constraint, Definition, DefinitionId, Dialect, Extra, Home, Schema, Types, upstream_path},
+    model::{Constraint, Definition, DefinitionId, Dialect, Extra, Home, RootStatus, Schema, Types, upstream_path},
     progress::Progress,
     source::{
         combine, crd,
@@ -62,6 +62,11 @@ impl Target {
 
     fn key(&self) -> Key {
         (Arc::as_ptr(&self.spec), self.site.clone(), self.id.clone())
+    }
+
+    fn status(&self) -> RootStatus {
+        let gvk = self.value().and_then(placement::gvk).filter(|_| self.dialect() == Dialect::Custom);
+        gvk.map_or(RootStatus::Unknown, |gvk| self.spec.status_of(&gvk))
     }
 
     fn dialect(&self) -> Dialect {
@@ -159,6 +164,7 @@ impl Resolver {
             notation: target.spec.notation(value),
             gvk: placement::gvk(value),
             scope: None,
+            status: target.status(),
             is_record,
         })
     }
@@ -180,7 +186,7 @@ impl Resolver {
             if is_record { combine::expanded(schema, &mut scope) } else { Ok(schema) }
         })?;
         if is_record {
-            finish_record(&mut schema, value, dialect);
+            finish_record(&mut schema, value, dialect, target.status());
         }
         if !fits(&schema, 0, &mut limits::EXPANDED_SCHEMAS.clone()) {
             return Err(too_deep(target));
@@ -345,15 +351,15 @@ impl References for Scope<'_> {
     }
 }
 
-fn finish_record(schema: &mut Schema, value: &Value, dialect: Dialect) {
+fn finish_record(schema: &mut Schema, value: &Value, dialect: Dialect, status: RootStatus) {
     match placement::gvk(value) {
-        Some(gvk) if dialect == Dialect::Custom => return crd::make_custom_kind(schema, &gvk),
+        Some(gvk) if dialect == Dialect::Custom => return crd::make_custom_kind(schema, &gvk, status),
         _ if schema.members.is_none() => schema.edit_object(|object| object.extra = Extra::Anything),
         _ => {}
     }
     schema.types = Types::OBJECT;
     if let Some(gvk) = placement::gvk(value) {
-        kubernetes::make_kind(schema, &gvk);
+        kubernetes::make_kind(schema, &gvk, RootStatus::Unknown);
     } else if value.get("x-kubernetes-group-version-kind").is_none() {
         // How specs that were prepared for `kcl import` spell a constant.
         for name in ["apiVersion", "kind"] {

@@ -9,7 +9,9 @@ use prost_types::{
 use super::{ProtoFile, ProtoOptions, conventions};
 use crate::{
     error::{Error, Result},
-    model::{Constraint, Definition, Dialect, Format, Gvk, Home, Notation, OBJECT_META, Object, Schema, Types},
+    model::{
+        Constraint, Definition, Dialect, Format, Gvk, Home, Notation, OBJECT_META, Object, RootStatus, Schema, Types,
+    },
     source::kubernetes,
 };
 
@@ -130,7 +132,7 @@ impl<'p> Messages<'p> {
         let mut schema = if is_record { Schema::object(object) } else { Schema::of(Types::OBJECT) };
         message.file.comment(&message.path).apply(&mut schema);
         if let Some(gvk) = &gvk {
-            kubernetes::make_kind(&mut schema, gvk);
+            kubernetes::make_kind(&mut schema, gvk, RootStatus::Unknown);
         } else if message.full_name.strip_prefix(META) == Some(".DeleteOptions") {
             // It is a kind in every group, so neither value is a constant.
             schema.edit_object(add_type_meta);
@@ -143,6 +145,7 @@ impl<'p> Messages<'p> {
             notation: Notation::Proto,
             gvk,
             scope: None,
+            status: RootStatus::Unknown,
             is_record,
             schema,
         })

@@ -1,5 +1,6 @@
 //! The cases in `tests/cases`, each as a CRD with objects.
 
+use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -9,14 +10,17 @@ use super::{Project, REPOSITORY, crd};
 #[serde(deny_unknown_fields)]
 pub struct Case {
     pub name: String,
+    /// The schema of `spec.value`, which the values are for.
+    #[serde(default)]
     schema: Value,
+    /// In its place, the schema of the whole object.
+    pub root: Option<Value>,
+    subresources: Option<Value>,
     #[serde(default)]
-    pub accept: Vec<Value>,
+    accept: Vec<Value>,
+    /// By a part of the message that KCL must give: what it blames.
     #[serde(default)]
-    pub reject: Vec<Value>,
-    /// A part of every refusal's message.
-    #[serde(default)]
-    pub says: String,
+    reject: IndexMap<String, Vec<Value>>,
     /// The pinned kube-apiserver refuses the CRD, so only the labels vouch for it.
     #[serde(default)]
     pub needs_newer_server: bool,
@@ -29,6 +33,8 @@ pub struct Case {
     #[serde(skip)]
     group: String,
 }
+
+pub const FILES: [&str; 4] = ["keywords", "formats", "cel", "roots"];
 
 pub fn load(file: &str) -> Vec<Case> {
     let text = std::fs::read_to_string(format!("{REPOSITORY}/tests/cases/{file}.yaml")).unwrap();
@@ -52,19 +58,25 @@ impl Case {
             schema["x-kubernetes-validations"] = self.rules.iter().map(|rule| json!({"rule": rule})).collect();
         }
         let mut crd = crd("Sample", &json!({"type": "object", "properties": {"value": schema}}));
-        crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["x-kubernetes-validations"] = json!(self.root_rules);
+        let version = &mut crd["spec"]["versions"][0];
+        version["schema"]["openAPIV3Schema"]["x-kubernetes-validations"] = json!(self.root_rules);
+        self.root.iter().for_each(|root| version["schema"]["openAPIV3Schema"] = root.clone());
+        self.subresources.iter().for_each(|all| version["subresources"] = all.clone());
         (crd["spec"]["group"], crd["metadata"]["name"]) = (json!(self.group), json!(format!("samples.{}", self.group)));
         crd
     }
 
     pub fn object(&self, value: &Value) -> (String, Value) {
         let api_version = format!("{}/v1", self.group);
-        let object = json!({"apiVersion": api_version, "kind": "Sample", "metadata": {"name": "sample"}, "spec": {"value": value}});
+        let mut object = json!({"apiVersion": api_version, "kind": "Sample", "metadata": {"name": "sample"}});
+        let fields = if self.root.is_some() { value.clone() } else { json!({"spec": {"value": value}}) };
+        object.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
         (format!("m.{}.v1.Sample", self.group.replace('.', "_")), object)
     }
 
-    /// Each value, and whether it is valid.
-    pub fn labelled(&self) -> impl Iterator<Item = (&Value, bool)> {
-        self.accept.iter().map(|value| (value, true)).chain(self.reject.iter().map(|value| (value, false)))
+    /// Each value and, if it is invalid, what is to blame.
+    pub fn labelled(&self) -> impl Iterator<Item = (&Value, Option<&str>)> {
+        let invalid = self.reject.iter().flat_map(|(blame, all)| all.iter().map(|value| (value, Some(blame.as_str()))));
+        self.accept.iter().map(|value| (value, None)).chain(invalid)
     }
 }

@@ -18,6 +18,10 @@ use serde_json::{Value, json};
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_kcl-export");
 pub const REPOSITORY: &str = env!("CARGO_MANIFEST_DIR");
 pub const SHOP: &str = include_str!("../../../examples/shop.yaml");
+pub const CRDS: &str = include_str!("../../golden/inputs/crds.yaml");
+
+/// The compilers that people run, the newest first.
+pub const COMPILERS: [&str; 3] = ["0.13.2", "0.12.3", "0.11.2"];
 
 pub struct Project {
     folder: tempfile::TempDir,
@@ -84,6 +88,13 @@ pub fn python() -> PathBuf {
     let python = Path::new(REPOSITORY).join(".venv/bin/python");
     assert!(python.exists(), "the KCL compiler is not installed: run `make test`");
     python
+}
+
+/// Makes a Python command use one of the compilers. The newest is the environment's own.
+pub fn with_compiler<'c>(command: &'c mut Command, version: &str) -> &'c mut Command {
+    let folder = Path::new(REPOSITORY).join(format!(".venv/kcl-{version}"));
+    assert!(version == COMPILERS[0] || folder.exists(), "KCL {version} is not installed: run `make test`");
+    command.env("PYTHONPATH", folder)
 }
 
 /// Whether the programs are installed. If not, the test says that it is skipped, which fails in CI.
@@ -183,30 +194,60 @@ impl Project {
     }
 
     pub fn compiler(&self, arguments: &[&str]) -> Result<Value, String> {
-        let run = finish(
-            self.command(python()).arg(Path::new(REPOSITORY).join("tests/tools/compiler.py")).args(arguments),
-            b"",
-        );
-        assert!(run.code == 0 || run.code == 1, "the compiler crashed: {}", run.err);
+        self.compiler_of(COMPILERS[0], arguments)
+    }
+
+    fn compiler_of(&self, version: &str, arguments: &[&str]) -> Result<Value, String> {
+        let mut command = self.command(python());
+        let script = Path::new(REPOSITORY).join("tests/tools/compiler.py");
+        let run = finish(with_compiler(&mut command, version).arg(script).args(arguments), b"");
+        assert!(run.code == 0 || run.code == 1, "KCL {version} crashed: {}", run.err);
         if run.code == 0 { Ok(serde_json::from_str(&run.out).unwrap_or_default()) } else { Err(run.err) }
     }
 
-    /// Runs a program that can import the module `m`.
+    /// Runs a program that can import the module `m`. All compilers must agree.
     pub fn kcl(&self, source: &str) -> Result<Value, String> {
-        self.write("app/main.k", source);
-        self.compiler(&["run", "app/main.k", &format!("m={}", self.path("m").display())])
+        self.agreed(&[source.to_owned()]).remove(0)
+    }
+
+    /// The output or the error of each program.
+    pub fn programs(&self, version: &str, sources: &[String]) -> Vec<Result<Value, String>> {
+        self.write("programs.json", json!(sources).to_string());
+        let module = format!("m={}", self.path("m").display());
+        let results = self.compiler_of(version, &["each", "programs.json", &module]).unwrap();
+        let outcome = |result: &Value| result.as_str().map_or_else(|| Ok(result.clone()), |why| Err(why.to_owned()));
+        results.as_array().unwrap().iter().map(outcome).collect()
+    }
+
+    /// What the newest compiler makes of each program, once the others are seen to agree.
+    pub fn agreed(&self, sources: &[String]) -> Vec<Result<Value, String>> {
+        let newest = self.programs(COMPILERS[0], sources);
+        for version in &COMPILERS[1..] {
+            for ((source, ours), theirs) in sources.iter().zip(&newest).zip(self.programs(version, sources)) {
+                assert!(ours.as_ref().ok() == theirs.as_ref().ok(), "{source}\n{ours:?}\nKCL {version}: {theirs:?}");
+            }
+        }
+        newest
     }
 
     /// For each schema, given as `package.Name`, and object: what KCL puts out or why it refuses.
     pub fn verdicts(&self, objects: &[(String, Value)]) -> Vec<Result<Value, String>> {
-        let program = |(schema, object): &(String, Value)| {
-            let (package, name) = schema.rsplit_once('.').unwrap();
-            format!("import base64\nimport json\nimport {package} as p\nx = p.{name} {{**{}}}\n", decoded(object))
-        };
-        self.write("programs.json", json!(objects.iter().map(program).collect::<Vec<_>>()).to_string());
-        let results = self.compiler(&["each", "programs.json", &format!("m={}", self.path("m").display())]).unwrap();
-        let verdict =
-            |result: &Value| result.as_str().map_or_else(|| Ok(result["x"].clone()), |why| Err(why.to_owned()));
-        results.as_array().unwrap().iter().map(verdict).collect()
+        instances(self.agreed(&instantiations(objects)))
     }
+
+    pub fn verdicts_of(&self, version: &str, objects: &[(String, Value)]) -> Vec<Result<Value, String>> {
+        instances(self.programs(version, &instantiations(objects)))
+    }
+}
+
+fn instantiations(objects: &[(String, Value)]) -> Vec<String> {
+    let program = |(schema, object): &(String, Value)| {
+        let (package, name) = schema.rsplit_once('.').unwrap();
+        format!("import base64\nimport json\nimport {package} as p\nx = p.{name} {{**{}}}\n", decoded(object))
+    };
+    objects.iter().map(program).collect()
+}
+
+fn instances(outputs: Vec<Result<Value, String>>) -> Vec<Result<Value, String>> {
+    outputs.into_iter().map(|output| output.map(|all| all["x"].clone())).collect()
 }

@@ -2,6 +2,7 @@
 import regex as _regex
 import ...meta.v1 as _meta_v1
 import ...support as _support
+import ...shared.v1_eb166b.tunnel_secret_ref as _tunnel_secret_ref_
 
 schema HTTPProxy:
     r"""
@@ -35,14 +36,15 @@ schema HTTPProxySpec:
 
     check:
         None not in hosts if hosts not in [None, Undefined], "hosts: must not hold None (type)"
-        len(hosts) <= 8 if hosts not in [None, Undefined], "hosts: must have at most 8 items (maxItems)"
-        all _item in hosts {len(_item.chars()) <= 253 if _item not in [None, Undefined]} if hosts not in [None, Undefined], "hosts[*]: must have at most 253 characters (maxLength)"
-        all _item in hosts {_regex.match(_item, r"^[a-z0-9.\-]+$") if _item not in [None, Undefined]} if hosts not in [None, Undefined], "hosts[*]: must match ^[a-z0-9.-]+$ (pattern)"
+        len(hosts) <= 8 if hosts not in [None, Undefined], "hosts: must have at most 8 items (maxItems), got {}".format(len(hosts))
+        False if hosts not in [None, Undefined] and not (all _item in hosts {len(_item.chars()) <= 253 if _item not in [None, Undefined]}), ["hosts[*]: must have at most 253 characters (maxLength), got '{}'".format(_item) for _item in hosts if _item not in [None, Undefined] and len(_item.chars()) > 253][0]
+        False if hosts not in [None, Undefined] and not (all _item in hosts {_regex.match(_item, r"^[a-z0-9.\-]+$") if _item not in [None, Undefined]}), ["hosts[*]: must match ^[a-z0-9.-]+$ (pattern), got '{}'".format(_item) for _item in hosts if _item not in [None, Undefined] and not _regex.match(_item, r"^[a-z0-9.\-]+$")][0]
         None not in routes if routes not in [None, Undefined], "routes: must not hold None (type)"
-        len(routes) <= 16 if routes not in [None, Undefined], "routes: must have at most 16 items (maxItems)"
-        isunique([_item.port for _item in routes if _item not in [None, Undefined]]) if routes not in [None, Undefined], "routes: must not hold two items with the same port (x-kubernetes-list-map-keys)"
+        len(routes) <= 16 if routes not in [None, Undefined], "routes: must have at most 16 items (maxItems), got {}".format(len(routes))
+        False if routes not in [None, Undefined] and not isunique([_item.port for _item in routes if _item not in [None, Undefined]]), "routes: must not hold two items with the same port (x-kubernetes-list-map-keys), got {}".format([_item.port for _item in routes if _item not in [None, Undefined]])
         # !has(self.tls) || size(self.hosts) > 0
         tls in [None, Undefined] or (hosts not in [None, Undefined] and len(hosts) > 0), "TLS needs a host"
+        True, "not the cause: all checks here passed"
 
 schema HTTPProxyTls:
     r"""
@@ -51,7 +53,7 @@ schema HTTPProxyTls:
     secretRef : TunnelSecretRef, optional
         A key of a Secret.
     """
-    secretRef?: TunnelSecretRef
+    secretRef?: _tunnel_secret_ref_.TunnelSecretRef
 
 schema HTTPProxyRoute:
     r"""
@@ -59,17 +61,19 @@ schema HTTPProxyRoute:
     ----------
     port : int, required
     type : "Prefix" | "Exact", default is "Prefix", optional
-    retryOn : [502 | 503], default is [503], optional
+    retryOn : [int], default is [503], optional
     """
     port: int
     $type?: "Prefix" | "Exact" = "Prefix"
-    retryOn?: [502 | 503]
-    retryOn = [503] if retryOn == Undefined else Undefined
+    retryOn = Undefined
+    retryOn?: [int] = [503] if retryOn == Undefined else Undefined
 
     check:
-        port >= 1 if port not in [None, Undefined], "port: must be at least 1 (minimum)"
-        port <= 65535 if port not in [None, Undefined], "port: must be at most 65535 (maximum)"
+        port >= 1 if port not in [None, Undefined], "port: must be at least 1 (minimum), got {}".format(port)
+        port <= 65535 if port not in [None, Undefined], "port: must be at most 65535 (maximum), got {}".format(port)
         None not in retryOn if retryOn not in [None, Undefined], "retryOn: must not hold None (type)"
+        False if retryOn not in [None, Undefined] and not (all _item in retryOn {_item in [502, 503] if _item not in [None, Undefined]}), ["retryOn[*]: must be one of 502, 503 (enum), got {}".format(_item) for _item in retryOn if _item not in [None, Undefined] and _item not in [502, 503]][0]
+        True, "not the cause: all checks here passed"
 
 schema HTTPProxyStatus:
     r"""
@@ -80,6 +84,7 @@ schema HTTPProxyStatus:
     since?: str
 
     check:
-        _support.is_date_time(since), "since: must be a valid date-time (format)"
+        _support.is_date_time(since), "since: must be a valid date-time (format), got '{}'".format(since)
+        True, "not the cause: all checks here passed"
 
-type HTTPProxyTlsSecretRef = TunnelSecretRef
+type HTTPProxyTlsSecretRef = _tunnel_secret_ref_.TunnelSecretRef

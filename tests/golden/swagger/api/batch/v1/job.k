@@ -19,4 +19,5 @@ schema Job:
     containers?: [_api_core_v1.Container]
 
     check:
-        -2147483648 <= parallelism <= 2147483647 if parallelism, "parallelism: must fit in 32 bits (format)"
+        -2147483648 <= parallelism <= 2147483647 if parallelism, "parallelism: must fit in 32 bits (format), got {}".format(parallelism)
+        True, "not the cause: all checks here passed"

@@ -13,4 +13,5 @@ schema Container:
     limits?: {str:int | float | str}
 
     check:
-        all _key, _value in limits {_support.is_quantity(_value)} if limits not in [None, Undefined], "limits[*]: must be a quantity, such as 500m or 2Gi (format)"
+        False if limits not in [None, Undefined] and not (all _key, _value in limits {_support.is_quantity(_value)}), ["limits[*]: must be a quantity, such as 500m or 2Gi (format), got '{}', under the key '{}'".format(_value, _key) for _key, _value in limits if not _support.is_quantity(_value)][0]
+        True, "not the cause: all checks here passed"

@@ -19,4 +19,5 @@ schema Secret:
     data?: {str:str}
 
     check:
-        all _key, _value in data {_support.is_base64(_value)} if data not in [None, Undefined], "data[*]: must be a valid byte (format)"
+        False if data not in [None, Undefined] and not (all _key, _value in data {_support.is_base64(_value)}), ["data[*]: must be a valid byte (format), under the key '{}'".format(_key) for _key, _value in data if not _support.is_base64(_value)][0]
+        True, "not the cause: all checks here passed"

@@ -12,4 +12,5 @@ schema ObjectMeta:
     creationTimestamp?: str
 
     check:
-        _support.is_rfc3339(creationTimestamp), "creationTimestamp: must be a valid date-time (format)"
+        _support.is_rfc3339(creationTimestamp), "creationTimestamp: must be a valid date-time (format), got '{}'".format(creationTimestamp)
+        True, "not the cause: all checks here passed"

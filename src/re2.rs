@@ -1,6 +1,10 @@
-//! Patterns with RE2's meaning, rewritten for KCL's engine, which reads many of them differently.
+//! Patterns with RE2's meaning, rewritten for the engines of KCL and of Rust, which read many of them differently.
 
 use std::fmt::Write;
+
+use regex::{Regex, RegexBuilder};
+
+use crate::limits;
 
 /// Why Go would refuse the pattern, or why it has no translation.
 pub type Refusal = &'static str;
@@ -15,8 +19,23 @@ const POSIX_CLASSES: [&str; 14] = [
     "xdigit",
 ];
 
-pub fn translate(pattern: &str) -> Result<String, Refusal> {
-    let mut translator = Translator { rest: pattern, out: String::new(), groups: Vec::new(), last: None };
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Engine {
+    Kcl,
+    Rust,
+}
+
+pub fn for_kcl(pattern: &str) -> Result<String, Refusal> {
+    translate(pattern, Engine::Kcl)
+}
+
+pub fn compile(pattern: &str) -> Result<Regex, Refusal> {
+    let mut builder = RegexBuilder::new(&translate(pattern, Engine::Rust)?);
+    builder.size_limit(limits::PATTERN_BYTES).build().map_err(|_| "the pattern is too large")
+}
+
+fn translate(pattern: &str, engine: Engine) -> Result<String, Refusal> {
+    let mut translator = Translator { engine, rest: pattern, out: String::new(), groups: Vec::new(), last: None };
     while let Some(c) = translator.next() {
         translator.step(c)?;
     }
@@ -38,6 +57,7 @@ enum Escape {
 }
 
 struct Translator<'p> {
+    engine: Engine,
     rest: &'p str,
     out: String,
     /// The open groups. `has_width` says whether one has matched a character yet.
@@ -135,7 +155,10 @@ impl Translator<'_> {
             self.out.truncate(if least == 0 { atom.start } else { self.out.len() });
             return Ok(());
         }
-        if operator.starts_with('{') && [r"\p{", r"\P{"].iter().any(|class| self.out[atom.start..].contains(class)) {
+        if self.engine == Engine::Kcl
+            && operator.starts_with('{')
+            && [r"\p{", r"\P{"].iter().any(|class| self.out[atom.start..].contains(class))
+        {
             // Unrolled, a Unicode class outgrows the engine. A look-ahead makes it count instead.
             self.out.insert_str(atom.start, "(?:(?=)");
             self.out.push(')');
@@ -151,6 +174,10 @@ impl Translator<'_> {
             self.atom(r"\A", false);
         } else if self.eat("z") {
             self.atom(r"\z", false);
+        } else if self.engine == Engine::Rust && self.eat("b") {
+            self.atom(r"(?-u:\b)", false);
+        } else if self.engine == Engine::Rust && self.eat("B") {
+            self.atom(r"(?-u:\B)", false);
         } else if self.eat("b") {
             self.atom(&format!("(?:{before}{not_after}|{not_before}{after})"), false);
         } else if self.eat("B") {
@@ -261,18 +288,24 @@ fn escaped(c: char, in_class: bool) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::translate;
+    use super::{compile, for_kcl};
 
     #[test]
     fn classes_are_ascii_and_set_operators_are_literal() {
-        assert_eq!(translate(r"^\d+[\w-.]$").as_deref(), Ok(r"^[0-9]+[0-9A-Za-z_\-.]$"));
-        assert_eq!(translate(r"[a&&b]a{,2}\Q.\E\101").as_deref(), Ok(r"[a\&\&b]a\{,2\}\.A"));
+        assert_eq!(for_kcl(r"^\d+[\w-.]$").as_deref(), Ok(r"^[0-9]+[0-9A-Za-z_\-.]$"));
+        assert_eq!(for_kcl(r"[a&&b]a{,2}\Q.\E\101").as_deref(), Ok(r"[a\&\&b]a\{,2\}\.A"));
+    }
+
+    #[test]
+    fn word_boundaries_are_ascii() {
+        let pattern = compile(r"\bx\B").unwrap();
+        assert_eq!(["éxy", "axy", "xé"].map(|text| pattern.is_match(text)), [true, false, false]);
     }
 
     #[test]
     fn what_go_refuses_is_refused() {
         for pattern in ["(?=a)", r"(a)\1", "a**", "[a", "(a", "a)", "a{1001}", r"\p{Nope}", "[z-a]", "\\"] {
-            assert!(translate(pattern).is_err(), "{pattern}");
+            assert!(for_kcl(pattern).is_err(), "{pattern}");
         }
     }
 }
