@@ -1,9 +1,11 @@
 VENV := .venv
 OLDER_COMPILERS := 0.11.2 0.12.3
 FUZZ_SECONDS := 600
+SKIPPED := $(CURDIR)/target/skipped.txt
+export PATH := $(PATH):$(CURDIR)/.tools/bin
 SUITE := cargo test --locked --test suite --
 
-.PHONY: example order test lint conformance differential fuzz bench clean
+.PHONY: example order test lint features conformance differential fuzz bench clean
 
 example:
 	cargo run --locked --quiet -- generate examples/shop.yaml
@@ -21,11 +23,22 @@ $(VENV)/installed: tests/tools/requirements.txt Makefile
 	touch $@
 
 test: $(VENV)/installed
-	cargo test --locked
+	-tests/tools/fetch
+	@mkdir -p target && : > $(SKIPPED)
+	SKIPPED=$(SKIPPED) cargo test --locked
+	@if [ -s $(SKIPPED) ]; then sort $(SKIPPED); else echo "No test was skipped."; fi
 
 lint:
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets -- --deny warnings
+
+# The library builds with no feature and with each alone, and then needs no network crate.
+features:
+	for feature in "" cli http cluster oci proto; do \
+	  cargo clippy --locked --no-default-features --features "$$feature" -- --deny warnings || exit; \
+	done
+	cargo tree --locked --no-default-features --edges normal --prefix none > target/crates.txt
+	! grep -E '^(tokio|futures|mio|hyper|http|h2|reqwest|rustls|aws-lc|ring|openssl|native-tls)[ -]' target/crates.txt
 
 # These need ../shared, or SHARED=folder.
 conformance: $(VENV)/installed

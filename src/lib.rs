@@ -1,4 +1,4 @@
-//! Turns Kubernetes API definitions into KCL modules.
+//! Turns Kubernetes API definitions into KCL modules, publishes them and diffs them. Start from [`Api`].
 //!
 //! ```
 //! use kcl_export::{Api, Module, Options};
@@ -19,35 +19,46 @@
 //! assert!(String::from_utf8_lossy(order).contains("quantity >= 1"));
 //! # Ok::<(), kcl_export::Error>(())
 //! ```
+//!
+//! These Cargo features are on by default: `cli` (the program), `http` (URLs and `k8s:`), `cluster` (`cluster:`),
+//! `oci` (packing and publishing) and `proto` (`generated.proto` files).
 
 #![warn(missing_docs)]
 #![cfg_attr(not(test), deny(clippy::unwrap_used, clippy::expect_used, clippy::panic))]
 
-mod api;
+mod base;
+mod cel;
+#[cfg(feature = "cli")]
 mod cli;
 mod diff;
-mod error;
+mod document;
 mod evaluate;
-mod files;
-mod identity;
+mod fetch;
+mod io;
 mod kcl;
-mod limits;
 mod model;
-mod module;
-mod progress;
-mod publish;
-mod re2;
-mod render;
-mod runtime;
-mod source;
-mod text;
-mod tree;
+mod oci;
+mod ops;
+mod package;
+mod read;
 
-pub use api::Api;
+pub use base::{
+    error::{Error, ErrorKind, Position},
+    warning::{Warning, WarningKind},
+};
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run;
-pub use error::Error;
+pub use diff::{Summary, report::ReportFormat};
 pub use kcl::{Checks, Layout};
-pub use module::{Module, Options};
-
-const USER_AGENT: &str = concat!("kcl-export/", env!("CARGO_PKG_VERSION"));
+pub use ops::{
+    api::{Api, LoadOptions},
+    diff::{Diff, DiffOptions},
+    generate::{Changes, Counts, Module, Options, WriteMode},
+};
+#[cfg(feature = "oci")]
+pub use ops::{
+    pack::{Compression, Package},
+    publish::{Publication, PublishOptions, PublishStatus},
+};
+pub use package::Change;

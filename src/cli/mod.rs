@@ -1,96 +1,11 @@
-//! The command line. All printing happens here.
+//! The command line: arguments, and all printing. The work is the library's.
 
+mod bars;
 mod diff;
 mod generate;
 mod output;
+mod program;
+#[cfg(feature = "oci")]
 mod publish;
-mod sources;
 
-use std::process::ExitCode;
-
-use clap::{CommandFactory, Parser, Subcommand};
-
-use crate::{error::Result, runtime};
-
-const EXAMPLES: &str = "\
-Examples:
-  kcl-export generate k8s:1.36
-  kcl-export generate crds/ --name widgets --module-version 1.2.0
-  kcl-export publish out/widgets oci://registry.example.com/kcl/widgets
-  kcl-export diff k8s:1.33 k8s:1.36 --manifests deploy/
-
-Exit codes: 0 fine, 1 a finding (drift, a breaking change), 2 could not do the job.";
-
-/// Turn Kubernetes API definitions into KCL modules, publish them and diff them
-#[derive(Parser)]
-#[command(name = "kcl-export", version, after_help = EXAMPLES, max_term_width = 100)]
-struct Cli {
-    #[command(subcommand)]
-    command: Command,
-}
-
-#[derive(Subcommand)]
-enum Command {
-    /// Generate a KCL module from API definitions
-    Generate(generate::Arguments),
-    /// Compare API definitions: what breaks, whether it touches your objects, and what to write instead
-    Diff(diff::Arguments),
-    /// Write a module's archive to a file
-    Pack(publish::PackArguments),
-    /// Publish a module to an OCI registry
-    Publish(publish::PublishArguments),
-    /// Print a completion script for a shell
-    Completions {
-        /// The shell to complete in
-        shell: clap_complete::Shell,
-    },
-    /// Print the manual page, or that of one command
-    Man {
-        /// A command, such as generate
-        command: Option<String>,
-    },
-}
-
-/// How a job that could be done came out.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Outcome {
-    Fine = 0,
-    Finding = 1,
-}
-
-/// The `kcl-export` program. It is public for the binary's sake, and no part of the library's interface.
-pub fn run() -> ExitCode {
-    let command = Cli::parse().command;
-    match runtime::on_pool(|| execute(command)) {
-        Ok(outcome) => ExitCode::from(outcome as u8),
-        Err(error) => {
-            output::error(&error);
-            ExitCode::from(2)
-        }
-    }
-}
-
-fn execute(command: Command) -> Result<Outcome> {
-    let mut text = Vec::new();
-    match command {
-        Command::Generate(arguments) => return generate::run(arguments),
-        Command::Diff(arguments) => return diff::run(arguments),
-        Command::Pack(arguments) => return publish::pack(arguments),
-        Command::Publish(arguments) => return publish::publish(arguments),
-        Command::Completions { shell } => clap_complete::generate(shell, &mut Cli::command(), "kcl-export", &mut text),
-        Command::Man { command } => text = manual(command.as_deref())?,
-    }
-    output::print(&String::from_utf8_lossy(&text)).map(|()| Outcome::Fine)
-}
-
-fn manual(name: Option<&str>) -> Result<Vec<u8>> {
-    let mut program = Cli::command().disable_help_subcommand(true);
-    program.build();
-    let unknown = |name| crate::Error::new(name, "is no command", "see `kcl-export --help`");
-    let command = name.map_or(Ok(&program), |name| program.find_subcommand(name).ok_or_else(|| unknown(name)))?;
-    let mut page = Vec::new();
-    let _ = clap_mangen::Man::new(command.clone())
-        .source(concat!("kcl-export ", env!("CARGO_PKG_VERSION")))
-        .render(&mut page);
-    Ok(page)
-}
+pub use program::run;

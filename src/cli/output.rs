@@ -4,16 +4,24 @@ use std::io::{ErrorKind, Write};
 
 use anstyle::{AnsiColor, Style};
 
-use crate::{
+use crate::base::{
     error::{Error, Result},
     text,
+    warning::{Warning, WarningKind},
 };
+
+/// How a job that could be done came out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Outcome {
+    Fine = 0,
+    Finding = 1,
+}
 
 /// Colours are dropped unless it is a terminal. A reader that has seen enough is no error.
 pub fn print(text: &str) -> Result<()> {
     let mut out = anstream::stdout().lock();
     match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Error::io("standard output".as_ref(), &error)),
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Error::io("standard output".as_ref(), error)),
         _ => Ok(()),
     }
 }
@@ -26,7 +34,14 @@ pub fn warning(message: &str) {
     labelled("warning", AnsiColor::Yellow.on_default().bold(), message);
 }
 
-pub fn note(message: &str) {
+pub fn diagnostics(all: &[Warning]) {
+    for one in all {
+        let show = if matches!(one.kind(), WarningKind::Unused | WarningKind::Assumed) { note } else { warning };
+        show(&one.to_string());
+    }
+}
+
+fn note(message: &str) {
     labelled("note", Style::new().bold(), message);
 }
 

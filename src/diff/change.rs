@@ -1,4 +1,4 @@
-//! One difference, and where in an object it is.
+//! One difference.
 
 use std::fmt;
 
@@ -37,17 +37,6 @@ pub enum Category {
     Added,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Segment<'m> {
-    Field(&'m str),
-    Items,
-    Values,
-}
-
-/// Spelled `spec.ports[].name`, with `{}` for a map's values.
-#[derive(Debug, Clone, Default)]
-pub struct Path<'m>(pub Vec<Segment<'m>>);
-
 /// Which objects a difference touches.
 #[derive(Debug, Clone, Copy)]
 pub enum Trigger<'m> {
@@ -76,16 +65,6 @@ impl<'m> Difference<'m> {
 
     pub fn between(self, old: Option<impl ToString>, new: Option<impl ToString>) -> Self {
         Self { old: old.map(|old| old.to_string()), new: new.map(|new| new.to_string()), ..self }
-    }
-}
-
-impl fmt::Display for Path<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().enumerate().try_for_each(|(index, segment)| match segment {
-            Segment::Field(name) => write!(f, "{}{name}", if index > 0 { "." } else { "" }),
-            Segment::Items => f.write_str("[]"),
-            Segment::Values => f.write_str("{}"),
-        })
     }
 }
 

@@ -6,8 +6,8 @@ use serde_json::Value;
 
 use super::change::{Category, Difference, Severity, Trigger};
 use crate::{
+    base::text,
     model::{Bound, Constraint, Rule, Schema},
-    text,
 };
 
 /// If the sources are not `alike`, what only one of them states may be all that the other cannot say.
@@ -152,4 +152,36 @@ fn tightening(old: &Constraint, new: &Constraint) -> Severity {
         _ => None,
     };
     order.map_or(Severity::Warning, |order| if order.is_gt() { Severity::Breaking } else { Severity::Safe })
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn severities(old: &[Constraint], new: &[Constraint], alike: bool) -> Vec<Severity> {
+        compare(old, new, alike).iter().map(|one| one.severity).collect()
+    }
+
+    fn at_most(limit: i32, exclusive: bool) -> [Constraint; 1] {
+        [Constraint::Range { bound: Bound::Max, limit: limit.into(), exclusive }]
+    }
+
+    #[test]
+    fn a_bound_breaks_only_when_it_moves_inwards() {
+        assert_eq!(severities(&at_most(5, false), &at_most(5, true), true), [Severity::Breaking]);
+        assert_eq!(severities(&at_most(5, false), &at_most(6, false), true), [Severity::Safe]);
+    }
+
+    #[test]
+    fn an_enum_that_loses_and_gains_is_two_changes() {
+        let [old, new] = [["a", "b"], ["b", "c"]].map(|all| [Constraint::Enum(all.map(|one| json!(one)).into())]);
+        assert_eq!(severities(&old, &new, true), [Severity::Breaking, Severity::Safe]);
+    }
+
+    #[test]
+    fn what_only_one_of_two_unlike_sources_states_is_no_change() {
+        assert_eq!(severities(&[], &at_most(5, false), false), []);
+    }
 }

@@ -5,13 +5,16 @@ use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::{
-    Side,
-    change::{Category, Difference, Path, Segment},
+    change::{Category, Difference},
     shapes::{Comparer, Pair, Scope},
+    side::Side,
 };
 use crate::{
+    base::{
+        path::{FieldPath, Segment},
+        text,
+    },
     model::{Dialect, Schema},
-    text,
 };
 
 /// Past this many paths from one kind, each definition is reported at its first path only.
@@ -20,12 +23,12 @@ const MOST_PATHS: usize = 10_000;
 pub struct Node<'m> {
     pub pair: Pair<'m>,
     pub entries: Vec<Entry<'m>>,
-    pub links: Vec<(Path<'m>, usize)>,
+    pub links: Vec<(FieldPath<'m>, usize)>,
 }
 
 pub struct Entry<'m> {
     pub id: String,
-    pub path: Path<'m>,
+    pub path: FieldPath<'m>,
     pub difference: Difference<'m>,
 }
 
@@ -37,7 +40,7 @@ pub struct Graph<'m> {
 /// A node as reached along one path.
 struct Visit<'g, 'm> {
     node: usize,
-    from: Option<(usize, &'g Path<'m>)>,
+    from: Option<(usize, &'g FieldPath<'m>)>,
 }
 
 impl<'m> Graph<'m> {
@@ -89,17 +92,18 @@ impl<'m> Graph<'m> {
     }
 
     /// Calls `found` for each path from a root to a difference. Returns whether that was all of them.
-    pub fn walk<'g>(&'g self, root: usize, mut found: impl FnMut(&'g Node<'m>, &'g Entry<'m>, Path<'m>)) -> bool {
+    pub fn walk<'g>(&'g self, root: usize, mut found: impl FnMut(&'g Node<'m>, &'g Entry<'m>, FieldPath<'m>)) -> bool {
         let mut visits = vec![Visit { node: root, from: None }];
         let (mut seen, mut is_complete, mut next) = (HashSet::default(), true, 0);
         while let Some(node) = visits.get(next).map(|visit| &self.nodes[visit.node]) {
             for entry in &node.entries {
-                let mut parts: Vec<&Path> = ancestors(&visits, next).filter_map(|visit| Some(visit.from?.1)).collect();
+                let mut parts: Vec<&FieldPath> =
+                    ancestors(&visits, next).filter_map(|visit| Some(visit.from?.1)).collect();
                 parts.reverse();
                 found(
                     node,
                     entry,
-                    Path(parts.into_iter().chain([&entry.path]).flat_map(|part| part.0.iter().cloned()).collect()),
+                    FieldPath(parts.into_iter().chain([&entry.path]).flat_map(|part| part.0.iter().cloned()).collect()),
                 );
             }
             for (path, child) in &node.links {
@@ -140,14 +144,14 @@ fn ancestors<'v, 'g, 'm>(visits: &'v [Visit<'g, 'm>], index: usize) -> impl Iter
 ///
 /// A CRD writes a shared type out wherever it is used, so there a change is known by its group and
 /// its last two fields, or by one for a rule, whose text says enough. Elsewhere it is known by its definition.
-fn id(pair: &Pair, path: &Path, difference: &Difference) -> String {
+fn id(pair: &Pair, path: &FieldPath, difference: &Difference) -> String {
     let owner = pair.new.owner;
     let place = match &owner.gvk {
         Some(gvk) if owner.dialect == Dialect::Custom => {
             let fields = path.0.iter().enumerate().filter(|(_, segment)| matches!(segment, Segment::Field(_)));
             let start =
                 fields.rev().nth(usize::from(difference.category != Category::Rule)).map_or(0, |(index, _)| index);
-            format!("{}/{}", gvk.group, Path(path.0[start..].to_vec()))
+            format!("{}/{}", gvk.group, FieldPath(path.0[start..].to_vec()))
         }
         _ => format!("{}.{path}", owner.id),
     };

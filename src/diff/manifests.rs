@@ -3,18 +3,22 @@
 use serde_json::Value;
 
 use super::{
-    change::{Segment, Severity, Trigger},
+    change::{Severity, Trigger},
     graph::{Entry, Graph},
 };
-use crate::{evaluate, model::Types};
+use crate::{
+    base::path::{FieldPath, Segment},
+    evaluate,
+    model::Types,
+};
 
 /// Calls `found` with each difference that the value runs into, its severity there and its concrete path.
 pub fn touched<'g, 'm>(
     graph: &'g Graph<'m>,
     node: usize,
     value: &Value,
-    at: &str,
-    found: &mut dyn FnMut(&'g Entry<'m>, Severity, &str),
+    at: &FieldPath<'static>,
+    found: &mut dyn FnMut(&'g Entry<'m>, Severity, &FieldPath),
 ) {
     for entry in &graph.nodes[node].entries {
         let stated = entry.difference.severity;
@@ -39,13 +43,21 @@ pub fn touched<'g, 'm>(
 }
 
 /// Visits the values at a path. A missing last field is visited as null.
-fn select(value: &Value, path: &[Segment], at: &str, visit: &mut dyn FnMut(&Value, &str)) {
-    let joined = |name: &str| if at.is_empty() { name.to_owned() } else { format!("{at}.{name}") };
+fn select(
+    value: &Value,
+    path: &[Segment],
+    at: &FieldPath<'static>,
+    visit: &mut dyn FnMut(&Value, &FieldPath<'static>),
+) {
+    let joined = |name: &str| at.child(name.to_owned());
     match (path, value) {
         ([], _) => visit(value, at),
-        ([Segment::Field(name), rest @ ..], Value::Object(_)) => select(&value[name], rest, &joined(name), visit),
+        ([Segment::Field(name), rest @ ..], Value::Object(_)) => select(&value[&**name], rest, &joined(name), visit),
         ([Segment::Items, rest @ ..], Value::Array(items)) => {
-            items.iter().enumerate().for_each(|(index, item)| select(item, rest, &format!("{at}[{index}]"), visit));
+            items
+                .iter()
+                .enumerate()
+                .for_each(|(index, item)| select(item, rest, &at.child(Segment::Index(index)), visit));
         }
         ([Segment::Values, rest @ ..], Value::Object(entries)) => {
             entries.iter().for_each(|(key, value)| select(value, rest, &joined(key), visit))

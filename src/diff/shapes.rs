@@ -3,13 +3,16 @@
 use std::sync::LazyLock;
 
 use super::{
-    Side,
-    change::{Category, Difference, Path, Segment, Severity, Trigger},
+    change::{Category, Difference, Severity, Trigger},
     constraints,
+    side::Side,
 };
 use crate::{
-    model::{ANY, Definition, Dialect, Extra, Home, Notation, Object, Schema, Types},
-    text,
+    base::{
+        path::{FieldPath, Segment},
+        text,
+    },
+    model::{ANY, Definition, Dialect, Extra, NameSource, Notation, Object, Schema, Types},
 };
 
 use Severity::{Breaking, Safe, Warning};
@@ -18,15 +21,15 @@ static FREE_FORM: LazyLock<Object> = LazyLock::new(|| Object { extra: Extra::Any
 
 /// A schema, and the definition that it is or is part of.
 #[derive(Clone, Copy)]
-pub struct Owned<'m> {
+pub struct DefinedSchema<'m> {
     pub schema: &'m Schema,
     pub owner: &'m Definition,
 }
 
 #[derive(Clone, Copy)]
 pub struct Pair<'m> {
-    pub old: Owned<'m>,
-    pub new: Owned<'m>,
+    pub old: DefinedSchema<'m>,
+    pub new: DefinedSchema<'m>,
     /// Whether this is the top of an object, where `status` is the server's to write.
     pub is_root: bool,
 }
@@ -42,16 +45,16 @@ pub struct Comparer<'m> {
     new: &'m Side<'m>,
     scope: Scope,
     pair: Pair<'m>,
-    path: Path<'m>,
-    pub differences: Vec<(Path<'m>, Difference<'m>)>,
+    path: FieldPath<'m>,
+    pub differences: Vec<(FieldPath<'m>, Difference<'m>)>,
     /// Where the comparison goes on in named definitions.
-    pub links: Vec<(Path<'m>, Pair<'m>)>,
+    pub links: Vec<(FieldPath<'m>, Pair<'m>)>,
 }
 
 impl<'m> Comparer<'m> {
     pub fn run(old: &'m Side<'m>, new: &'m Side<'m>, scope: Scope, pair: Pair<'m>) -> Self {
         let mut comparer =
-            Self { old, new, scope, pair, path: Path::default(), differences: Vec::new(), links: Vec::new() };
+            Self { old, new, scope, pair, path: FieldPath::default(), differences: Vec::new(), links: Vec::new() };
         if pair.is_root {
             comparer.renaming(pair.old.owner, pair.new.owner);
             comparer.rescoping(pair.old.owner, pair.new.owner);
@@ -90,7 +93,7 @@ impl<'m> Comparer<'m> {
         // Against a reference, an inline object's constraints are compared with the definition's.
         if !is_partial(old, new) && !is_partial(new, old) {
             let binds_old_values = |one: &Difference| match one.trigger {
-                Trigger::Breaks(constraint) => constraint.applies_to().overlaps(old.types),
+                Trigger::Breaks(constraint) => constraint.applies_to().intersects(old.types),
                 _ => true,
             };
             constraints::compare(&old.constraints, &new.constraints, self.is_alike())
@@ -124,7 +127,7 @@ impl<'m> Comparer<'m> {
         };
         let swaps_map = is_map(self.old, old).zip(is_map(self.new, new)).is_some_and(|(was, is)| was != is);
         // One notation's string is another's quantity, and its object another's anything.
-        let differs = if self.is_alike() { old.types != new.types } else { !old.types.overlaps(new.types) };
+        let differs = if self.is_alike() { old.types != new.types } else { !old.types.intersects(new.types) };
         if !differs && !swaps_map {
             return None;
         }
@@ -188,12 +191,12 @@ impl<'m> Comparer<'m> {
     fn link(&mut self, old: &'m Schema, new: &'m Schema) {
         let resolve = |side: &'m Side<'m>, schema: &'m Schema, owner| {
             let named = schema.reference().and_then(|id| side.model.definitions.get(id));
-            named.map_or(Owned { schema, owner }, |owner| Owned { schema: &owner.schema, owner })
+            named.map_or(DefinedSchema { schema, owner }, |owner| DefinedSchema { schema: &owner.schema, owner })
         };
         let (before, after) =
             (resolve(self.old, old, self.pair.old.owner), resolve(self.new, new, self.pair.new.owner));
         // Our own small ObjectMeta says nothing about the source.
-        if before.owner.home == Home::Supplied || after.owner.home == Home::Supplied {
+        if before.owner.name_source == NameSource::Supplied || after.owner.name_source == NameSource::Supplied {
             return;
         }
         if old.reference().is_some() && new.reference().is_some() {
@@ -203,10 +206,10 @@ impl<'m> Comparer<'m> {
     }
 
     fn renaming(&mut self, old: &Definition, new: &Definition) {
-        if old.id == new.id && old.home == new.home {
+        if old.id == new.id && old.name_source == new.name_source {
             return;
         }
-        let (before, after) = (self.old.kcl_name(old), self.new.kcl_name(new));
+        let (before, after) = ((self.old.name_of)(old), (self.new.name_of)(new));
         if before != after {
             let message = format!("has the KCL schema {after}, in place of {before}");
             self.report(
@@ -241,7 +244,7 @@ impl<'m> Comparer<'m> {
             .filter(|name| !old.properties.contains_key(*name) && !new.properties.contains_key(*name));
         for name in names.chain(only_required) {
             if !self.is_skipped(name) {
-                self.inside(Segment::Field(name), |this| this.field(name, old, new));
+                self.inside(name.as_str().into(), |this| this.field(name, old, new));
             }
         }
         if old.values().is_some() || new.values().is_some() {
@@ -282,7 +285,7 @@ impl<'m> Comparer<'m> {
             (None, None) => {}
         }
         // A proto file marks only some of its required fields.
-        let may_omit = |one: Owned| one.owner.notation == Notation::Proto && !self.is_alike();
+        let may_omit = |one: DefinedSchema| one.owner.notation == Notation::Proto && !self.is_alike();
         match (old.required.contains(name), new.required.contains(name)) {
             (false, true) if may_omit(self.pair.old) => {}
             (true, false) if may_omit(self.pair.new) => {}

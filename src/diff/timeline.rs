@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use super::{Side, shapes};
+use super::{shapes, side::Side};
 
 #[derive(Debug, Serialize)]
 pub struct Timeline {
@@ -40,9 +40,9 @@ impl Timeline {
         let mut kinds: Vec<Row> = names.into_iter().map(row).collect();
         // The versions of one kind stand together, in the order in which they came.
         kinds.sort_by_cached_key(|row| {
-            let parts: Vec<&str> = row.kind.rsplitn(3, '/').collect();
+            let gvk = sides.iter().find_map(|side| side.subjects.get(&row.kind)?.kind());
             let first = row.states.iter().position(|state| *state != State::Absent);
-            (parts.get(2).map(ToString::to_string), parts[0].to_owned(), first)
+            (gvk.map_or(("", row.kind.clone()), |gvk| (&gvk.group, gvk.kind.clone())), first)
         });
         Self { releases: sides.iter().map(|side| side.label.clone()).collect(), kinds }
     }

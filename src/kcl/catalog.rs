@@ -11,19 +11,22 @@ use std::{
 use foldhash::{HashMap, HashSet};
 
 use super::{
-    Layout, PlanOptions, names,
+    names,
     nested::{self, Site},
+    options::{Layout, PlanOptions},
     placement::Placement,
-    sharing,
     types::Record,
 };
-use crate::model::{Constraint, Definition, Dialect, Home, Members, Schema};
+use crate::{
+    base::path::FieldPath,
+    model::{Constraint, Definition, Dialect, Members, NameSource, Schema},
+};
 
 #[derive(Debug)]
 pub struct Class<'m> {
     pub name: String,
     /// For reports: the definition or kind, then the fields that lead here.
-    pub path: String,
+    pub path: FieldPath<'m>,
     pub description: Option<&'m Arc<str>>,
     pub schema: &'m Schema,
     pub definition: &'m Definition,
@@ -88,7 +91,8 @@ impl<'m> Catalog<'m> {
                 let id = catalog.declare(placement, name.clone(), path, schema);
                 catalog.classes[id].description = schema.description.as_ref();
                 catalog.definitions.insert(&definition.id, id);
-                let kind = definition.gvk.as_ref().filter(|_| as_kcl_import && definition.home == Home::Group);
+                let kind =
+                    definition.gvk.as_ref().filter(|_| as_kcl_import && definition.name_source == NameSource::Group);
                 if let Some(short) = kind.map(|gvk| names::schema(&gvk.kind)).filter(|short| short != name) {
                     taken.insert(short.clone());
                     catalog.file(&placement.declared().file).synonyms.push((short, Meaning::Class(id)));
@@ -98,8 +102,6 @@ impl<'m> Catalog<'m> {
             }
         }
         catalog.declare_nested(&sites, &mut taken, as_kcl_import);
-        sharing::assign(&mut catalog, options.compact);
-        catalog.fill_files();
         catalog
     }
 
@@ -115,7 +117,7 @@ impl<'m> Catalog<'m> {
         self.files.entry(stem).or_default()
     }
 
-    fn declare(&mut self, owner: &'m Placement<'m>, name: String, path: String, schema: &'m Schema) -> ClassId {
+    fn declare(&mut self, owner: &'m Placement<'m>, name: String, path: FieldPath<'m>, schema: &'m Schema) -> ClassId {
         let (id, file, definition) = (self.classes.len(), owner.declared().file.as_str(), owner.definition);
         if names::declared(&name) != name {
             self.file(file).synonyms.push((name.clone(), Meaning::Class(id)));
@@ -128,7 +130,7 @@ impl<'m> Catalog<'m> {
 
     fn declare_nested(&mut self, sites: &[Site<'m>], taken: &mut HashSet<String>, as_kcl_import: bool) {
         let mut order: Vec<usize> = (0..sites.len()).collect();
-        order.sort_by_key(|index| sites[*index].precedence());
+        order.sort_by_cached_key(|index| sites[*index].precedence());
         let mut named = vec![(String::new(), 0); sites.len()];
         let mut first_of_shape = HashMap::default();
         for index in order {
@@ -161,7 +163,8 @@ impl<'m> Catalog<'m> {
         self.shapes = first_of_shape.into_iter().filter_map(|(key, first)| Some((key, classes[first]?))).collect();
     }
 
-    fn fill_files(&mut self) {
+    /// Puts each class in its file, once it is known which are shared.
+    pub fn fill_files(&mut self) {
         for (id, class) in self.classes.iter().enumerate() {
             let own = self.files.entry(class.file).or_default();
             match &class.shared_file {

@@ -11,7 +11,7 @@ use super::{
     names,
     placement::{Address, Package, Placements},
 };
-use crate::text;
+use crate::base::text;
 
 pub fn untangle(placements: &mut Placements, shared: &str) {
     for (id, address) in moves(placements, shared) {

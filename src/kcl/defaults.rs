@@ -4,8 +4,8 @@ use serde_json::{Map, Value, json};
 
 use super::{
     expr::Expr,
+    helper::Helper,
     names,
-    support::Helper,
     types::{self, Form, Record},
 };
 use crate::{
@@ -18,7 +18,7 @@ const DEEPEST: usize = 48;
 const MOST_STEPS: usize = 200_000;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Default<'m> {
+pub enum AttributeDefault<'m> {
     /// `name: T = value`.
     Declared(&'m Value),
     /// Applied only where nothing is given, because KCL would blend a declared list or dict with the user's.
@@ -29,7 +29,7 @@ pub enum Default<'m> {
     Dropped(&'m Value, &'static str),
 }
 
-impl<'m> Default<'m> {
+impl<'m> AttributeDefault<'m> {
     pub fn of(name: &str, schema: &'m Schema, model: &'m Model, dialect: Dialect, is_omitted: bool) -> Option<Self> {
         let value = schema.default.as_deref().filter(|value| !value.is_null())?;
         let blends = match value {
@@ -42,8 +42,7 @@ impl<'m> Default<'m> {
             Self::Omitted(value)
         } else if !(Fit { model, steps: MOST_STEPS }).fits(value, schema, 0) {
             Self::Dropped(value, "it does not fit the attribute's own schema, or contains itself")
-        } else if dialect != Dialect::Custom && !evaluate::accepts(model, schema, value) {
-            // The server refuses a CRD with such a default.
+        } else if !dialect.has_valid_defaults() && !evaluate::accepts(model, schema, value) {
             Self::Dropped(value, "it fails a check of the attribute's own schema")
         } else if !blends {
             Self::Declared(value)
@@ -90,24 +89,24 @@ pub fn spell_out_constants(model: &mut Model) {
 /// The value with the default that the server puts in its place.
 pub fn or_default(value: Expr, schema: &Schema) -> Expr {
     match schema.default.as_deref() {
-        Some(default) if schema.nullable => Helper("defined_or").of([value, default.into()]),
-        Some(default) => Helper("given_or").of([value, default.into()]),
+        Some(default) if schema.nullable => Helper::DefinedOr.of([value, default.into()]),
+        Some(default) => Helper::GivenOr.of([value, default.into()]),
         None => value,
     }
 }
 
 /// The value as plain data, with the defaults that the server fills in anywhere inside it.
 pub fn plain(value: Expr, schema: &Schema) -> Expr {
-    Helper("plain").of([filled(value, tree(schema))])
+    Helper::Plain.of([filled(value, tree(schema))])
 }
 
 /// The same for a list or map of values of this schema.
 pub fn plain_each(values: Expr, schema: &Schema) -> Expr {
-    Helper("plain").of([filled(values, tree(schema).map(|each| json!({"each": each})))])
+    Helper::Plain.of([filled(values, tree(schema).map(|each| json!({"each": each})))])
 }
 
 fn filled(value: Expr, defaults: Option<Value>) -> Expr {
-    defaults.map_or(value.clone(), |defaults| Helper("filled").of([value, (&defaults).into()]))
+    defaults.map_or(value.clone(), |defaults| Helper::Filled.of([value, (&defaults).into()]))
 }
 
 /// The defaults at and below a schema, as the helper `filled` takes them.

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use serde_json::{Number, Value};
 
-use super::support::Helper;
+use super::helper::Helper;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Expr {

@@ -1,16 +1,37 @@
 //! Plans one file: its schemas, its aliases and the imports that they need.
 
+use rayon::prelude::*;
+
 use super::{
-    Package, Planner,
     catalog::{Catalog, ClassId, FileContents, Meaning},
     docstring,
     names::{self, REGEX_ALIAS, SUPPORT_ALIAS},
-    placement::{self, Address, Placement},
+    placement::{self, Address, Package, Placement},
     plan::{Alias, FilePlan, Gap, Import, ImportSource},
+    planner::{Members, Planner},
     printer::Printer,
+    sharing,
     types::{SchemaName, Type},
 };
-use crate::model::{Dialect, Schema};
+use crate::{
+    base::path::FieldPath,
+    model::{Dialect, Schema},
+};
+
+/// The files of one package, and those under `shared/` that it needs.
+pub fn plan_package(planner: &Planner, package: &Package, members: &Members) -> Vec<FilePlan> {
+    let mut catalog = Catalog::new(&members.declared, &members.forwarded, &planner.options);
+    sharing::assign(&mut catalog, planner.options.compact);
+    let shared = package.beneath(&planner.shared);
+    let new = || FilePlanner::new(planner, package, &shared, &catalog);
+    let mut files: Vec<FilePlan> =
+        catalog.files.par_iter().map(|(stem, contents)| new().plan(stem, contents)).collect();
+    if planner.options.compact {
+        files = vec![FilePlan::merged(package.path("schemas.k"), files)];
+    }
+    files.par_extend(catalog.shared_files.par_iter().map(|(stem, contents)| new().plan_shared(stem, contents)));
+    files
+}
 
 pub struct FilePlanner<'p> {
     pub planner: &'p Planner<'p>,
@@ -25,16 +46,16 @@ pub struct FilePlanner<'p> {
 }
 
 impl<'p> FilePlanner<'p> {
-    pub fn new(planner: &'p Planner<'p>, package: &'p Package, shared: &'p Package, catalog: &'p Catalog<'p>) -> Self {
+    fn new(planner: &'p Planner<'p>, package: &'p Package, shared: &'p Package, catalog: &'p Catalog<'p>) -> Self {
         let (printer, file) = (Printer::default(), FilePlan::default());
         Self { planner, package, catalog, shared, shared_file: None, printer, file }
     }
 
-    pub fn plan_shared(self, stem: &'p str, contents: &'p FileContents<'p>) -> FilePlan {
+    fn plan_shared(self, stem: &'p str, contents: &'p FileContents<'p>) -> FilePlan {
         Self { shared_file: Some(stem), ..self }.plan(stem, contents)
     }
 
-    pub fn plan(mut self, stem: &str, contents: &'p FileContents<'p>) -> FilePlan {
+    fn plan(mut self, stem: &str, contents: &'p FileContents<'p>) -> FilePlan {
         self.file.path = self.folder().path(&format!("{stem}.k"));
         self.file.schemas = contents.classes.iter().map(|id| self.schema(&self.catalog.classes[*id])).collect();
         self.file.aliases = contents.aliases.iter().map(|placement| self.alias(placement)).collect();
@@ -120,7 +141,11 @@ impl<'p> FilePlanner<'p> {
         if !kcl_type.can_be_aliased() {
             (kcl_type, self.file.imports) = (Type::Any, imports);
             let reason = "its alias is `any`; attributes that refer to it have the full type".to_owned();
-            self.file.coverage.gaps.push(Gap { path: definition.id.to_string(), what: "type".into(), reason });
+            self.file.coverage.gaps.push(Gap {
+                path: FieldPath::of([definition.id.to_string()]),
+                what: "type".into(),
+                reason,
+            });
         }
         Alias { name: placement.declared().name.clone(), kcl_type, doc, is_variable: false }
     }
@@ -131,7 +156,7 @@ fn alias(package: &Package) -> String {
     let joined: String = package.0.iter().map(|segment| format!("_{}", segment.replace('_', "__"))).collect();
     let is_ambiguous = package.0.iter().any(|segment| segment.starts_with('_') || segment.ends_with('_'));
     if is_ambiguous || [REGEX_ALIAS, SUPPORT_ALIAS, "_k8s_meta"].contains(&joined.as_str()) {
-        format!("{joined}_{}", crate::text::fingerprint(&package.to_string()))
+        format!("{joined}_{}", crate::base::text::fingerprint(&package.to_string()))
     } else {
         joined
     }

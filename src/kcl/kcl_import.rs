@@ -90,8 +90,8 @@ mod tests {
 
     #[test]
     fn files_part_capitals_that_are_no_initialism() {
-        let files = ["HTTPProxy", "DHCPLease", "LoadTest"].map(|kind| file(&Gvk::new("a.x-b.io/v1", kind)));
-        assert_eq!(files, ["ax_b_io_v1_http_proxy", "ax_b_io_v1_d_h_c_p_lease", "ax_b_io_v1_load_test_swagger"]);
+        let files = ["HTTPProxy", "DHCPLease", "LoadTest"].map(|kind| file(&Gvk::new("a.x-k8s.io/v1", kind)));
+        assert_eq!(files, ["ax_k8s_io_v1_http_proxy", "ax_k8s_io_v1_d_h_c_p_lease", "ax_k8s_io_v1_load_test_swagger"]);
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use heck::ToUpperCamelCase;
 
-use crate::text;
+use crate::base::text;
 
 const KEYWORDS: [&str; 27] = [
     "as",

@@ -11,8 +11,11 @@ use super::{
     types::Form,
 };
 use crate::{
-    model::{Constraint, Definition, Gvk, Home, Schema},
-    text,
+    base::{
+        path::{FieldPath, Segment},
+        text,
+    },
+    model::{Constraint, Definition, Gvk, NameSource, Schema},
 };
 
 const LONGEST_NAME: usize = 64;
@@ -23,7 +26,7 @@ pub struct Site<'m> {
     pub schema: &'m Schema,
     pub description: Option<&'m Arc<str>>,
     /// For reports: the definition or kind, then the fields that lead here.
-    pub path: String,
+    pub path: FieldPath<'m>,
     words: Vec<String>,
     /// Set if it is named as `kcl import` names it.
     lineage: Option<Lineage<'m>>,
@@ -36,8 +39,8 @@ struct Lineage<'m> {
     holder: Holder,
 }
 
-pub fn label(definition: &Definition) -> String {
-    definition.gvk.as_ref().map_or_else(|| definition.id.to_string(), Gvk::to_string)
+pub fn label(definition: &Definition) -> FieldPath<'static> {
+    FieldPath::of([definition.gvk.as_ref().map_or_else(|| definition.id.to_string(), Gvk::to_string)])
 }
 
 /// Adds the nested objects of a definition, each before those inside it.
@@ -46,7 +49,7 @@ pub fn collect<'m>(owner: &'m Placement<'m>, as_kcl_import: bool, sites: &mut Ve
     let (schema, path) = (&definition.schema, label(definition));
     let top = Site { owner, schema, description: schema.description.as_ref(), path, words: Vec::new(), lineage: None };
     if definition.is_record {
-        let gvk = definition.gvk.as_ref().filter(|_| as_kcl_import && definition.home == Home::Group);
+        let gvk = definition.gvk.as_ref().filter(|_| as_kcl_import && definition.name_source == NameSource::Group);
         top.visit_members(gvk.map(|gvk| kcl_import::stem(gvk).into()), sites);
     } else {
         top.visit(sites);
@@ -55,8 +58,9 @@ pub fn collect<'m>(owner: &'m Placement<'m>, as_kcl_import: bool, sites: &mut Ve
 
 impl<'m> Site<'m> {
     /// The shortest path has first claim to a name, and gives its name to the shape.
-    pub fn precedence(&self) -> impl Ord {
-        (self.words.len(), self.path.len(), &self.path)
+    pub fn precedence(&self) -> (usize, usize, String) {
+        let path = format!("{:#}", self.path);
+        (self.words.len(), path.len(), path)
     }
 
     fn visit(self, sites: &mut Vec<Self>) {
@@ -89,7 +93,7 @@ impl<'m> Site<'m> {
         };
         for (field, schema) in fields.filter(|(_, schema)| may_hold_a_site(schema)) {
             let word = Some(names::capitalised(field)).filter(|word| !word.is_empty()).unwrap_or("Value".into());
-            let (path, words) = (format!("{}.{field}", self.path), [self.words.as_slice(), &[word]].concat());
+            let (path, words) = (self.path.child(field), [self.words.as_slice(), &[word]].concat());
             let lineage = parent.clone().map(|parent| Lineage { parent, field, holder: Holder::Field });
             let description = schema.description.as_ref();
             Self { owner: self.owner, schema, description, path, words, lineage }.visit(sites);
@@ -105,7 +109,7 @@ impl<'m> Site<'m> {
         }
         let description = schema.description.as_ref().or(self.description);
         let lineage = self.lineage.clone().map(|lineage| Lineage { holder, ..lineage });
-        Self { owner: self.owner, schema, description, path: format!("{}[*]", self.path), words, lineage }
+        Self { owner: self.owner, schema, description, path: self.path.child(Segment::Items), words, lineage }
     }
 
     fn imported_name(&self) -> Option<String> {
@@ -122,7 +126,7 @@ impl<'m> Site<'m> {
         };
         let name = self.imported_name().filter(is_free).or_else(readable).unwrap_or_else(|| {
             let last = words[words.len().saturating_sub(2)..].concat();
-            let mut name = format!("{owner}{last}_{}", text::fingerprint(&self.path));
+            let mut name = format!("{owner}{last}_{}", text::fingerprint(&format!("{:#}", self.path)));
             while !is_free(&name) {
                 name.push('_');
             }

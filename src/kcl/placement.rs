@@ -5,11 +5,16 @@ use std::fmt;
 use foldhash::{HashMap, HashSet, fast::RandomState};
 use indexmap::IndexMap;
 
-use super::{Layout, PlanOptions, kcl_import, names};
+use super::{
+    kcl_import, names,
+    options::{Layout, PlanOptions},
+};
 use crate::{
-    error::{Error, Result},
-    model::{Definition, Home, Model, upstream_path},
-    text,
+    base::{
+        error::{Error, ErrorKind, Result},
+        text,
+    },
+    model::{Definition, Model, NameSource, upstream_path},
 };
 
 const UPSTREAM_ROOT: &str = "k8s";
@@ -43,7 +48,7 @@ pub type Placements<'m> = IndexMap<&'m str, Placement<'m>, RandomState>;
 
 /// The leading segments that all packages share. They stand for the module itself.
 #[derive(Debug, Clone, Default)]
-pub struct Root {
+pub struct CommonPrefix {
     prefix: Vec<String>,
     has_upstream: bool,
 }
@@ -82,15 +87,15 @@ impl Placement<'_> {
     }
 }
 
-impl Root {
+impl CommonPrefix {
     pub fn of(model: &Model) -> Self {
         let (mut stated, mut dotted, mut has_upstream) = (Vec::new(), Vec::new(), false);
         for definition in model.definitions.values() {
-            match &definition.home {
-                Home::Stated { package, .. } => stated.push(package.iter().map(String::as_str).collect()),
-                Home::Dotted { .. } if upstream_path(&definition.id).is_some() => has_upstream = true,
-                Home::Dotted { .. } => dotted.push(dotted_package(&definition.id)),
-                Home::Group | Home::Supplied => {}
+            match &definition.name_source {
+                NameSource::Stated { package, .. } => stated.push(package.iter().map(String::as_str).collect()),
+                NameSource::Dotted { .. } if upstream_path(&definition.id).is_some() => has_upstream = true,
+                NameSource::Dotted { .. } => dotted.push(dotted_package(&definition.id)),
+                NameSource::Group | NameSource::Supplied | NameSource::Anonymous => {}
             }
         }
         let shared = |all: &[Vec<&str>], length: usize| {
@@ -128,26 +133,26 @@ impl Root {
     pub fn address(&self, definition: &Definition, layout: Layout) -> Address {
         let id = &*definition.id;
         let last = id.rsplit('.').next().unwrap_or(id);
-        let (package, name) = match (&definition.home, &definition.gvk) {
-            (Home::Stated { package, file, name }, _) => {
+        let (package, name) = match (&definition.name_source, &definition.gvk) {
+            (NameSource::Stated { package, file, name }, _) => {
                 let package = self.package(&package.iter().map(String::as_str).collect::<Vec<_>>());
                 return Address { package, file: names::file_stem(file), name: name.clone() };
             }
-            (Home::Group, Some(gvk)) if layout == Layout::KclImport => {
+            (NameSource::Group, Some(gvk)) if layout == Layout::KclImport => {
                 let file = names::file_stem(&kcl_import::file(gvk));
                 return Address { package: Package::of([&gvk.version]), file, name: gvk.kind.clone() };
             }
-            (Home::Group, Some(gvk)) => {
+            (NameSource::Group, Some(gvk)) => {
                 let group = (layout == Layout::Group && !gvk.group.is_empty()).then_some(&gvk.group);
                 (Package::of(group.into_iter().chain([&gvk.version])), gvk.kind.as_str())
             }
-            (Home::Supplied, _) if !self.has_upstream => (Package::of(["meta", "v1"]), last),
-            (home, _) => {
+            (NameSource::Supplied, _) if !self.has_upstream => (Package::of(["meta", "v1"]), last),
+            (name_source, _) => {
                 let package = match upstream_path(id) {
                     Some(path) => Package::of(dotted_package(path)),
                     None => self.package(&dotted_package(id)),
                 };
-                (package, if let Home::Dotted { name: Some(name) } = home { name } else { last })
+                (package, if let NameSource::Dotted { name: Some(name) } = name_source { name } else { last })
             }
         };
         Address { package, file: names::file_stem(&names::snake_case(name)), name: name.to_owned() }
@@ -165,12 +170,12 @@ pub fn in_dependency(id: &str, options: &PlanOptions) -> Option<(String, String)
     (package == UPSTREAM_META).then(|| (format!("{UPSTREAM_ROOT}.{package}"), name.to_owned()))
 }
 
-pub fn place<'m>(model: &'m Model, root: &Root, options: &PlanOptions) -> Result<Placements<'m>> {
+pub fn place<'m>(model: &'m Model, prefix: &CommonPrefix, options: &PlanOptions) -> Result<Placements<'m>> {
     let is_declared = |one: &&Definition| {
         (one.is_record || upstream_path(&one.id).is_none()) && in_dependency(&one.id, options).is_none()
     };
     let mut wanted: Vec<_> =
-        model.definitions.values().filter(is_declared).map(|one| (one, root.address(one, options.layout))).collect();
+        model.definitions.values().filter(is_declared).map(|one| (one, prefix.address(one, options.layout))).collect();
     match options.layout {
         Layout::KclImport => lengthen_namesakes(&mut wanted),
         _ => part_lookalike_packages(&mut wanted, options.layout),
@@ -215,9 +220,9 @@ fn lengthen_namesakes(wanted: &mut [(&Definition, Address)]) {
 /// package stays with the last of them, which has the fewest dashes, and the others get a mark.
 fn part_lookalike_packages(wanted: &mut [(&Definition, Address)], layout: Layout) {
     fn spelling(definition: &Definition, layout: Layout) -> Option<String> {
-        match (&definition.home, &definition.gvk) {
-            (Home::Group, Some(gvk)) => (layout == Layout::Group).then(|| gvk.group.clone()),
-            (Home::Stated { package, .. }, _) => Some(package.join(".")),
+        match (&definition.name_source, &definition.gvk) {
+            (NameSource::Group, Some(gvk)) => (layout == Layout::Group).then(|| gvk.group.clone()),
+            (NameSource::Stated { package, .. }, _) => Some(package.join(".")),
             _ => Some(dotted_package(&definition.id).join(".")),
         }
     }
@@ -248,16 +253,16 @@ fn part_lookalike_packages(wanted: &mut [(&Definition, Address)], layout: Layout
 }
 
 fn clash(first: &Definition, second: &Definition, package: &Package, name: &str) -> Error {
-    let label = |one: &Definition| match (&one.home, &one.gvk) {
-        (Home::Group, Some(gvk)) => gvk.to_string(),
+    let label = |one: &Definition| match (&one.name_source, &one.gvk) {
+        (NameSource::Group, Some(gvk)) => gvk.to_string(),
         _ => one.id.to_string(),
     };
-    let advice = match second.home {
-        Home::Group => "use --layout group, or leave one of them out with --exclude",
+    let advice = match second.name_source {
+        NameSource::Group => "use --layout group, or leave one of them out with --exclude",
         _ => "give one of them another type or package in x-kcl-type",
     };
     let cause = format!("would be {}, and so would {} of {}", package.path(name), label(first), first.origin);
-    Error::new(format!("{}: {}", second.origin, label(second)), cause, advice)
+    ErrorKind::Conflict.error(format!("{}: {}", second.origin, label(second)), cause, advice)
 }
 
 /// A top-level directory of our own, under a name that no definition's package has.

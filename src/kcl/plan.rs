@@ -4,8 +4,12 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use serde::Serialize;
 
-use super::{Address, Helper, Type};
-use crate::model::Gvk;
+use super::{
+    helper::Helper,
+    placement::{Address, Package},
+    types::Type,
+};
+use crate::{base::path::FieldPath, model::Gvk};
 
 #[derive(Debug, Default, Serialize)]
 pub struct FilePlan {
@@ -31,7 +35,7 @@ pub struct Import {
 pub enum ImportSource {
     Standard,
     Dependency,
-    Own(super::Package),
+    Own(Package),
     /// A file under `shared/` that declares some of the package's own schemas.
     Shared,
 }
@@ -114,9 +118,9 @@ pub struct Coverage {
     pub rules_on_update: usize,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone)]
 pub struct Gap {
-    pub path: String,
+    pub path: FieldPath<'static>,
     pub what: String,
     pub reason: String,
 }
@@ -169,6 +173,6 @@ impl Coverage {
 
 impl std::fmt::Display for Gap {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}: {}: {}", self.path, self.what, self.reason)
+        write!(f, "{:#}: {}: {}", self.path, self.what, self.reason)
     }
 }

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use super::{
     expr::{Builtin, Callee, Expr, Loop, Node, Operator, Quantifier},
+    helper::Helper,
     literal,
     names::{self, REGEX_ALIAS, SUPPORT_ALIAS},
-    support::Helper,
 };
 
 #[derive(Debug, Default)]
@@ -112,7 +112,7 @@ impl Printer {
                 }
             }
             Node::Untyped(value) => {
-                self.callee(Callee::Support(Helper("untyped")));
+                self.callee(Callee::Support(Helper::Untyped));
                 self.enclose("(", std::slice::from_ref(value), ")");
             }
             Node::List(items) => self.enclose("[", items, "]"),
@@ -236,12 +236,12 @@ fn operator_syntax(operator: Operator) -> (&'static str, Binding) {
 
 fn builtin_names(builtin: Builtin) -> (&'static str, Helper) {
     match builtin {
-        Builtin::AllTrue => ("all_true", Helper("all_true_")),
-        Builtin::AnyTrue => ("any_true", Helper("any_true_")),
-        Builtin::Float => ("float", Helper("float_")),
-        Builtin::IsUnique => ("isunique", Helper("isunique_")),
-        Builtin::Len => ("len", Helper("len_")),
-        Builtin::Sum => ("sum", Helper("sum_")),
-        Builtin::TypeOf => ("typeof", Helper("typeof_")),
+        Builtin::AllTrue => ("all_true", Helper::BuiltinAllTrue),
+        Builtin::AnyTrue => ("any_true", Helper::BuiltinAnyTrue),
+        Builtin::Float => ("float", Helper::BuiltinFloat),
+        Builtin::IsUnique => ("isunique", Helper::BuiltinIsunique),
+        Builtin::Len => ("len", Helper::BuiltinLen),
+        Builtin::Sum => ("sum", Helper::BuiltinSum),
+        Builtin::TypeOf => ("typeof", Helper::BuiltinTypeof),
     }
 }

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::{
     catalog::Class,
     checks::{Check, Checker, Note, Subject, What},
-    defaults::{self, Default},
+    defaults::{self, AttributeDefault},
     docstring,
     file::FilePlanner,
     literal, names,
@@ -14,8 +14,8 @@ use super::{
     types::{Record, Type},
 };
 use crate::{
+    base::{path::FieldPath, text},
     model::{Dialect, Schema},
-    text,
 };
 
 impl<'p> FilePlanner<'p> {
@@ -43,15 +43,15 @@ impl<'p> FilePlanner<'p> {
             !class.is_nested && (definition.kind().is_some() || !planner.referenced.contains(&*definition.id));
         let kind = Some(definition).filter(|one| !class.is_nested && one.kind().is_some());
         let checker = Checker::new(planner.model, &planner.rules, definition.dialect, planner.options.checks, kind);
-        let mut demands = checker.of_schema(class.schema, is_root);
+        let mut list = checker.of_schema(class.schema, is_root);
         for (name, field) in properties {
-            demands.notes.extend(name_gap(name));
+            list.notes.extend(name_gap(name));
             if names::is_declarable(name) {
                 let is_omitted = kind.is_some() && name == "status"
                     || planner.options.omits_defaults && (class.is_nested || !defaults::is_type_meta(name, field));
-                let default = Default::of(name, field, planner.model, definition.dialect, is_omitted);
-                if let Some(Default::Dropped(_, reason)) = default {
-                    demands.notes.push(unenforced(name, "default", reason));
+                let default = AttributeDefault::of(name, field, planner.model, definition.dialect, is_omitted);
+                if let Some(AttributeDefault::Dropped(_, reason)) = default {
+                    list.notes.push(unenforced(name, "default", reason));
                 }
                 let required = record.object.required.contains(name);
                 let attribute = self.attribute(name, field, required, default, definition.dialect);
@@ -62,11 +62,11 @@ impl<'p> FilePlanner<'p> {
                 plan.attributes.push(attribute);
             }
         }
-        plan.checks = demands.checks.into_iter().filter_map(|check| self.check(check)).collect();
+        plan.checks = list.checks.into_iter().filter_map(|check| self.check(check)).collect();
         if !plan.checks.is_empty() {
             plan.checks.push(last_check());
         }
-        let remarks = self.report(class, demands.notes);
+        let remarks = self.report(class, list.notes);
         if !planner.options.compact {
             let deprecated = class.schema.deprecated && !class.is_nested;
             plan.doc = docstring::lines(&described(class.description.map(|text| &**text), deprecated, &remarks));
@@ -80,19 +80,18 @@ impl<'p> FilePlanner<'p> {
         name: &str,
         field: &'p Schema,
         required: bool,
-        default: Option<Default>,
+        default: Option<AttributeDefault>,
         dialect: Dialect,
     ) -> AttributePlan {
         // The server fills in a default before it looks for required fields, also in place of a null.
         let is_filled_in = match default {
-            Some(Default::Omitted(_)) => dialect != Dialect::Plain,
-            Some(_) => dialect == Dialect::Custom && !defaults::is_constant(field),
+            Some(AttributeDefault::Omitted(_)) => dialect.fills_in_defaults(),
+            Some(_) => dialect.has_valid_defaults() && !defaults::is_constant(field),
             None => false,
         };
         let required = required && !field.nullable && !is_filled_in;
         let mut kcl_type = self.type_of(field, dialect);
-        // Go cannot tell an empty string from an absent one.
-        if let (Type::Union(arms), Dialect::BuiltIn, false) = (&mut kcl_type, dialect, required) {
+        if let (Type::Union(arms), true) = (&mut kcl_type, dialect.has_zero_values() && !required) {
             let empty = Type::Literal("".into());
             if matches!(arms[0], Type::Literal(Value::String(_))) && !arms.contains(&empty) {
                 arms.push(empty);
@@ -107,8 +106,8 @@ impl<'p> FilePlanner<'p> {
             doc = docstring::lines(&described(self.description(field), field.deprecated, &[]));
         }
         let (declared, deferred) = match default {
-            Some(Default::Declared(value)) => (self.printer.print(&value.into()), String::new()),
-            Some(Default::Deferred(value)) => (String::new(), self.printer.print(&value.into())),
+            Some(AttributeDefault::Declared(value)) => (self.printer.print(&value.into()), String::new()),
+            Some(AttributeDefault::Deferred(value)) => (String::new(), self.printer.print(&value.into())),
             _ => (String::new(), String::new()),
         };
         AttributePlan {
@@ -159,11 +158,11 @@ impl<'p> FilePlanner<'p> {
                 What::Keyword(keyword) => keyword.clone(),
                 What::Rule(rule) => format!("the rule {}", text::one_line(rule)),
             };
-            let on = if subject.path.is_empty() { String::new() } else { format!(" on {}", subject.path) };
+            let on = if subject.path.is_empty() { String::new() } else { format!(" on {:#}", subject.path) };
             if let Note::Unenforced(_, reason) = &note {
                 coverage.rules_unenforced += usize::from(matches!(subject.what, What::Rule(_)));
                 remarks.push(format!("Not enforced here: {what}{on} ({reason})."));
-                let path = format!("{}.{}", class.path, subject.path).trim_end_matches('.').to_owned();
+                let path = class.path.to_static().join(&subject.path);
                 coverage.gaps.push(Gap { path, what, reason: reason.clone() });
             } else {
                 coverage.rules_on_update += 1;
@@ -199,5 +198,8 @@ fn name_gap(name: &str) -> Option<Note> {
 }
 
 fn unenforced(path: &str, keyword: &str, reason: &str) -> Note {
-    Note::Unenforced(Subject { path: path.to_owned(), what: What::Keyword(keyword.to_owned()) }, reason.to_owned())
+    Note::Unenforced(
+        Subject { path: FieldPath::of([path.to_owned()]), what: What::Keyword(keyword.to_owned()) },
+        reason.to_owned(),
+    )
 }

@@ -15,10 +15,10 @@ use super::{
     names,
     types::Type,
 };
-use crate::model::Home;
+use crate::model::NameSource;
 
 pub fn assign(catalog: &mut Catalog, is_compact: bool) {
-    let by_kind = !is_compact && catalog.classes.iter().all(|class| class.definition.home == Home::Group);
+    let by_kind = !is_compact && catalog.classes.iter().all(|class| class.definition.name_source == NameSource::Group);
     let mut moved: Vec<bool> = catalog.classes.iter().map(|class| by_kind && class.users.len() > 1).collect();
     move_shadowed(catalog, &mut moved);
 
@@ -37,6 +37,7 @@ pub fn assign(catalog: &mut Catalog, is_compact: bool) {
         let stem: Arc<str> = stem.into();
         group.into_iter().for_each(|id| catalog.classes[id].shared_file = Some(stem.clone()));
     }
+    catalog.fill_files();
 }
 
 /// In a package with `type port = int`, KCL reads the word `port` as `int`, even in a check on an attribute of that

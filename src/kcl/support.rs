@@ -8,15 +8,7 @@ use std::{collections::BTreeSet, sync::LazyLock};
 
 use indexmap::IndexMap;
 
-/// A function of the support package, by its exported name.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Helper(pub &'static str);
-
-impl Helper {
-    pub fn name(self) -> &'static str {
-        self.0
-    }
-}
+use super::helper::Helper;
 
 const SOURCES: [&str; 6] = [
     include_str!("support/values.k"),
@@ -40,7 +32,7 @@ static DEFINITIONS: LazyLock<IndexMap<&str, &str>> = LazyLock::new(|| {
 /// The package's code: imports, then definitions, then exports.
 pub fn source(helpers: &BTreeSet<Helper>) -> String {
     let mut pending: Vec<usize> =
-        helpers.iter().filter_map(|helper| DEFINITIONS.get_index_of(&*format!("_{}", helper.0))).collect();
+        helpers.iter().filter_map(|helper| DEFINITIONS.get_index_of(&*format!("_{}", helper.name()))).collect();
     let mut needed = BTreeSet::new();
     while let Some(index) = pending.pop() {
         if needed.insert(index) {
@@ -54,6 +46,20 @@ pub fn source(helpers: &BTreeSet<Helper>) -> String {
     for definition in definitions {
         out.extend([definition, if definition.ends_with("\n}") { "\n\n" } else { "\n" }]);
     }
-    out.extend(helpers.iter().map(|Helper(name)| format!("{name} = _{name}\n")));
+    let names: BTreeSet<&str> = helpers.iter().map(|helper| helper.name()).collect();
+    out.extend(names.into_iter().map(|name| format!("{name} = _{name}\n")));
     out
+}
+
+#[cfg(test)]
+mod tests {
+    use strum::IntoEnumIterator;
+
+    use super::*;
+
+    #[test]
+    fn every_helper_is_defined() {
+        let missing = Helper::iter().filter(|helper| !DEFINITIONS.contains_key(&*format!("_{}", helper.name())));
+        assert_eq!(missing.collect::<Vec<_>>(), []);
+    }
 }

@@ -1,143 +1,10 @@
-//! What a schema demands of a value beyond its type.
+//! What each constraint speaks of, and how it is named.
 
-use std::{fmt, sync::Arc};
+use std::fmt;
 
-use serde_json::{Number, Value};
+use serde_json::Value;
 
-use super::{Schema, Types};
-
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub enum Constraint {
-    Enum(Vec<Value>),
-    Range {
-        bound: Bound,
-        limit: Number,
-        exclusive: bool,
-    },
-    MultipleOf(Number),
-    Size {
-        bound: Bound,
-        measure: Measure,
-        limit: u64,
-    },
-    /// In RE2's syntax, unanchored.
-    Pattern(String),
-    Format(Format),
-    UniqueItems,
-    /// No two items of a list agree in all of these properties.
-    UniqueKeys(Vec<String>),
-    PropertyNames(Arc<Schema>),
-    AllOf(Vec<Schema>),
-    AnyOf(Vec<Schema>),
-    OneOf(Vec<Schema>),
-    Not(Arc<Schema>),
-    Rule(Arc<Rule>),
-    /// A keyword that the model cannot hold, kept so that it is reported.
-    Unsupported {
-        keyword: String,
-        reason: &'static str,
-    },
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Bound {
-    Min,
-    Max,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Measure {
-    Characters,
-    Bytes,
-    Items,
-    Properties,
-}
-
-/// An entry of `x-kubernetes-validations`.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, serde::Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Rule {
-    pub rule: String,
-    pub message: Option<String>,
-    pub message_expression: Option<String>,
-    pub optional_old_self: Option<bool>,
-}
-
-/// A format that somebody validates.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Format {
-    Int32,
-    Quantity,
-    /// What Go decodes into a `[]byte`: unlike `Byte`, it may be empty or hold line breaks.
-    GoBytes,
-    /// What Go decodes into a `time.Time`.
-    GoTime,
-    BsonObjectId,
-    Byte,
-    Cidr,
-    CreditCard,
-    Date,
-    DateTime,
-    Duration,
-    Email,
-    HexColor,
-    Hostname,
-    Ipv4,
-    Ipv6,
-    Isbn,
-    Isbn10,
-    Isbn13,
-    Mac,
-    RgbColor,
-    Ssn,
-    Uri,
-    Uuid,
-    Uuid3,
-    Uuid4,
-    Uuid5,
-}
-
-impl Format {
-    const NAMES: [(Self, &str); 27] = [
-        (Self::BsonObjectId, "bsonobjectid"),
-        (Self::Byte, "byte"),
-        (Self::Cidr, "cidr"),
-        (Self::CreditCard, "creditcard"),
-        (Self::Date, "date"),
-        (Self::DateTime, "date-time"),
-        (Self::Duration, "duration"),
-        (Self::Email, "email"),
-        (Self::HexColor, "hexcolor"),
-        (Self::Hostname, "hostname"),
-        (Self::Ipv4, "ipv4"),
-        (Self::Ipv6, "ipv6"),
-        (Self::Isbn, "isbn"),
-        (Self::Isbn10, "isbn10"),
-        (Self::Isbn13, "isbn13"),
-        (Self::Mac, "mac"),
-        (Self::RgbColor, "rgbcolor"),
-        (Self::Ssn, "ssn"),
-        (Self::Uri, "uri"),
-        (Self::Uuid, "uuid"),
-        (Self::Uuid3, "uuid3"),
-        (Self::Uuid4, "uuid4"),
-        (Self::Uuid5, "uuid5"),
-        (Self::Int32, "int32"),
-        (Self::Quantity, "quantity"),
-        (Self::GoBytes, "byte"),
-        (Self::GoTime, "date-time"),
-    ];
-
-    /// The API server ignores dashes in a format's name.
-    pub fn named(name: &str) -> Option<Self> {
-        let undashed = |text| str::chars(text).filter(|c| *c != '-');
-        Self::NAMES.iter().find(|(_, known)| undashed(known).eq(undashed(name))).map(|(format, _)| *format)
-    }
-
-    pub fn name(self) -> &'static str {
-        Self::NAMES.iter().find(|(format, _)| *format == self).map_or("", |(_, name)| name)
-    }
-}
+use super::{Bound, Constraint, DefinitionId, Format, Measure, Schema, Types};
 
 impl Constraint {
     /// The types of value that it speaks of. All others pass.
@@ -171,8 +38,23 @@ impl Constraint {
         match self {
             Self::AllOf(all) | Self::AnyOf(all) | Self::OneOf(all) => all,
             Self::Not(one) | Self::PropertyNames(one) => std::slice::from_ref(one),
+            Self::Conditional(parts) => &parts[..],
             _ => &[],
         }
+    }
+
+    pub fn subschemas_mut(&mut self) -> &mut [Schema] {
+        match self {
+            Self::AllOf(all) | Self::AnyOf(all) | Self::OneOf(all) => all,
+            Self::Not(one) | Self::PropertyNames(one) => std::slice::from_mut(std::sync::Arc::make_mut(one)),
+            Self::Conditional(parts) => &mut std::sync::Arc::make_mut(parts)[..],
+            _ => &mut [],
+        }
+    }
+
+    /// The definition that it refers to.
+    pub fn target(&self) -> Option<&DefinitionId> {
+        if let Self::Reference(id) = self { Some(id) } else { None }
     }
 
     /// The keyword that states it.
@@ -201,6 +83,8 @@ impl Constraint {
             Self::AnyOf(_) => "anyOf",
             Self::OneOf(_) => "oneOf",
             Self::Not(_) => "not",
+            Self::Conditional(_) => "if",
+            Self::Reference(_) => "$ref",
             Self::Rule(_) => "x-kubernetes-validations",
             Self::Unsupported { keyword, .. } => keyword,
         }
@@ -219,7 +103,7 @@ impl fmt::Display for Constraint {
             Self::Pattern(pattern) => write!(f, "{keyword} {pattern}"),
             Self::Format(format) => write!(f, "{keyword} {}", format.name()),
             Self::UniqueKeys(keys) => write!(f, "unique {}", keys.join(" and ")),
-            Self::Rule(rule) => write!(f, "rule {}", crate::text::one_line(&rule.rule)),
+            Self::Rule(rule) => write!(f, "rule {}", crate::base::text::one_line(&rule.rule)),
             _ => f.write_str(keyword),
         }
     }

@@ -5,7 +5,11 @@ use std::collections::BTreeSet;
 use globset::{Glob, GlobMatcher};
 
 use super::{Definition, DefinitionId, Gvk, Model};
-use crate::error::{Error, Result};
+use crate::base::{
+    error::{ErrorKind, Result},
+    text,
+    warning::{Warning, WarningKind},
+};
 
 #[derive(Debug, Clone, Default)]
 pub struct Filter {
@@ -17,7 +21,9 @@ impl Filter {
     pub fn new(include: &[String], exclude: &[String]) -> Result<Self> {
         let compile = |pattern: &String| {
             let advice = "write a glob over group/version/Kind, such as 'apps/v1/*'";
-            Glob::new(pattern).map(|glob| glob.compile_matcher()).map_err(|e| Error::new(pattern, e.kind(), advice))
+            Glob::new(pattern)
+                .map(|glob| glob.compile_matcher())
+                .map_err(|e| ErrorKind::Usage.error(pattern, e.kind(), advice))
         };
         Ok(Self {
             include: include.iter().map(compile).collect::<Result<_>>()?,
@@ -43,8 +49,8 @@ impl Filter {
         (self.include.is_empty() || hit(&self.include)) && !hit(&self.exclude)
     }
 
-    /// Fails if nothing in any of the models is chosen. Returns a remark for each pattern that matches nothing.
-    pub fn check(&self, models: &[&Model]) -> Result<Vec<String>> {
+    /// Fails if nothing in any of the models is chosen. Warns of each pattern that matches nothing.
+    pub fn check(&self, models: &[&Model]) -> Result<Vec<Warning>> {
         if self.is_empty() {
             return Ok(Vec::new());
         }
@@ -52,12 +58,14 @@ impl Filter {
         let all: Vec<Vec<String>> = read.chain(models.iter().flat_map(|model| &model.unread).map(spellings)).collect();
         if !all.iter().any(|names| self.takes_any(names)) {
             let known: Vec<&String> = all.iter().filter_map(|names| names.first()).collect();
-            let advice = format!("write globs that match some of: {}", crate::text::some_of(&known, 6));
-            return Err(Error::new("--include and --exclude", "leave nothing", advice));
+            let advice = format!("write globs that match some of: {}", text::some_of(&known, 6));
+            return Err(ErrorKind::Usage.error("--include and --exclude", "leave nothing", advice));
         }
         let is_idle = |glob: &&GlobMatcher| !all.iter().flatten().any(|name| glob.is_match(name));
         let idle = self.include.iter().chain(&self.exclude).filter(is_idle);
-        Ok(idle.map(|glob| format!("the pattern {:?} matches no kind", glob.glob().glob())).collect())
+        Ok(idle
+            .map(|glob| WarningKind::Unused.warning(format!("the pattern {:?} matches no kind", glob.glob().glob())))
+            .collect())
     }
 
     /// Keeps the chosen kinds and the definitions that they reach.

@@ -78,3 +78,20 @@ impl fmt::Display for ResourceScope {
         f.write_str(if *self == Self::Namespaced { "namespaced" } else { "cluster-scoped" })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Gvk;
+
+    #[test]
+    fn versions_are_preferred_as_kubernetes_prefers_them() {
+        let mut versions = ["v1", "v10beta1", "v2", "v2beta3", "v11alpha1"];
+        versions.sort_by_key(|version| std::cmp::Reverse(Gvk::new(version, "A").priority()));
+        assert_eq!(versions, ["v2", "v1", "v10beta1", "v2beta3", "v11alpha1"]);
+    }
+
+    #[test]
+    fn a_custom_resource_is_published_under_its_reversed_group() {
+        assert_eq!(Gvk::new("net.example.com/v1", "Tunnel").custom_id(), "com.example.net.v1.Tunnel");
+    }
+}

@@ -1,17 +1,18 @@
 //! What a value may be.
 
 use std::{
-    collections::BTreeSet,
-    fmt,
+    collections::{BTreeMap, BTreeSet},
     hash::{BuildHasher, Hash, Hasher},
-    ops::{BitAnd, BitOr},
     sync::Arc,
 };
 
 use indexmap::IndexMap;
-use serde_json::Value;
+use serde_json::{Number, Value};
 
-use super::{Constraint, DefinitionId};
+use super::{Format, Types};
+
+/// A definition's name in its source, such as `io.k8s.api.apps.v1.Deployment`.
+pub type DefinitionId = Arc<str>;
 
 /// As in JSON Schema, `members`, `items` and each constraint speak only of values of their type.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -33,7 +34,7 @@ pub static ANY: Schema = Schema::of(Types::ALL);
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Members {
     Inline(Shape),
-    /// A definition that has properties. References to all others are written out when read.
+    /// Those of a definition that is a record, with its constraints.
     Named(DefinitionId),
 }
 
@@ -49,14 +50,18 @@ pub struct Object {
     pub properties: IndexMap<String, Schema>,
     pub required: BTreeSet<String>,
     pub extra: Extra,
+    /// The names that generated code should have for some properties.
+    pub aliases: BTreeMap<String, String>,
 }
 
 /// What may stand under a key that is not among the properties.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub enum Extra {
-    /// Nothing where the schema gives a value's structure, anything inside `oneOf` and its like.
+    /// Anything, since the schema does not say.
     #[default]
     Unstated,
+    /// Nothing, where the schema gives a value's structure: Kubernetes drops the field, or refuses it if asked to.
+    Pruned,
     Forbidden,
     Anything,
     /// A CRD's `additionalProperties: true`: any value, but an object in it has no known field.
@@ -64,85 +69,65 @@ pub enum Extra {
     Values(Arc<Schema>),
 }
 
-/// A set of JSON types.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Types(u8);
-
-impl Types {
-    pub const NONE: Self = Self(0);
-    pub const BOOLEAN: Self = Self(1);
-    pub const INTEGER: Self = Self(2);
-    /// Includes the integers.
-    pub const NUMBER: Self = Self(2 | 4);
-    pub const STRING: Self = Self(8);
-    pub const ARRAY: Self = Self(16);
-    pub const OBJECT: Self = Self(32);
-    pub const INT_OR_STRING: Self = Self(2 | 8);
-    pub const ALL: Self = Self(63);
-
-    const NAMES: [(Self, &str); 6] = [
-        (Self::OBJECT, "object"),
-        (Self::ARRAY, "array"),
-        (Self::BOOLEAN, "boolean"),
-        (Self::NUMBER, "number"),
-        (Self::INTEGER, "integer"),
-        (Self::STRING, "string"),
-    ];
-
-    pub fn named(name: &str) -> Option<Self> {
-        Self::NAMES.iter().find(|(_, known)| *known == name).map(|(types, _)| *types)
-    }
-
-    pub fn of(value: &Value) -> Self {
-        match value {
-            Value::Null => Self::NONE,
-            Value::Bool(_) => Self::BOOLEAN,
-            Value::Number(number) if number.as_f64().is_some_and(|n| n.fract() == 0.0) => Self::INTEGER,
-            Value::Number(_) => Self::NUMBER,
-            Value::String(_) => Self::STRING,
-            Value::Array(_) => Self::ARRAY,
-            Value::Object(_) => Self::OBJECT,
-        }
-    }
-
-    pub fn contains(self, other: Self) -> bool {
-        self & other == other
-    }
-
-    pub fn overlaps(self, other: Self) -> bool {
-        self & other != Self::NONE
-    }
-
-    /// The single types in the set. `NUMBER` stands in for `INTEGER`.
-    pub fn each(self) -> impl Iterator<Item = Self> {
-        let listed = move |one: &Self| self.contains(*one) && !(*one == Self::INTEGER && self.contains(Self::NUMBER));
-        Self::NAMES.iter().map(|(one, _)| *one).filter(listed)
-    }
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Constraint {
+    Enum(Vec<Value>),
+    Range {
+        bound: Bound,
+        limit: Number,
+        exclusive: bool,
+    },
+    MultipleOf(Number),
+    Size {
+        bound: Bound,
+        measure: Measure,
+        limit: u64,
+    },
+    /// In RE2's syntax, unanchored.
+    Pattern(String),
+    Format(Format),
+    UniqueItems,
+    /// No two items of a list agree in all of these properties.
+    UniqueKeys(Vec<String>),
+    PropertyNames(Arc<Schema>),
+    AllOf(Vec<Schema>),
+    AnyOf(Vec<Schema>),
+    OneOf(Vec<Schema>),
+    Not(Arc<Schema>),
+    /// `if`, `then` and `else`.
+    Conditional(Arc<[Schema; 3]>),
+    /// The value also fits this definition.
+    Reference(DefinitionId),
+    Rule(Arc<Rule>),
+    /// A keyword that the model cannot hold, kept so that it is reported.
+    Unsupported {
+        keyword: String,
+        reason: &'static str,
+    },
 }
 
-impl BitOr for Types {
-    type Output = Self;
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Bound {
+    Min,
+    Max,
 }
 
-impl BitAnd for Types {
-    type Output = Self;
-    fn bitand(self, other: Self) -> Self {
-        Self(self.0 & other.0)
-    }
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Measure {
+    Characters,
+    Bytes,
+    Items,
+    Properties,
 }
 
-impl fmt::Display for Types {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name = |one| Self::NAMES.iter().find(|(types, _)| *types == one).map(|(_, name)| *name);
-        match *self {
-            Self::ALL => f.write_str("any"),
-            Self::NONE => f.write_str("null"),
-            _ => f.write_str(&self.each().filter_map(name).collect::<Vec<_>>().join(" or ")),
-        }
-    }
+/// An entry of `x-kubernetes-validations`.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, serde::Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Rule {
+    pub rule: String,
+    pub message: Option<String>,
+    pub message_expression: Option<String>,
+    pub optional_old_self: Option<bool>,
 }
 
 impl Hash for Shape {
@@ -168,12 +153,23 @@ impl Object {
         !self.properties.is_empty() || self.is_closed()
     }
 
-    /// Whether, as a value's structure, it refuses unknown keys. A bare `required` list does not.
+    /// Whether, as a value's structure, it refuses unknown keys.
     pub fn is_closed(&self) -> bool {
-        match self.extra {
-            Extra::Unstated => !self.properties.is_empty() || self.required.is_empty(),
-            Extra::Forbidden => true,
-            Extra::Anything | Extra::Shallow | Extra::Values(_) => false,
+        matches!(self.extra, Extra::Pruned | Extra::Forbidden)
+    }
+
+    /// Whether it lists its fields and is silent on others. A bare `required` lists none.
+    pub fn can_be_pruned(&self) -> bool {
+        self.extra == Extra::Unstated && (!self.properties.is_empty() || self.required.is_empty())
+    }
+
+    /// Gives a property to each name that only `required` mentions.
+    pub fn declare_required(&mut self) {
+        let values = self.values().cloned().unwrap_or(Schema::of(Types::ALL));
+        for name in &self.required {
+            if !self.properties.contains_key(name) {
+                self.properties.insert(name.clone(), values.clone());
+            }
         }
     }
 
@@ -252,16 +248,27 @@ impl Schema {
         })
     }
 
-    /// The schemas directly inside this one. References are not followed.
-    pub fn children(&self) -> impl Iterator<Item = &Self> {
-        let object = self.inline().into_iter();
-        object
-            .flat_map(|object| object.properties.values().chain(object.values()))
-            .chain(self.items.as_deref())
-            .chain(self.constraints.iter().flat_map(Constraint::subschemas))
+    /// The type that these members or its items suggest, where it states none.
+    pub fn implied_types(&self, members: Option<&Object>) -> Types {
+        match members {
+            _ if self.types != Types::ALL => self.types,
+            Some(object) if !object.properties.is_empty() || object.values().is_some() => Types::OBJECT,
+            _ if self.items.is_some() => Types::ARRAY,
+            _ => Types::ALL,
+        }
     }
 
-    /// Changes the schemas that give the structure of the values directly inside this one.
+    /// The schemas that give the structure of the values directly inside this one.
+    pub fn parts(&self) -> impl Iterator<Item = &Self> {
+        let object = self.inline().into_iter();
+        object.flat_map(|object| object.properties.values().chain(object.values())).chain(self.items.as_deref())
+    }
+
+    /// The schemas directly inside this one. References are not followed.
+    pub fn children(&self) -> impl Iterator<Item = &Self> {
+        self.parts().chain(self.constraints.iter().flat_map(Constraint::subschemas))
+    }
+
     pub fn edit_parts(&mut self, edit: &mut impl FnMut(&mut Self)) {
         self.items.iter_mut().for_each(|items| edit(Arc::make_mut(items)));
         if self.inline().is_some() {
@@ -276,7 +283,35 @@ impl Schema {
 
     /// Calls `visit` with every definition that this schema refers to directly.
     pub fn visit_references<'s>(&'s self, visit: &mut impl FnMut(&'s DefinitionId)) {
-        self.reference().into_iter().for_each(&mut *visit);
+        self.reference()
+            .into_iter()
+            .chain(self.constraints.iter().filter_map(Constraint::target))
+            .for_each(&mut *visit);
         self.children().for_each(|child| child.visit_references(visit));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn record(names: [&str; 2]) -> Schema {
+        let properties = names.into_iter().map(|name| (name.to_owned(), Schema::of(Types::STRING))).collect();
+        Schema::object(Object { properties, ..Object::default() })
+    }
+
+    #[test]
+    fn the_order_of_properties_is_no_part_of_a_shape() {
+        let shapes: foldhash::HashSet<Schema> = [["a", "b"], ["b", "a"], ["a", "c"]].map(record).into_iter().collect();
+        assert_eq!(shapes.len(), 2);
+    }
+
+    #[test]
+    fn references_are_found_in_parts_and_in_constraints() {
+        let arm = Schema::of(Types::ALL).with(Constraint::Reference("B".into()));
+        let (schema, mut found) =
+            (Schema::list(Schema::named("A".into())).with(Constraint::Not(arm.into())), Vec::new());
+        schema.visit_references(&mut |id| found.push(id.to_string()));
+        assert_eq!(found, ["A", "B"]);
     }
 }

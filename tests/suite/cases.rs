@@ -72,6 +72,16 @@ fn a_compact_module_gives_the_same_verdicts() {
 }
 
 #[test]
+fn built_in_kinds() {
+    judge("built_in", "", &COMPILERS);
+}
+
+#[test]
+fn plain_openapi() {
+    judge("plain", "", &COMPILERS);
+}
+
+#[test]
 fn roots() {
     judge("roots", "", &COMPILERS);
 }

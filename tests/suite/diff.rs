@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::{
     assert_has,
-    harness::{Project, SHOP, crd, finish, installed, yaml},
+    harness::{Project, SHOP, crd, finish, installed, snapshot, yaml},
 };
 
 const OLD: &str = "
@@ -340,4 +340,14 @@ fn manifests_that_cannot_be_judged_are_not_called_safe() {
     assert_has!(report.lines().next().unwrap(), "1 kind could not be judged");
     project.write("chart.yaml", "kind: Pod\n{{- if .Values.a }}\nspec: {}\n{{- end }}\n");
     assert_has!(project.error("diff old new --manifests chart.yaml"), "chart.yaml", "helm template");
+}
+
+#[test]
+fn reports_are_as_they_were_reviewed() {
+    let project = releases();
+    for (format, name) in [("text", "diff.txt"), ("markdown", "diff.md"), ("json", "diff.json"), ("html", "diff.html")]
+    {
+        snapshot(name, &project.run(&format!("diff old new --format {format}")).out);
+    }
+    snapshot("diff-steps.txt", &project.run("diff new old new --all").out);
 }

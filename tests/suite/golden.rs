@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::harness::{Project, REPOSITORY, files_under};
+use crate::harness::{Project, REPOSITORY, files_under, snapshot};
 
 /// Compares the module with its golden tree, or rewrites that under `BLESS=1`. Then runs the program on it.
 fn golden(name: &str, input: &str, flags: &str, program: &str) {
@@ -47,4 +47,18 @@ fn built_in_kinds() {
 #[test]
 fn openapi() {
     golden("openapi", "openapi.yaml", "--no-docs", "import m\nx = m.Home {pet = {name = 'Tom', age = 3}}");
+}
+
+#[test]
+fn help() {
+    let project = Project::new();
+    let top = project.ok("--help").out;
+    let commands = top.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let names = commands
+        .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
+        .filter(|name| !["", "help"].contains(name));
+    let pages: String = names
+        .map(|name| format!("\n$ kcl-export {name} --help\n{}", project.ok(&format!("{name} --help")).out))
+        .collect();
+    snapshot("help.txt", &format!("{top}{pages}"));
 }

@@ -1,12 +1,15 @@
-//! The product, tested through its command line. Generated code is judged by the real KCL compiler.
+//! The product, tested through its command line and its library. Generated code is judged by the real KCL compiler.
 
+mod architecture;
 mod cases;
+mod cluster;
 mod conformance;
 mod diff;
 mod generate;
 mod golden;
 mod harness;
 mod imports;
+mod library;
 mod limits;
 mod messages;
 mod properties;

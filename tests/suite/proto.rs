@@ -122,7 +122,7 @@ fn errors_name_the_file_and_line() {
         project.error(&format!("generate car.proto {flags}"))
     };
     assert_has!(error(GARAGE, ""), "car.proto:9", "--proto-group example.com.garage.v1=GROUP");
-    assert_has!(error(&GARAGE.replace("spec = 2;", "spec 2;"), GROUP), "car.proto:11");
+    assert_has!(error(&GARAGE.replace("spec = 2;", "spec 2;"), GROUP), "car.proto: line 11, column 25");
     assert_has!(error(GARAGE, &format!("{GROUP} --proto-inline Car.wings")), "Car.wings", "names no field");
     assert_has!(error("", ""), "car.proto", "without messages");
     let importing = GARAGE

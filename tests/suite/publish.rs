@@ -136,7 +136,7 @@ fn a_module_is_published_once_and_another_client_can_use_it() {
 
 #[test]
 fn tls_and_logins_from_every_place() {
-    if !installed(&["docker-registry", "oras", "htpasswd", "openssl"]) {
+    if !installed(&["docker-registry", "oras", "openssl"]) {
         return;
     }
     let mut project = shop();
@@ -222,4 +222,37 @@ fn a_failed_run_names_its_cause_and_leaves_no_tag() {
         assert!(message.contains(says) && !message.contains(PASSWORD), "{message}");
         assert_eq!(registry.tags("shop"), Value::Null);
     }
+}
+
+#[test]
+fn a_system_without_a_store_of_authorities_can_use_its_own_or_plain_http() {
+    if !installed(&["docker-registry", "openssl"]) {
+        return;
+    }
+    for (start, flags) in
+        [(Registry::anonymous as fn(&Project) -> Registry, "--plain-http"), (Registry::secured, "--ca-file ca.pem")]
+    {
+        let mut project = shop();
+        let registry = start(&project);
+        project.environment.extend([("SSL_CERT_FILE", "none".into()), ("SSL_CERT_DIR", "none".into())]);
+        project.environment.extend([("KCL_EXPORT_USERNAME", "ci".into()), ("KCL_EXPORT_PASSWORD", PASSWORD.into())]);
+        assert_has!(project.ok(&format!("publish m oci://{}/shop {flags}", registry.address)).out, "Published");
+    }
+}
+
+/// The distribution spec allows any relative reference there.
+#[test]
+fn the_place_of_an_upload_may_be_relative() {
+    let paths = Arc::new(Mutex::new(Vec::new()));
+    let seen = paths.clone();
+    let address = http::serve(move |request| match request.method.as_str() {
+        "POST" => http::response(202, &[("location", "slot?state=1")], ""),
+        "PUT" => {
+            seen.lock().unwrap().push(request.path);
+            http::response(201, &[], "")
+        }
+        _ => http::response(404, &[], ""),
+    });
+    shop().ok(&format!("publish m oci://{address}/shop --plain-http"));
+    assert_has!(paths.lock().unwrap()[0], "/v2/shop/blobs/uploads/slot?state=1&digest=sha256");
 }

@@ -112,6 +112,9 @@ fn two_different_definitions_of_a_kind_name_both_places() {
     project.write("a.yaml", WIDGET);
     project.write("b.yaml", WIDGET.replace("minimum: 1", "minimum: 2"));
     assert_has!(project.error("generate a.yaml b.yaml"), "a.yaml", "b.yaml", "example.com/v1/Widget");
+    project.write("a.yaml", widget().to_string());
+    project.write("b.yaml", widget().to_string().replace("Cluster", "Namespaced"));
+    assert_has!(project.error("generate a.yaml b.yaml"), "a.yaml", "b.yaml", "example.com/v1/Widget");
 }
 
 #[test]

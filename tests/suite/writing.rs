@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::{
     assert_has,
-    harness::{PROGRAM, Project, SHOP, finish},
+    harness::{PROGRAM, Project, SHOP, finish, registry::shell},
 };
 
 const GENERATE: &str = "generate spec.yaml --name m --out m";
@@ -139,29 +139,34 @@ fn a_full_disk_leaves_the_tree_as_it_was() {
 }
 
 #[test]
-fn a_read_only_folder_is_an_error() {
-    use std::os::unix::{
-        fs::{MetadataExt, PermissionsExt},
-        process::CommandExt,
-    };
+fn a_read_only_folder_or_subfolder_leaves_the_tree_as_it_was() {
+    use std::os::unix::{fs::MetadataExt, process::CommandExt};
+    for folder in ["m", "m/sales/v1"] {
+        let project = generated();
+        let before = project.files("m");
+        project.write("spec.yaml", SHOP.replace("shop.common", "shop.basics"));
+        // Root may write anywhere, so it runs a copy of the program as nobody.
+        shell(&project, &format!("cp {PROGRAM} program; chmod -R a+rwX .; chmod a-w {folder}"));
+        let mut command = project.command(project.path("program"));
+        if fs::metadata(project.path("m")).unwrap().uid() == 0 {
+            command.uid(65534);
+        }
+        let run = finish(command.args(GENERATE.split(' ')), b"");
+        shell(&project, &format!("chmod u+w {folder}"));
+        assert_eq!(run.code, 2);
+        assert_has!(run.err, folder, "check the permissions");
+        assert_eq!(project.files("m"), before);
+    }
+}
+
+#[test]
+fn an_added_script_stays_executable() {
     let project = generated();
-    let before = project.files("m");
-    project.write("spec.yaml", many_schemas("Other"));
-    // Root may write anywhere, so it runs a copy of the program as nobody.
-    let copied = finish(project.command("cp").args([PROGRAM, "program"]), b"");
-    assert_eq!(copied.code, 0);
-    for (path, mode) in [("", 0o755), ("m", 0o555)] {
-        fs::set_permissions(project.path(path), fs::Permissions::from_mode(mode)).unwrap();
-    }
-    let mut command = project.command(project.path("program"));
-    if fs::metadata(project.path("m")).unwrap().uid() == 0 {
-        command.uid(65534);
-    }
-    let run = finish(command.args(GENERATE.split(' ')), b"");
-    fs::set_permissions(project.path("m"), fs::Permissions::from_mode(0o755)).unwrap();
-    assert_eq!(run.code, 2);
-    assert_has!(run.err, "check the permissions");
-    assert_eq!(project.files("m"), before);
+    project.write("hello", "#!/bin/sh\necho hello");
+    project.ok(&format!("{GENERATE} --add hello"));
+    shell(&project, "chmod +x hello");
+    project.ok(&format!("{GENERATE} --add hello"));
+    assert_eq!(shell(&project, "m/hello"), "hello\n");
 }
 
 #[test]

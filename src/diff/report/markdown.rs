@@ -1,12 +1,9 @@
 //! The report as a comment on a pull request.
 
-use super::{
-    CAVEAT,
-    outline::{Item, Outline},
-};
+use super::outline::{CAVEAT, Item, Outline};
 use crate::{
+    base::text::{self, markdown_code},
     diff::{Timeline, change::Severity},
-    text::{self, markdown_code},
 };
 
 /// GitHub refuses a comment of more than 65,536 characters.

@@ -1,18 +1,19 @@
-//! A step in words, which text, Markdown and HTML then each arrange in their way.
+//! A comparison in words, which text, Markdown and HTML then each arrange in their way.
 
 use std::collections::BTreeSet;
 
 use serde::Serialize;
 
 use crate::{
+    base::text::{self, count},
     diff::{
-        Step,
         change::{Category, Severity},
-        step::{Change, Finding, KindChange, Manifests},
+        comparison::{Change, Comparison, Finding, KindChange, Location, Manifests},
     },
     model::Stability,
-    text::{self, count},
 };
+
+pub const CAVEAT: &str = "Schemas do not show behaviour, feature gates or which APIs a cluster has switched on.";
 
 /// Deprecations come in waves, and must not push what breaks off the screen.
 const MOST_DEPRECATIONS: usize = 6;
@@ -47,26 +48,26 @@ pub struct Item {
 }
 
 impl Outline {
-    pub fn new(step: &Step, all: bool) -> Self {
-        let summary = step.summary;
+    pub fn new(comparison: &Comparison, all: bool) -> Self {
+        let summary = comparison.summary;
         let severity = match (summary.breaking, summary.warning) {
             (0, 0) => Severity::Safe,
             (0, _) => Severity::Warning,
             _ => Severity::Breaking,
         };
         let mut outline = Self { verdict: String::new(), severity, sections: Vec::new(), notes: Vec::new() };
-        let verdict = match &step.manifests {
-            Some(manifests) => outline.add_findings(step, manifests),
-            None => outline.add_changes(step, all),
+        let verdict = match &comparison.manifests {
+            Some(manifests) => outline.add_findings(comparison, manifests),
+            None => outline.add_changes(comparison, all),
         };
-        outline.verdict = format!("{} → {}: {verdict}", step.from, step.to);
+        outline.verdict = format!("{} → {}: {verdict}", comparison.from, comparison.to);
         outline.sections.retain(|section| !section.items.is_empty());
         outline.notes.extend(
             (summary.ignored > 0).then(|| format!("{} waived by --ignore.", count(summary.ignored, "finding"))),
         );
-        outline
-            .notes
-            .extend(step.paths_truncated.then(|| "Some changes are reached by more paths than are listed.".to_owned()));
+        outline.notes.extend(
+            comparison.paths_truncated.then(|| "Some changes are reached by more paths than are listed.".to_owned()),
+        );
         outline
     }
 
@@ -75,45 +76,45 @@ impl Outline {
         self.sections.push(Section { title: format!("{title} ({})", items.len()), items });
     }
 
-    fn add_changes(&mut self, step: &Step, all: bool) -> String {
-        let (noun, summary) = (if step.by_definition { "definition" } else { "kind" }, step.summary);
+    fn add_changes(&mut self, comparison: &Comparison, all: bool) -> String {
+        let (noun, summary) = (if comparison.by_definition { "definition" } else { "kind" }, comparison.summary);
         let (added, others): (Vec<&Change>, Vec<&Change>) =
-            step.changes.iter().partition(|one| one.change == Category::Added);
+            comparison.changes.iter().partition(|one| one.change == Category::Added);
         let of = |severity| others.iter().filter(move |one| one.severity == severity).map(|one| change(one));
-        self.add(&format!("Removed {noun}s"), step.kinds_removed.iter().map(|one| kind(one, all)));
+        self.add(&format!("Removed {noun}s"), comparison.kinds_removed.iter().map(|one| kind(one, all)));
         self.add("Breaking changes", of(Severity::Breaking));
-        self.add("Warnings", of(Severity::Warning).chain(step.schemas_renamed.iter().map(change)));
-        self.add(&format!("Deprecated {noun}s"), step.kinds_deprecated.iter().map(|one| kind(one, all)));
-        if all || step.fields_deprecated.len() <= MOST_DEPRECATIONS {
-            self.add("Deprecated fields", step.fields_deprecated.iter().map(change));
+        self.add("Warnings", of(Severity::Warning).chain(comparison.schemas_renamed.iter().map(change)));
+        self.add(&format!("Deprecated {noun}s"), comparison.kinds_deprecated.iter().map(|one| kind(one, all)));
+        if all || comparison.fields_deprecated.len() <= MOST_DEPRECATIONS {
+            self.add("Deprecated fields", comparison.fields_deprecated.iter().map(change));
         } else {
-            let names = step.fields_deprecated.iter().filter_map(|one| shortest_path(one).rsplit('.').next());
+            let names = comparison.fields_deprecated.iter().filter_map(|one| Some(nearest(one)?.last_field.as_str()));
             let names = text::some_of(&Vec::from_iter(names.collect::<BTreeSet<_>>()), MOST_DEPRECATIONS);
             self.notes.push(format!(
                 "Deprecated: {}, among them {names}. --all lists them.",
-                count(step.fields_deprecated.len(), "field")
+                count(comparison.fields_deprecated.len(), "field")
             ));
         }
         self.add("Safe changes", of(Severity::Safe));
         if all {
             self.add(
                 "Additions",
-                step.kinds_added.iter().map(|one| kind(one, all)).chain(added.iter().map(|one| change(one))),
+                comparison.kinds_added.iter().map(|one| kind(one, all)).chain(added.iter().map(|one| change(one))),
             );
-        } else if step.kinds_added.len() + added.len() > 0 {
+        } else if comparison.kinds_added.len() + added.len() > 0 {
             self.notes.push(format!(
                 "Added: {} and {}. --all lists them.",
-                count(step.kinds_added.len(), noun),
+                count(comparison.kinds_added.len(), noun),
                 count(added.len(), "field")
             ));
         }
 
         let of_stability = |(stability, name)| {
-            let n = step.kinds_removed.iter().filter(|one| one.stability == stability).count();
+            let n = comparison.kinds_removed.iter().filter(|one| one.stability == stability).count();
             (n > 0 || stability == Stability::Stable).then(|| format!("{n} {name}"))
         };
         let stabilities = [(Stability::Stable, "stable"), (Stability::Beta, "beta"), (Stability::Alpha, "alpha")];
-        let removed = match (step.kinds_removed.len(), step.by_definition) {
+        let removed = match (comparison.kinds_removed.len(), comparison.by_definition) {
             (n, true) | (n @ 0, _) => format!("{} removed", count(n, noun)),
             (n, false) => format!(
                 "{} removed ({})",
@@ -128,13 +129,13 @@ impl Outline {
             }
             (n, warnings, _) => format!(
                 "{removed}, {}, {}",
-                count(n - step.kinds_removed.len(), "breaking field change"),
+                count(n - comparison.kinds_removed.len(), "breaking field change"),
                 count(warnings, "warning")
             ),
         }
     }
 
-    fn add_findings(&mut self, step: &Step, manifests: &Manifests) -> String {
+    fn add_findings(&mut self, comparison: &Comparison, manifests: &Manifests) -> String {
         let of_one_object =
             |a: &Finding, b: &Finding| (&a.file, a.line, &a.kind, &a.name) == (&b.file, b.line, &b.kind, &b.name);
         for findings in manifests.findings.chunk_by(of_one_object) {
@@ -144,7 +145,7 @@ impl Outline {
                 message: finding.message.clone(),
                 reach: String::new(),
                 id: finding.id.clone(),
-                details: step
+                details: comparison
                     .kinds_removed
                     .iter()
                     .filter(|one| one.id == finding.change_id)
@@ -161,11 +162,11 @@ impl Outline {
         if !manifests.unknown_kinds.is_empty() {
             self.notes.push(format!(
                 "Not judged, since {} lacks them: {}.",
-                step.from,
+                comparison.from,
                 text::some_of(&manifests.unknown_kinds, 8)
             ));
         }
-        let (objects, summary) = (count(manifests.objects, "object"), step.summary);
+        let (objects, summary) = (count(manifests.objects, "object"), comparison.summary);
         match self.sections.len() {
             0 if !manifests.unknown_kinds.is_empty() => {
                 format!(
@@ -206,11 +207,11 @@ fn kind(one: &KindChange, all: bool) -> Item {
 
 fn change(one: &Change) -> Item {
     let subject = shortest_path(one);
-    let name = |kind: &str| kind.rsplit('/').next().unwrap_or_default().to_owned();
+    let short: foldhash::HashMap<&str, &str> = one.at.iter().map(|at| (&*at.kind, &*at.short_kind)).collect();
     // The kind that the example path belongs to comes first.
     let mut kinds: Vec<&str> = one.at.iter().map(|at| at.kind.as_str()).collect::<BTreeSet<_>>().into_iter().collect();
     kinds.sort_by_cached_key(|kind| !one.at.iter().any(|at| at.kind == *kind && at.path == subject));
-    let names: indexmap::IndexSet<String> = kinds.iter().map(|kind| name(kind)).collect();
+    let names: indexmap::IndexSet<&str> = kinds.iter().map(|kind| short[kind]).collect();
     let listed = if kinds.len() == 1 { kinds[0].to_owned() } else { text::some_of(&Vec::from_iter(names), 3) };
     let paths = one.at.iter().map(|at| &at.path).collect::<BTreeSet<_>>().len();
     let sides = [("was", &one.old), ("now", &one.new)]
@@ -230,10 +231,10 @@ fn change(one: &Change) -> Item {
     }
 }
 
+fn nearest(change: &Change) -> Option<&Location> {
+    change.at.iter().min_by_key(|at| (!at.path.starts_with("spec"), at.path.len()))
+}
+
 fn shortest_path(change: &Change) -> &str {
-    let paths = change.at.iter().map(|at| at.path.as_str());
-    paths
-        .min_by_key(|path| (!path.starts_with("spec"), path.len()))
-        .filter(|path| !path.is_empty())
-        .unwrap_or("the object")
+    nearest(change).map(|at| at.path.as_str()).filter(|path| !path.is_empty()).unwrap_or("the object")
 }

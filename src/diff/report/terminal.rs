@@ -2,13 +2,10 @@
 
 use anstyle::{AnsiColor, Style};
 
-use super::{
-    CAVEAT,
-    outline::{Item, Outline},
-};
+use super::outline::{CAVEAT, Item, Outline};
 use crate::{
+    base::text,
     diff::{Timeline, change::Severity, timeline::State},
-    text,
 };
 
 const BOLD: Style = Style::new().bold();

@@ -3,16 +3,17 @@
 use cel::common::ast::SelectExpr;
 
 use super::{
-    Result, refuse,
+    refusal::{Result, refuse},
     translator::Translator,
     value::{Scalar, Type, Value},
 };
 use crate::{
+    cel::unescaped,
     kcl::{
         defaults,
         expr::{Builtin, Expr, Node, Operator},
+        helper::Helper,
         names,
-        support::Helper,
     },
     model::{Constraint, OBJECT_META, Object, RootStatus, Schema, Types},
 };
@@ -63,12 +64,12 @@ impl<'m> Translator<'m> {
 
     /// The field's value and whether it exists. To CEL a null field is absent, and a default is there.
     fn field(&mut self, owner: &Expr, schema: &'m Schema, name: &str) -> Result<(Value<'m>, Expr)> {
-        let demands = schema
+        let list = schema
             .constraints
             .iter()
             .filter(|one| matches!(one, Constraint::AllOf(_)))
             .flat_map(Constraint::subschemas);
-        let mut objects = self.model.object(schema).into_iter().chain(demands.filter_map(Schema::inline));
+        let mut objects = self.model.object(schema).into_iter().chain(list.filter_map(Schema::inline));
         let declared =
             objects.find_map(|object: &'m Object| Some((object.properties.get(name)?, object.required.contains(name))));
         // The metadata of an embedded resource that is otherwise free-form.
@@ -95,13 +96,13 @@ impl<'m> Translator<'m> {
             }
             // An object with no name at all is not finished, and gets no verdict.
             _ if name == "name" && in_root(Expr::name("metadata")).is_some() => {
-                let name = Helper("name_of").of([owner.clone()]);
+                let name = Helper::NameOf.of([owner.clone()]);
                 self.guard = self.guard.and(name.given());
                 (Value::stored(name, field), true.into())
             }
             // The server turns an embedded resource's null metadata into an empty one.
             _ if is_metadata && in_root(Node::This.into()).is_none() => {
-                let given = Helper("given_or").of([expr.clone(), Node::Dict(Vec::new()).into()]);
+                let given = Helper::GivenOr.of([expr.clone(), Node::Dict(Vec::new()).into()]);
                 (Value::stored(given, field), self.unless_known(expr.defined()))
             }
             _ if is_metadata || is_own && is_required && !field.nullable => {
@@ -115,25 +116,4 @@ impl<'m> Translator<'m> {
             _ => (Value::stored(expr.clone(), field), self.unless_known(expr.given())),
         })
     }
-}
-
-/// Undoes Kubernetes' escaping of property names.
-fn unescaped(name: &str) -> String {
-    const ESCAPES: [(&str, &str); 4] =
-        [("__underscores__", "__"), ("__dot__", "."), ("__dash__", "-"), ("__slash__", "/")];
-    let reserved = name.strip_prefix("__").and_then(|rest| rest.strip_suffix("__"));
-    if let Some(word) =
-        reserved.filter(|word| !word.contains('_') && !ESCAPES.iter().any(|(escape, _)| *escape == name))
-    {
-        return word.to_owned();
-    }
-    let (mut out, mut rest) = (String::new(), name);
-    while let Some(first) = rest.chars().next() {
-        let escape = ESCAPES.iter().find(|(escape, _)| rest.starts_with(escape));
-        let (length, text) =
-            escape.map_or((first.len_utf8(), &rest[..first.len_utf8()]), |(escape, text)| (escape.len(), *text));
-        out.push_str(text);
-        rest = &rest[length..];
-    }
-    out
 }

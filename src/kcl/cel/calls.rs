@@ -3,15 +3,15 @@
 use cel::common::ast::{CallExpr, IdedExpr, operators};
 
 use super::{
-    Result, library,
+    library,
     macros::{Use, identifier},
-    refuse,
+    refusal::{Result, refuse},
     translator::{Translator, common_type},
     value::{Scalar, Type, Value},
 };
 use crate::kcl::{
     expr::{Builtin, Callee, Expr, Node, Operator},
-    support::Helper,
+    helper::Helper,
 };
 
 use Scalar::{Bool, Double, Duration, Int, IntOrString, Timestamp, Uint};
@@ -87,7 +87,7 @@ impl<'m> Translator<'m> {
             ("optional.none", []) => Value::new(Node::None, Type::Unknown).optional(false.into()),
             ("optional.of", [value]) => value.unwrapped().0.optional(true.into()),
             ("optional.ofNonZeroValue", [value]) if is(value, |ty| !matches!(ty, Type::Object(_))) => {
-                value.unwrapped().0.optional(Helper("is_nonzero").of([value.comparable()?]))
+                value.unwrapped().0.optional(Helper::IsNonzero.of([value.comparable()?]))
             }
             ("hasValue", [value]) => Value::new(value.present.clone(), Bool),
             ("value", [value]) => value.unwrapped().0.only_if(self.unless_known(value.present.clone())),
@@ -104,7 +104,7 @@ impl<'m> Translator<'m> {
         let (Node::Str(pattern), true) = (pattern.expr.node(), text.is(Scalar::String)) else {
             return refuse("its pattern is not a constant, so it cannot be given RE2's meaning");
         };
-        let pattern = crate::re2::for_kcl(pattern).or_else(refuse)?;
+        let pattern = crate::evaluate::re2::for_kcl(pattern).or_else(refuse)?;
         let all = || {
             Expr::from(Node::Call(
                 Callee::Regex("findall"),
@@ -113,10 +113,10 @@ impl<'m> Translator<'m> {
         };
         Ok(match (name, rest) {
             ("matches", []) => Value::new(text.expr.matches(pattern.clone()), Bool),
-            ("find", []) => Value::new(Helper("first_or_empty").of([all()]), Scalar::String),
+            ("find", []) => Value::new(Helper::FirstOrEmpty.of([all()]), Scalar::String),
             ("findAll", []) => Value::new(all(), Type::list(Scalar::String)),
             ("findAll", [most]) => {
-                Value::new(Helper("at_most").of([all(), most.expr.clone()]), Type::list(Scalar::String))
+                Value::new(Helper::AtMost.of([all(), most.expr.clone()]), Type::list(Scalar::String))
             }
             _ => return library::unknown(name),
         }
@@ -131,34 +131,36 @@ impl<'m> Translator<'m> {
         let ((items, ty), is_filled) = (list.items()?, self.unless_known(size.binary(Operator::Gt, 0)));
         let scalar = if let Type::Scalar(scalar) = ty { Some(scalar) } else { None };
         let is_ordered = matches!(scalar, Some(Int | Uint | Double | Scalar::String | Bool | Duration | Timestamp));
-        let call = |helper, more: &[Expr]| Helper(helper).of([items.clone()].into_iter().chain(more.iter().cloned()));
-        let compare = |helper, other: &Value| Ok(Helper(helper).of([list.comparable()?, other.comparable()?]));
+        let call = |helper: Helper, more: &[Expr]| helper.of([items.clone()].into_iter().chain(more.iter().cloned()));
+        let compare = |helper: Helper, other: &Value| Ok(helper.of([list.comparable()?, other.comparable()?]));
         Ok(match (name, rest) {
-            ("isSorted", []) if is_ordered => Value::new(call("is_sorted", &[]), Bool),
-            ("sort", []) if is_ordered => Value::new(call("sort", &[]), Type::list(ty)),
-            ("min", []) if is_ordered => Value::new(call("sort", &[]).index(0), ty).only_if(is_filled),
-            ("max", []) if is_ordered => Value::new(call("sort", &[]).index(-1), ty).only_if(is_filled),
-            ("sum", []) if matches!(scalar, Some(Int | Uint | Double | Duration)) => Value::new(call("total", &[]), ty),
+            ("isSorted", []) if is_ordered => Value::new(call(Helper::IsSorted, &[]), Bool),
+            ("sort", []) if is_ordered => Value::new(call(Helper::Sort, &[]), Type::list(ty)),
+            ("min", []) if is_ordered => Value::new(call(Helper::Sort, &[]).index(0), ty).only_if(is_filled),
+            ("max", []) if is_ordered => Value::new(call(Helper::Sort, &[]).index(-1), ty).only_if(is_filled),
+            ("sum", []) if matches!(scalar, Some(Int | Uint | Double | Duration)) => {
+                Value::new(call(Helper::Total, &[]), ty)
+            }
             ("first", []) => Value::element(items.index(0), &ty)?.optional(is_filled),
             ("last", []) => Value::element(items.index(-1), &ty)?.optional(is_filled),
-            ("reverse", []) => Value::new(call("reversed", &[]), Type::list(ty)),
-            ("distinct", []) => Value::new(Helper("distinct").of([list.comparable()?]), Type::list(ty)),
+            ("reverse", []) => Value::new(call(Helper::Reversed, &[]), Type::list(ty)),
+            ("distinct", []) => Value::new(Helper::Distinct.of([list.comparable()?]), Type::list(ty)),
             ("flatten", []) if let Type::List(inner, _) = &ty => {
-                Value::new(call("flattened", &[]), Type::list(Type::clone(inner)))
+                Value::new(call(Helper::Flattened, &[]), Type::list(Type::clone(inner)))
             }
             ("slice", [from, to]) => {
                 let range = [from.expr.clone(), to.expr.clone()];
-                Value::new(call("slice", &range), Type::list(ty)).only_if(call("is_slice", &range))
+                Value::new(call(Helper::Slice, &range), Type::list(ty)).only_if(call(Helper::IsSlice, &range))
             }
             ("join", [] | [_]) if scalar == Some(Scalar::String) => Value::new(
                 rest.first().map_or("".into(), |separator| separator.expr.clone()).method("join", [items.clone()]),
                 ty,
             ),
-            ("indexOf", [item]) => Value::new(compare("first_position", item)?, Int),
-            ("lastIndexOf", [item]) => Value::new(compare("last_position", item)?, Int),
-            ("sets.contains", [other]) => Value::new(compare("has_all", other)?, Bool),
-            ("sets.intersects", [other]) => Value::new(compare("has_any", other)?, Bool),
-            ("sets.equivalent", [other]) => Value::new(compare("is_equivalent", other)?, Bool),
+            ("indexOf", [item]) => Value::new(compare(Helper::FirstPosition, item)?, Int),
+            ("lastIndexOf", [item]) => Value::new(compare(Helper::LastPosition, item)?, Int),
+            ("sets.contains", [other]) => Value::new(compare(Helper::HasAll, other)?, Bool),
+            ("sets.intersects", [other]) => Value::new(compare(Helper::HasAny, other)?, Bool),
+            ("sets.equivalent", [other]) => Value::new(compare(Helper::IsEquivalent, other)?, Bool),
             _ => return library::unknown(name),
         })
     }
@@ -209,7 +211,7 @@ fn formatted<'m>(template: &Value<'m>, values: &Value<'m>) -> Result<Value<'m>> 
     }
     let text = |piece: &String| Expr::from(piece.replace('\0', "%").as_str());
     let append = |all: Expr, (item, piece): (&Expr, &String)| {
-        all.binary(Operator::Add, Helper("text").of([item.clone()])).binary(Operator::Add, text(piece))
+        all.binary(Operator::Add, Helper::Text.of([item.clone()])).binary(Operator::Add, text(piece))
     };
     Ok(Value::new(items.iter().zip(&pieces[1..]).fold(text(&pieces[0]), append), Scalar::String))
 }

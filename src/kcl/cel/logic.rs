@@ -3,7 +3,7 @@
 use cel::common::ast::IdedExpr;
 
 use super::{
-    Result,
+    refusal::Result,
     translator::{Translator, common_type},
     value::{Scalar, Truth, Value},
 };

@@ -3,13 +3,13 @@
 use cel::common::ast::{self, ComprehensionExpr, IdedExpr, operators};
 
 use super::{
-    Result, refuse,
+    refusal::{Result, refuse},
     translator::Translator,
     value::{Scalar, Truth, Type, Value},
 };
 use crate::kcl::{
     expr::{Builtin, Expr, Loop, Operator, Quantifier},
-    support::Helper,
+    helper::Helper,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -128,16 +128,16 @@ impl<'m> Translator<'m> {
                 Value::new(Builtin::Len.of(each.collect(1.into())).binary(Operator::Eq, 1), Scalar::Bool)
             }
             (Macro::Map, _) if is_map => Value::new(
-                Helper("to_map").of([each.collect(Expr::list([first, body.expr.bare()]))]),
+                Helper::ToMap.of([each.collect(Expr::list([first, body.expr.bare()]))]),
                 Type::Map(body.ty.clone().into()),
             ),
             (Macro::MapEntries, Type::Map(_)) => {
-                let entries = Helper("entries").of([each.collect(body.expr.bare())]);
-                Value::new(Helper("to_map").of([entries.clone()]), body.ty.clone())
-                    .only_if(Helper("has_distinct_keys").of([entries]))
+                let entries = Helper::Entries.of([each.collect(body.expr.bare())]);
+                Value::new(Helper::ToMap.of([entries.clone()]), body.ty.clone())
+                    .only_if(Helper::HasDistinctKeys.of([entries]))
             }
             (Macro::SortBy, Type::Scalar(_)) if !is_map => Value::new(
-                Helper("sorted_by").of([range.expr.clone(), each.collect(body.comparable()?)]),
+                Helper::SortedBy.of([range.expr.clone(), each.collect(body.comparable()?)]),
                 range.ty.clone(),
             ),
             // Go walks a map in no fixed order, so no valid rule depends on it.

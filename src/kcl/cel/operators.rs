@@ -1,13 +1,14 @@
 //! Comparisons, `in` and arithmetic.
 
 use super::{
-    Result, refuse,
+    refusal::{Result, refuse},
     translator::{Translator, common_type},
-    value::{Order, Scalar, Type, Value},
+    value::{Scalar, Type, Value},
 };
+use crate::cel::Order;
 use crate::kcl::{
     expr::{Builtin, Expr, Node, Operator},
-    support::Helper,
+    helper::Helper,
 };
 
 use Scalar::{Bool, Double, Duration, Int, IntOrString, Null, Timestamp, Uint};
@@ -57,14 +58,17 @@ impl<'m> Translator<'m> {
 
     fn arithmetic(&self, operator: Operator, a: &Value<'m>, b: &Value<'m>) -> Result<Value<'m>> {
         let plain = || a.expr.binary(operator, b.expr.clone());
-        let call = |helper, first: &Value, second: Expr| Helper(helper).of([first.expr.clone(), second]);
+        let call = |helper: Helper, first: &Value, second: Expr| helper.of([first.expr.clone(), second]);
         let is_sum = matches!(operator, Operator::Add | Operator::Subtract);
         let signed =
             || if operator == Operator::Add { b.expr.clone() } else { Expr::from(0).binary(operator, b.expr.clone()) };
         Ok(match (a.scalar(), b.scalar(), operator) {
             (Some(whole @ (Int | Uint)), Some(Int | Uint), Operator::Divide | Operator::Modulo) => {
-                let result =
-                    call(if operator == Operator::Divide { "quotient" } else { "remainder" }, a, b.expr.clone());
+                let result = call(
+                    if operator == Operator::Divide { Helper::Quotient } else { Helper::Remainder },
+                    a,
+                    b.expr.clone(),
+                );
                 Value::new(result, whole).only_if(self.unless_known(b.expr.bare().binary(Operator::Ne, 0)))
             }
             (Some(Uint), Some(Uint), Operator::Subtract) => {
@@ -79,10 +83,12 @@ impl<'m> Translator<'m> {
                 Value::new(plain(), text)
             }
             (Some(Duration), Some(Duration), _) if is_sum => Value::new(plain(), Duration),
-            (Some(Timestamp), Some(Duration), _) if is_sum => Value::new(call("later", a, signed()), Timestamp),
-            (Some(Duration), Some(Timestamp), Operator::Add) => Value::new(call("later", b, a.expr.clone()), Timestamp),
+            (Some(Timestamp), Some(Duration), _) if is_sum => Value::new(call(Helper::Later, a, signed()), Timestamp),
+            (Some(Duration), Some(Timestamp), Operator::Add) => {
+                Value::new(call(Helper::Later, b, a.expr.clone()), Timestamp)
+            }
             (Some(Timestamp), Some(Timestamp), Operator::Subtract) => {
-                Value::new(call("between", a, b.expr.clone()), Duration)
+                Value::new(call(Helper::Between, a, b.expr.clone()), Duration)
             }
             (None, None, Operator::Add) => concatenation(a, b)?,
             _ => return refuse("it does arithmetic on values that KCL cannot"),
@@ -98,7 +104,7 @@ fn concatenation<'m>(a: &Value<'m>, b: &Value<'m>) -> Result<Value<'m>> {
             Ok(Value::new(first.untyped().binary(Operator::Add, second.untyped()), Type::list(items)))
         }
         Type::List(_, Order::Set) => Ok(Value::new(
-            Helper("distinct").of([a.comparable()?.untyped().binary(Operator::Add, b.comparable()?)]),
+            Helper::Distinct.of([a.comparable()?.untyped().binary(Operator::Add, b.comparable()?)]),
             Type::List(items.into(), Order::Set),
         )),
         _ => refuse("it merges lists by their keys"),
@@ -112,7 +118,7 @@ fn equal<'m>(a: &Value<'m>, b: &Value<'m>) -> Result<Expr> {
     let (first, second) = (a.comparable()?, b.comparable()?);
     Ok(match (&a.ty, first.node(), second.node()) {
         (_, Node::Str(first), Node::Str(second)) => (first == second).into(),
-        (Type::List(_, Order::Set | Order::Keyed), ..) => Helper("same_items").of([first, second]),
+        (Type::List(_, Order::Set | Order::Keyed), ..) => Helper::SameItems.of([first, second]),
         (Type::Scalar(_), ..) => first.binary(Operator::Eq, second),
         _ => first.untyped().binary(Operator::Eq, second),
     })

@@ -4,12 +4,13 @@ use base64::prelude::*;
 use cel::common::ast::{self, EntryExpr, IdedExpr, LiteralValue};
 
 use super::{
-    Result, refuse,
+    refusal::{Result, refuse},
     value::{Scalar, Type, Value},
 };
 use crate::{
+    base::limits,
+    cel::Order,
     kcl::expr::{Expr, Node, Operator},
-    limits,
     model::{Definition, Model, Schema},
 };
 
@@ -151,7 +152,7 @@ fn merged<'m>(a: &Type<'m>, b: &Type<'m>) -> Result<Type<'m>> {
             merged(&loaded(schema).ty, other)?
         }
         (Type::List(x, first), Type::List(y, second)) => {
-            Type::List(merged(x, y)?.into(), if first == second { *first } else { super::value::Order::Fixed })
+            Type::List(merged(x, y)?.into(), if first == second { *first } else { Order::Fixed })
         }
         (Type::Map(x), Type::Map(y)) => Type::Map(merged(x, y)?.into()),
         (Type::Optional(x), Type::Optional(y)) => Type::Optional(merged(x, y)?.into()),

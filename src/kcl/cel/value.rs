@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
-use super::{Result, refuse};
+use super::refusal::{Result, refuse};
 use crate::{
+    cel::{Order, Text},
     kcl::{
         defaults,
         expr::{Builtin, Expr, Loop, Operator},
-        support::Helper,
+        helper::Helper,
         types::Form,
     },
     model::{Constraint, Format, Schema, Types},
@@ -48,14 +49,6 @@ pub enum Type<'m> {
     Stored(&'m Schema),
     /// The items of an empty literal, or a value that we cannot compute.
     Unknown,
-}
-
-/// Lists of type `set` and `map` are equal in any order.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Order {
-    Fixed,
-    Set,
-    Keyed,
 }
 
 #[derive(Debug, Clone)]
@@ -150,21 +143,20 @@ impl<'m> Value<'m> {
     /// A value of the object, as CEL sees it.
     pub fn stored(expr: Expr, schema: &'m Schema) -> Self {
         let expr = if matches!(Form::of(schema), Form::Union | Form::Literals) { expr.untyped() } else { expr };
-        let parsed = |helper, scalar| Self::new(Helper(helper).of([expr.bare()]), scalar);
-        let has = |format| schema.constraints.contains(&Constraint::Format(format));
+        let parsed = |helper: Helper, scalar| Self::new(helper.of([expr.bare()]), scalar);
         let inner = |inner: Option<&'m Schema>| Rc::new(inner.map_or(Type::Unknown, Type::Stored));
         let ty = match schema.types {
-            Types::STRING if has(Format::Duration) => return parsed("stored_duration", Scalar::Duration),
-            Types::STRING if has(Format::Date) || has(Format::DateTime) => {
-                return parsed("timestamp", Scalar::Timestamp);
-            }
-            Types::STRING if has(Format::Byte) => Scalar::Bytes.into(),
-            Types::STRING => Scalar::String.into(),
+            Types::STRING => match Text::of(schema) {
+                Text::Duration => return parsed(Helper::StoredDuration, Scalar::Duration),
+                Text::Timestamp => return parsed(Helper::Timestamp, Scalar::Timestamp),
+                Text::Bytes => Scalar::Bytes.into(),
+                Text::String => Scalar::String.into(),
+            },
             Types::BOOLEAN => Scalar::Bool.into(),
             Types::INTEGER => Scalar::Int.into(),
             Types::NUMBER => Scalar::Double.into(),
             Types::INT_OR_STRING => Scalar::IntOrString.into(),
-            Types::ARRAY => Type::List(inner(schema.items.as_deref()), order(schema)),
+            Types::ARRAY => Type::List(inner(schema.items.as_deref()), Order::of(schema)),
             Types::OBJECT if Form::values(schema).is_some() => Type::Map(inner(Form::values(schema))),
             Types::OBJECT => Type::Object(schema),
             _ => Type::Unknown,
@@ -196,7 +188,7 @@ impl<'m> Value<'m> {
     /// An expression for which KCL's `==` and `<` mean what CEL's do.
     pub fn comparable(&self) -> Result<Expr> {
         Ok(match &self.ty {
-            Type::Scalar(Scalar::Quantity) => Helper("amount").of([self.expr.clone()]),
+            Type::Scalar(Scalar::Quantity) => Helper::Amount.of([self.expr.clone()]),
             Type::Scalar(_) => self.expr.bare(),
             Type::Object(schema) if has_own_equality(schema) => return refuse(OWN_EQUALITY),
             Type::Map(inner)
@@ -210,11 +202,11 @@ impl<'m> Value<'m> {
                 (list, Type::Scalar(_) | Type::Unknown) => list,
                 (_, Type::Object(schema)) if has_own_equality(schema) => return refuse(OWN_EQUALITY),
                 (list, Type::Object(schema)) => defaults::plain_each(list, schema),
-                (list, inner) => Self::new(list.clone(), inner).comparable().map(|_| Helper("plain").of([list]))?,
+                (list, inner) => Self::new(list.clone(), inner).comparable().map(|_| Helper::Plain.of([list]))?,
             },
             Type::Object(schema) => defaults::plain(self.expr.clone(), schema),
             Type::Map(inner) if let Type::Stored(schema) = **inner => defaults::plain_each(self.expr.clone(), schema),
-            Type::Map(_) => Helper("plain").of([self.expr.clone()]),
+            Type::Map(_) => Helper::Plain.of([self.expr.clone()]),
             Type::Optional(_) => {
                 self.present.choose(Expr::list([self.unwrapped().0.comparable()?]), Expr::list::<Expr>([]))
             }
@@ -224,7 +216,7 @@ impl<'m> Value<'m> {
 
     /// The keys of a map that the server sees.
     pub fn keys(&self) -> Expr {
-        Helper("keys").of([self.expr.bare(), self.keeps_null().into()])
+        Helper::Keys.of([self.expr.bare(), self.keeps_null().into()])
     }
 
     pub fn keeps_null(&self) -> bool {
@@ -239,17 +231,10 @@ impl<'m> Value<'m> {
 
 const OWN_EQUALITY: &str = "it compares values whose parts have an equality of their own";
 
-fn order(list: &Schema) -> Order {
-    let of = |constraint: &Constraint| match constraint {
-        Constraint::UniqueItems => Some(Order::Set),
-        Constraint::UniqueKeys(_) => Some(Order::Keyed),
-        _ => None,
-    };
-    list.constraints.iter().find_map(of).unwrap_or(Order::Fixed)
-}
-
 /// Whether two values can be equal in CEL and differ as plain data.
 fn has_own_equality(schema: &Schema) -> bool {
     let is_parsed = |one: &Constraint| matches!(one, Constraint::Format(Format::Duration | Format::DateTime));
-    order(schema) != Order::Fixed || schema.constraints.iter().any(is_parsed) || schema.children().any(has_own_equality)
+    Order::of(schema) != Order::Fixed
+        || schema.constraints.iter().any(is_parsed)
+        || schema.children().any(has_own_equality)
 }

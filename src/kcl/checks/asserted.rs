@@ -1,68 +1,73 @@
 //! Checks for schemas that no KCL type enforces: the parts of `allOf`, `anyOf`, `oneOf` and `not`,
 //! and whatever is said about a value of type `any`.
 
-use super::{Checker, Demands, Evidence, Note, Place};
+use super::{
+    check::{Check, CheckList, Note},
+    checker::Checker,
+    message::Evidence,
+    place::Place,
+};
 use crate::{
+    base::text,
     kcl::{
         expr::{Builtin, Expr, Node, Operator},
-        support::Helper,
+        helper::Helper,
     },
     model::{Constraint, Extra, Object, Schema, Types},
-    text,
 };
 
 impl<'m> Checker<'m> {
-    pub(super) fn asserted(&self, schema: &'m Schema, at: &Place<'m>) -> Demands {
+    pub(super) fn asserted(&self, schema: &'m Schema, at: &Place<'m>) -> CheckList {
         let secret = schema.secret.then(|| at.secret());
         let at = secret.as_ref().unwrap_or(at);
         let of_type = match at.is_of(schema.types) {
-            holds if holds.is(true) => Demands::default(),
-            holds if at.is_this() => Demands::check(holds, at, "type", &format!("must be of type {}", schema.types)),
+            holds if holds.is(true) => CheckList::default(),
+            holds if at.is_this() => CheckList::check(holds, at, "type", &format!("must be of type {}", schema.types)),
             holds => {
                 let found = Evidence::Measure(Builtin::TypeOf.of(at.expr.bare()));
-                Demands::showing(found, holds, at, "type", &format!("must be of type {}", schema.types))
+                CheckList::showing(found, holds, at, "type", &format!("must be of type {}", schema.types))
             }
         };
-        let mut demands = of_type.guarded(&at.expr.given());
+        let mut list = of_type.guarded(&at.expr.given());
         for constraint in &schema.constraints {
-            demands.add(self.of_constraint(constraint, schema, at));
+            list.add(self.of_constraint(constraint, schema, at));
         }
-        if let Some(items) = schema.items.as_deref().filter(|_| at.types().overlaps(Types::ARRAY)) {
-            demands.add(self.no_null_items(items, at));
-            demands.add(at.each_item(|item| self.asserted(items, item)));
+        if let Some(items) = schema.items.as_deref().filter(|_| at.types().intersects(Types::ARRAY)) {
+            list.add(self.no_null_items(items, at));
+            list.add(at.each_item(|item| self.asserted(items, item)));
         }
         match schema.reference() {
-            _ if !at.types().overlaps(Types::OBJECT) => {}
+            _ if !at.types().intersects(Types::OBJECT) => {}
             Some(id) if at.declared.reference() == Some(id) => {}
             Some(id) => {
                 let record = self.enter(Some(id), at, || self.asserted(self.model.resolve(schema), at));
-                demands.add(record.guarded(&at.expr.given().and(at.is_of(Types::OBJECT))));
+                list.add(record.guarded(&at.expr.given().and(at.is_of(Types::OBJECT))));
             }
-            None => demands.add(schema.inline().map(|object| self.members(object, at)).unwrap_or_default()),
+            None => list.add(schema.inline().map(|object| self.members(object, at)).unwrap_or_default()),
         }
-        demands
+        list
     }
 
-    fn members(&self, object: &'m Object, at: &Place<'m>) -> Demands {
+    fn members(&self, object: &'m Object, at: &Place<'m>) -> CheckList {
         let names: Vec<&str> = object.properties.keys().map(String::as_str).collect();
-        let mut demands = self.required(&object.required, object, at);
-        let fields: Demands =
+        let mut list = self.required(&object.required, object, at);
+        let fields: CheckList =
             object.properties.iter().map(|(name, field)| self.asserted(field, &at.defaulted_field(name))).collect();
-        demands.add(fields.guarded(&at.expr.given().and(at.is_of(Types::OBJECT))));
-        demands.add(match &object.extra {
+        list.add(fields.guarded(&at.expr.given().and(at.is_of(Types::OBJECT))));
+        list.add(match &object.extra {
             Extra::Values(values) => at.each_value(&names, |value| self.asserted(values, value)),
             Extra::Forbidden => self.only(&names, at),
             Extra::Shallow => self.shallow(object, at),
-            Extra::Unstated | Extra::Anything => Demands::default(),
+            Extra::Unstated | Extra::Pruned | Extra::Anything => CheckList::default(),
         });
-        demands
+        list
     }
 
-    pub(super) fn shallow(&self, object: &Object, at: &Place<'m>) -> Demands {
+    pub(super) fn shallow(&self, object: &Object, at: &Place<'m>) -> CheckList {
         let declared: Vec<&str> = object.properties.keys().map(String::as_str).collect();
         let text = "must hold no object with fields, since the server knows none of them";
         at.each_value(&declared, |value| {
-            Demands::check(Helper("has_no_fields").of([value.expr.bare()]), value, "additionalProperties", text)
+            CheckList::check(Helper::HasNoFields.of([value.expr.bare()]), value, "additionalProperties", text)
         })
     }
 
@@ -71,11 +76,11 @@ impl<'m> Checker<'m> {
         names: impl IntoIterator<Item = &'n String>,
         object: &Object,
         at: &Place<'m>,
-    ) -> Demands {
+    ) -> CheckList {
         let is_set = |name: &String| {
             let field = at.field(name);
             let refuses_null = object.properties.get(name).is_some_and(|own| own.types != Types::ALL && !own.nullable);
-            Demands::check(
+            CheckList::check(
                 if refuses_null { field.expr.given() } else { field.is_present() },
                 &field,
                 "required",
@@ -86,45 +91,44 @@ impl<'m> Checker<'m> {
                 },
             )
         };
-        let demands: Demands = names.into_iter().map(is_set).collect();
-        demands.guarded(&at.expr.given().and(at.is_of(Types::OBJECT)))
+        let list: CheckList = names.into_iter().map(is_set).collect();
+        list.guarded(&at.expr.given().and(at.is_of(Types::OBJECT)))
     }
 
-    fn only(&self, names: &[&str], at: &Place<'m>) -> Demands {
+    fn only(&self, names: &[&str], at: &Place<'m>) -> CheckList {
         const KEYWORD: &str = "additionalProperties";
         let Some(record) = at.record().filter(|record| !record.is_open()) else {
             let is_known = |key: &Place| key.expr.binary(Operator::In, Expr::list(names.iter().copied()));
-            return at.each_key(|key| Demands::check(is_known(key), key, KEYWORD, "must be known fields"));
+            return at.each_key(|key| CheckList::check(is_known(key), key, KEYWORD, "must be known fields"));
         };
         let others = record.object.properties.keys().filter(|name| !names.contains(&name.as_str()));
-        let is_unset = |field: Place| Demands::check(!field.is_present(), &field, KEYWORD, "must not be set");
-        let demands: Demands = others.map(|name| is_unset(at.field(name))).collect();
-        demands.guarded(&at.expr.given().and(at.is_of(Types::OBJECT)))
+        let is_unset = |field: Place| CheckList::check(!field.is_present(), &field, KEYWORD, "must not be set");
+        let list: CheckList = others.map(|name| is_unset(at.field(name))).collect();
+        list.guarded(&at.expr.given().and(at.is_of(Types::OBJECT)))
     }
 
     /// `anyOf`, `oneOf` and `not`. Half an arm could refuse a valid value, so it is all or nothing.
-    pub(super) fn alternatives(&self, constraint: &'m Constraint, at: &Place<'m>) -> Demands {
+    pub(super) fn alternatives(&self, constraint: &'m Constraint, at: &Place<'m>) -> CheckList {
         let (around, steps) = (self.alternatives.get(), self.steps.get());
         self.alternatives.set(around + 1);
-        let demands = self.arms(constraint, at);
+        let list = self.arms(constraint, at);
         self.alternatives.set(around);
         // Giving these up says nothing about the attribute's other checks.
         if around == 0 && self.steps.get() == 0 {
             self.steps.set(steps / 2);
         }
-        demands
+        list
     }
 
-    fn arms(&self, constraint: &'m Constraint, at: &Place<'m>) -> Demands {
+    fn arms(&self, constraint: &'m Constraint, at: &Place<'m>) -> CheckList {
         let (mut holds, mut labels) = (Vec::new(), Vec::new());
         for arm in constraint.subschemas() {
-            let mut demands = self.asserted(arm, at);
-            if let Some(Note::Unenforced(_, reason)) = demands.notes.iter().find(|n| matches!(n, Note::Unenforced(..)))
-            {
-                return Demands::unenforced(at.subject(constraint.keyword()), reason);
+            let mut list = self.asserted(arm, at);
+            if let Some(Note::Unenforced(_, reason)) = list.notes.iter().find(|n| matches!(n, Note::Unenforced(..))) {
+                return CheckList::unenforced(at.subject(constraint.keyword()), reason);
             }
-            demands.checks.iter_mut().for_each(|check| check.guard = check.guard.assuming(&at.expr.given()));
-            holds.push(Expr::all(demands.checks.iter().map(super::Check::holds)));
+            list.checks.iter_mut().for_each(|check| check.guard = check.guard.assuming(&at.expr.given()));
+            holds.push(Expr::all(list.checks.iter().map(Check::holds)));
             labels.push(label(arm));
         }
         let (condition, demand) = match constraint {
@@ -133,7 +137,7 @@ impl<'m> Checker<'m> {
             _ => (!Expr::all(holds), "must not match"),
         };
         let text = format!("{demand}: {}", text::shortened(&labels.join("; "), 300));
-        Demands::showing(Evidence::Value(Types::ALL), condition, at, constraint.keyword(), &text)
+        CheckList::showing(Evidence::Value(Types::ALL), condition, at, constraint.keyword(), &text)
             .guarded(&at.expr.given())
     }
 }

@@ -3,127 +3,130 @@
 //! A schema cannot name itself or its quoted attributes. Checks that need either stand in the
 //! schemas that use it, where it is an attribute's value.
 
-use super::{Checker, Demands, MOST_STEPS, Note, Place, RECURSIVE, What};
+use super::{
+    check::{Check, CheckList, Note, What},
+    checker::{Checker, MOST_STEPS, RECURSIVE},
+    place::Place,
+};
 use crate::{
     kcl::{
-        Checks,
         expr::{Builtin, Node, Operator},
         names,
+        options::Checks,
         types::{Form, Record},
     },
-    model::{Constraint, Dialect, Extra, Schema, Types},
+    model::{Constraint, Extra, Schema, Types},
 };
 
 impl<'m> Checker<'m> {
     /// The check block of a record's schema. A root has no parent to take the rest.
-    pub fn of_schema(&self, schema: &'m Schema, is_root: bool) -> Demands {
-        let this = Place::this(schema, self);
-        let Some(record) = this.record().filter(|_| self.level != Checks::None) else { return Demands::default() };
-        let mut demands = Demands::default();
+    pub fn of_schema(&self, schema: &'m Schema, is_root: bool) -> CheckList {
+        let this = self.this(schema);
+        let Some(record) = this.record().filter(|_| self.level != Checks::None) else { return CheckList::default() };
+        let mut list = CheckList::default();
         for (name, field) in record.object.properties.iter().filter(|(name, _)| names::is_nameable(name)) {
             self.steps.set(MOST_STEPS);
-            demands.add(self.of_field(record, name, field, &this));
+            list.add(self.of_field(record, name, field, &this));
         }
         self.steps.set(MOST_STEPS);
         for constraint in record.constraints {
-            demands.add(self.of_own(constraint, schema).unwrap_or_default());
+            list.add(self.of_own(constraint, schema).unwrap_or_default());
         }
         if is_root {
             let reason = "a KCL schema cannot name itself or its quoted attributes, and this one has no parent";
-            demands.add(self.left_to_parent(record, schema, &this).given_up(reason));
+            list.add(self.left_to_parent(record, schema, &this).given_up(reason));
         }
         // Only the first failure is shown, and a rule takes for granted what the other checks ensure.
-        demands.checks.sort_by_key(|check| matches!(check.subject.what, What::Rule(_)));
-        demands
+        list.checks.sort_by_key(|check| matches!(check.subject.what, What::Rule(_)));
+        list
     }
 
     /// `None` if the schema's own check block cannot say it.
-    fn of_own(&self, constraint: &'m Constraint, schema: &'m Schema) -> Option<Demands> {
-        let demands = self.of_constraint(constraint, schema, &Place::this(schema, self));
-        (!demands.checks.iter().any(super::Check::mentions_this)).then_some(demands)
+    fn of_own(&self, constraint: &'m Constraint, schema: &'m Schema) -> Option<CheckList> {
+        let list = self.of_constraint(constraint, schema, &self.this(schema));
+        (!list.checks.iter().any(Check::mentions_this)).then_some(list)
     }
 
-    fn of_field(&self, record: Record<'m>, name: &str, field: &'m Schema, owner: &Place<'m>) -> Demands {
+    fn of_field(&self, record: Record<'m>, name: &str, field: &'m Schema, owner: &Place<'m>) -> CheckList {
         let has_checks = !field.constraints.is_empty() || field.members.is_some() || field.items.is_some();
         if !has_checks && !field.nullable && Form::of(field) != Form::Untyped {
-            return Demands::default();
+            return CheckList::default();
         }
         let at = owner.field(name);
-        let mut demands =
-            if names::is_declarable(name) { self.of_value(field, &at) } else { self.asserted(field, &at) };
+        let mut list = if names::is_declarable(name) { self.of_value(field, &at) } else { self.asserted(field, &at) };
         // KCL's own required attributes refuse `None`.
         if (field.nullable || !names::is_declarable(name))
             && field.default.is_none()
             && record.object.required.contains(name)
         {
-            demands.add(Demands::check(at.expr.defined(), &at, "required", "must be set"));
+            list.add(CheckList::check(at.expr.defined(), &at, "required", "must be set"));
         }
-        demands
+        list
     }
 
-    fn of_value(&self, schema: &'m Schema, at: &Place<'m>) -> Demands {
+    fn of_value(&self, schema: &'m Schema, at: &Place<'m>) -> CheckList {
         if Form::of(schema) == Form::Untyped {
             return self.asserted(schema, at);
         }
-        let mut demands = Form::items(schema).map(|items| self.no_null_items(items, at)).unwrap_or_default();
+        let mut list = Form::items(schema).map(|items| self.no_null_items(items, at)).unwrap_or_default();
         let record = at.record();
         let is_owned = record.is_some() && schema.reference().is_none() && schema.types == Types::OBJECT;
         for constraint in schema.constraints.iter().filter(|_| !is_owned) {
-            demands.add(self.of_constraint(constraint, schema, at));
+            list.add(self.of_constraint(constraint, schema, at));
         }
         if let Some(items) = Form::items(schema) {
-            demands.add(at.each_item(|item| self.of_value(items, item)));
+            list.add(at.each_item(|item| self.of_value(items, item)));
         }
         if let Some(values) = Form::values(schema) {
-            demands.add(schema.inline().map(|map| self.required(&map.required, map, at)).unwrap_or_default());
-            demands.add(at.each_value(&[], |value| self.of_value(values, value)));
+            list.add(schema.inline().map(|map| self.required(&map.required, map, at)).unwrap_or_default());
+            list.add(at.each_value(&[], |value| self.of_value(values, value)));
         }
         if let Some(record) = record {
-            demands.add(self.of_instance(record, schema, at));
+            list.add(self.of_instance(record, schema, at));
         }
-        demands
+        list
     }
 
-    fn of_instance(&self, record: Record<'m>, schema: &'m Schema, at: &Place<'m>) -> Demands {
+    fn of_instance(&self, record: Record<'m>, schema: &'m Schema, at: &Place<'m>) -> CheckList {
         let id = schema.reference().map(|id| &**id);
-        let mut demands = self.enter(id, at, || self.left_to_parent(record, self.model.resolve(schema), at));
-        if demands.checks.is_empty() && self.inside.borrow().is_empty() {
-            demands.notes.retain(|note| !matches!(note, Note::Unenforced(_, reason) if reason == RECURSIVE));
+        let mut list = self.enter(id, at, || self.left_to_parent(record, self.model.resolve(schema), at));
+        if list.checks.is_empty() && self.inside.borrow().is_empty() {
+            list.notes.retain(|note| !matches!(note, Note::Unenforced(_, reason) if reason == RECURSIVE));
         }
-        demands = demands.guarded(&at.expr.given().and(at.is_of(Types::OBJECT)));
+        list = list.guarded(&at.expr.given().and(at.is_of(Types::OBJECT)));
         if Form::of(schema) == Form::Union {
             let is_instance = Builtin::TypeOf.of(at.expr.clone()).binary(Operator::Ne, "dict");
-            demands.add(Demands::check(is_instance, at, "properties", "has an unknown field"));
+            list.add(CheckList::check(is_instance, at, "properties", "has an unknown field"));
         }
-        demands
+        list
     }
 
-    fn left_to_parent(&self, record: Record<'m>, schema: &'m Schema, at: &Place<'m>) -> Demands {
+    fn left_to_parent(&self, record: Record<'m>, schema: &'m Schema, at: &Place<'m>) -> CheckList {
         let object = record.object;
         let quoted = object.properties.iter().filter(|(name, _)| !names::is_nameable(name));
-        let mut demands: Demands = quoted.map(|(name, field)| self.of_field(record, name, field, at)).collect();
+        let mut list: CheckList = quoted.map(|(name, field)| self.of_field(record, name, field, at)).collect();
         if let Some(values) = object.values() {
             let declared: Vec<&str> = object.properties.keys().map(String::as_str).collect();
-            demands.add(at.each_value(&declared, |value| self.asserted(values, value)));
+            list.add(at.each_value(&declared, |value| self.asserted(values, value)));
         }
         let undeclared = object.required.iter().filter(|name| !object.properties.contains_key(*name));
-        demands.add(self.required(undeclared, object, at));
+        list.add(self.required(undeclared, object, at));
         if object.extra == Extra::Shallow {
-            demands.add(self.shallow(object, at));
+            list.add(self.shallow(object, at));
         }
         for constraint in record.constraints.iter().filter(|one| self.of_own(one, schema).is_none()) {
-            demands.add(self.of_constraint(constraint, schema, at));
+            list.add(self.of_constraint(constraint, schema, at));
         }
-        demands
+        list
     }
 
-    /// The server drops a null field, but refuses a null item. Go types decode it as a zero value.
-    pub(super) fn no_null_items(&self, items: &Schema, at: &Place<'m>) -> Demands {
-        if self.dialect == Dialect::BuiltIn || items.nullable || items.default.is_some() || items.types == Types::ALL {
-            return Demands::default();
+    /// The server drops a null field, but refuses a null item.
+    pub(super) fn no_null_items(&self, items: &Schema, at: &Place<'m>) -> CheckList {
+        if self.dialect.has_zero_values() || items.nullable || items.default.is_some() || items.types == Types::ALL {
+            return CheckList::default();
         }
         let has_no_null = crate::kcl::expr::Expr::from(Node::None).binary(Operator::NotIn, at.narrowed());
-        Demands::check(has_no_null, at, "type", "must not hold None")
+        CheckList::check(has_no_null, at, "type", "must not hold None")
             .guarded(&at.expr.given().and(at.is_of(Types::ARRAY)))
     }
 }

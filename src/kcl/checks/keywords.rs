@@ -2,23 +2,24 @@
 
 use serde_json::{Number, Value};
 
-use super::{Checker, Demands, Evidence, Place};
+use super::{check::CheckList, checker::Checker, message::Evidence, place::Place};
 use crate::{
+    base::text,
+    evaluate::re2,
     kcl::{
         defaults,
         expr::{Builtin, Expr, Loop, Node, Operator},
-        support::Helper,
+        helper::Helper,
         types::Form,
     },
-    model::{ANY, Bound, Constraint, Dialect, Format, Measure, Schema, Types},
-    re2, text,
+    model::{ANY, Bound, Constraint, Format, Measure, Schema, Types},
 };
 
 impl<'m> Checker<'m> {
     /// `owner` is the schema that states the constraint.
-    pub(super) fn of_constraint(&self, constraint: &'m Constraint, owner: &'m Schema, at: &Place<'m>) -> Demands {
-        if !constraint.applies_to().overlaps(at.types()) || cannot_fail(constraint, at.declared) {
-            return Demands::default();
+    pub(super) fn of_constraint(&self, constraint: &'m Constraint, owner: &'m Schema, at: &Place<'m>) -> CheckList {
+        if !constraint.applies_to().intersects(at.types()) || cannot_fail(constraint, at.declared) {
+            return CheckList::default();
         }
         let (value, keyword) = (at.narrowed(), constraint.keyword());
         let mut evidence = Evidence::Value(constraint.applies_to());
@@ -27,20 +28,24 @@ impl<'m> Checker<'m> {
             Constraint::Format(Format::Int32) if at.types() == Types::INTEGER => {
                 // The commonest check of all. Importing a helper would cost as much again, as would a longer guard.
                 let fits = Node::Between(i32::MIN.into(), value, i32::MAX.into()).into();
-                return Demands::showing(evidence, fits, at, keyword, &format_test(Format::Int32).1).guarded(&at.expr);
+                return CheckList::showing(evidence, fits, at, keyword, &format_test(Format::Int32).1)
+                    .guarded(&at.expr);
             }
             Constraint::Format(format) => {
                 // These helpers pass what is absent or of another type, which spares the compiler a guard.
                 let (helper, text) = format_test(*format);
-                return Demands::showing(evidence, helper.of([at.expr.bare()]), at, keyword, &text);
+                return CheckList::showing(evidence, helper.of([at.expr.bare()]), at, keyword, &text);
             }
             Constraint::PropertyNames(names) => return at.each_key(|key| self.asserted(names, key)),
             Constraint::AllOf(parts) => return parts.iter().map(|part| self.asserted(part, at)).collect(),
             Constraint::AnyOf(_) | Constraint::OneOf(_) | Constraint::Not(_) => {
                 return self.alternatives(constraint, at);
             }
+            Constraint::Reference(_) | Constraint::Conditional(_) => {
+                return CheckList::unenforced(at.subject(keyword), "it was not folded into its schema");
+            }
             Constraint::Rule(rule) => return self.rule(rule, owner, at),
-            Constraint::Unsupported { reason, .. } => return Demands::unenforced(at.subject(keyword), *reason),
+            Constraint::Unsupported { reason, .. } => return CheckList::unenforced(at.subject(keyword), *reason),
 
             Constraint::Range { bound, limit, exclusive } => {
                 let (operator, words) = comparison(*bound, *exclusive);
@@ -58,11 +63,11 @@ impl<'m> Checker<'m> {
             }
             Constraint::Pattern(pattern) => match re2::for_kcl(pattern) {
                 Ok(translated) => (value.matches(translated), format!("must match {}", text::shortened(pattern, 200))),
-                Err(reason) => return Demands::unenforced(at.subject(keyword), reason),
+                Err(reason) => return CheckList::unenforced(at.subject(keyword), reason),
             },
             Constraint::UniqueItems => {
                 let items = Form::items(at.declared).unwrap_or(&ANY);
-                if !items.secret && !items.types.overlaps(Types::OBJECT | Types::ARRAY) {
+                if !items.secret && !items.types.intersects(Types::OBJECT | Types::ARRAY) {
                     evidence = Evidence::Parts(at.expr.bare());
                 }
                 (unique_items(at, items), "must not hold duplicates".to_owned())
@@ -75,39 +80,36 @@ impl<'m> Checker<'m> {
                 (Builtin::IsUnique.of(all), format!("must not hold two items with the same {}", keys.join(" and ")))
             }
         };
-        Demands::showing(evidence, condition, at, keyword, &text)
+        CheckList::showing(evidence, condition, at, keyword, &text)
             .guarded(&at.expr.given().and(at.is_of(constraint.applies_to())))
     }
 
-    /// The server cuts the fraction off a bound before it compares an integer with it.
     fn limit(&self, limit: &Number, at: &Place<'m>) -> Expr {
-        match limit.as_f64().filter(|n| self.dialect == Dialect::Custom && n.fract() != 0.0) {
-            Some(fractional) => at.is_of(Types::INTEGER).choose(fractional as i64, limit),
+        match self.dialect.limit_for_integers(limit) {
+            Some(whole) => at.is_of(Types::INTEGER).choose(whole, limit),
             None => limit.into(),
         }
     }
 
-    fn enumeration(&self, values: &'m [Value], owner: &Schema, at: &Place<'m>) -> Demands {
+    fn enumeration(&self, values: &'m [Value], owner: &Schema, at: &Place<'m>) -> CheckList {
         let listed: Vec<String> = values.iter().map(|value| text::shortened(&value.to_string(), 60)).collect();
         let text = format!("must be one of {}", text::some_of(&listed, 12));
-        let mut demands = Demands::default();
-        // The server refuses null wherever there is an enum, even one that lists it.
-        if self.dialect == Dialect::Custom && owner.nullable {
-            demands.add(Demands::check(at.expr.binary(Operator::Ne, Node::None), at, "enum", &text));
+        let mut list = CheckList::default();
+        if self.dialect.enum_refuses_null() && owner.nullable {
+            list.add(CheckList::check(at.expr.binary(Operator::Ne, Node::None), at, "enum", &text));
         }
         if Form::of(at.declared) != Form::Literals || at.declared.enumeration() != Some(values) {
             let holds_objects = values.iter().any(|value| value.is_object() || value.is_array());
             let value = if holds_objects { defaults::plain(at.expr.clone(), at.declared) } else { at.expr.clone() };
-            // Go cannot tell an empty string from an absent one.
-            let empty = (self.dialect == Dialect::BuiltIn && at.types() == Types::STRING).then(|| Value::from(""));
+            let empty = (self.dialect.has_zero_values() && at.types() == Types::STRING).then(|| Value::from(""));
             let empty = empty.filter(|empty| !values.contains(empty));
             let is_listed =
                 value.binary(Operator::In, Expr::list(values.iter().filter(|value| !value.is_null()).chain(&empty)));
-            demands.add(
-                Demands::showing(Evidence::Value(Types::ALL), is_listed, at, "enum", &text).guarded(&at.expr.given()),
+            list.add(
+                CheckList::showing(Evidence::Value(Types::ALL), is_listed, at, "enum", &text).guarded(&at.expr.given()),
             );
         }
-        demands
+        list
     }
 }
 
@@ -149,7 +151,7 @@ fn multiple_of(at: &Place, factor: &Number) -> Expr {
         Some(whole) if !at.types().contains(Types::NUMBER) => {
             at.narrowed().binary(Operator::Modulo, whole).binary(Operator::Eq, 0)
         }
-        _ => Helper("is_multiple").of([at.expr.clone(), factor.into()]),
+        _ => Helper::IsMultiple.of([at.expr.clone(), factor.into()]),
     }
 }
 
@@ -180,7 +182,7 @@ fn unique_items(at: &Place, items: &Schema) -> Expr {
         Types::STRING | Types::INTEGER | Types::BOOLEAN if items.default.is_none() => {
             Builtin::IsUnique.of(at.narrowed())
         }
-        _ => Helper("is_unique").of([defaults::plain_each(at.expr.clone(), items)]),
+        _ => Helper::IsUnique.of([defaults::plain_each(at.expr.clone(), items)]),
     }
 }
 
@@ -199,33 +201,33 @@ fn list_keys(at: &Place, keys: &[String]) -> (Expr, bool) {
 
 pub fn format_test(format: Format) -> (Helper, String) {
     let helper = match format {
-        Format::Int32 => return (Helper("is_int32"), "must fit in 32 bits".to_owned()),
-        Format::Quantity => return (Helper("is_quantity"), "must be a quantity, such as 500m or 2Gi".to_owned()),
-        Format::GoBytes => "is_base64",
-        Format::GoTime => "is_rfc3339",
-        Format::BsonObjectId => "is_bson_object_id",
-        Format::Byte => "is_byte",
-        Format::Cidr => "is_cidr",
-        Format::CreditCard => "is_credit_card",
-        Format::Date => "is_date",
-        Format::DateTime => "is_date_time",
-        Format::Duration => "is_duration",
-        Format::Email => "is_email",
-        Format::HexColor => "is_hex_color",
-        Format::Hostname => "is_hostname",
-        Format::Ipv4 => "is_ipv4",
-        Format::Ipv6 => "is_ipv6",
-        Format::Isbn => "is_isbn",
-        Format::Isbn10 => "is_isbn10",
-        Format::Isbn13 => "is_isbn13",
-        Format::Mac => "is_mac",
-        Format::RgbColor => "is_rgb_color",
-        Format::Ssn => "is_ssn",
-        Format::Uri => "is_uri",
-        Format::Uuid => "is_uuid",
-        Format::Uuid3 => "is_uuid3",
-        Format::Uuid4 => "is_uuid4",
-        Format::Uuid5 => "is_uuid5",
+        Format::Int32 => return (Helper::IsInt32, "must fit in 32 bits".to_owned()),
+        Format::Quantity => return (Helper::IsQuantity, "must be a quantity, such as 500m or 2Gi".to_owned()),
+        Format::GoBytes => Helper::IsBase64,
+        Format::GoTime => Helper::IsRfc3339,
+        Format::BsonObjectId => Helper::IsBsonObjectId,
+        Format::Byte => Helper::IsByte,
+        Format::Cidr => Helper::IsCidr,
+        Format::CreditCard => Helper::IsCreditCard,
+        Format::Date => Helper::IsDate,
+        Format::DateTime => Helper::IsDateTime,
+        Format::Duration => Helper::IsDuration,
+        Format::Email => Helper::IsEmail,
+        Format::HexColor => Helper::IsHexColor,
+        Format::Hostname => Helper::IsHostname,
+        Format::Ipv4 => Helper::IsIpv4,
+        Format::Ipv6 => Helper::IsIpv6,
+        Format::Isbn => Helper::IsIsbn,
+        Format::Isbn10 => Helper::IsIsbn10,
+        Format::Isbn13 => Helper::IsIsbn13,
+        Format::Mac => Helper::IsMac,
+        Format::RgbColor => Helper::IsRgbColor,
+        Format::Ssn => Helper::IsSsn,
+        Format::Uri => Helper::IsUri,
+        Format::Uuid => Helper::IsUuid,
+        Format::Uuid3 => Helper::IsUuid3,
+        Format::Uuid4 => Helper::IsUuid4,
+        Format::Uuid5 => Helper::IsUuid5,
     };
-    (Helper(helper), format!("must be a valid {}", format.name()))
+    (helper, format!("must be a valid {}", format.name()))
 }

@@ -1,10 +1,10 @@
 //! What a failed check says.
 
-use super::{Check, Place};
-use crate::{
-    kcl::expr::{Expr, Loop, Node},
-    model::Types,
+use super::{
+    check::{Check, CheckList},
+    place::Place,
 };
+use crate::{kcl::expr::Expr, model::Types};
 
 /// What a message shows of the offending value.
 pub enum Evidence {
@@ -20,14 +20,14 @@ pub enum Evidence {
 impl Place<'_> {
     /// `text` with the path before it and the evidence after it.
     pub fn message(&self, text: &str, evidence: Evidence) -> Expr {
-        let text = if self.path.is_empty() { text.to_owned() } else { format!("{}: {text}", self.path) };
+        let text = if self.path.is_empty() { text.to_owned() } else { format!("{:#}: {text}", self.path) };
         let shown = match evidence {
             Evidence::Measure(measure) => Some((", got {}", measure)),
             _ if self.is_secret => None,
             Evidence::Parts(parts) => Some((", got {}", parts)),
             Evidence::Value(types) => match types & self.types() {
                 Types::STRING => Some((", got '{}'", self.expr.bare())),
-                types => (!types.overlaps(Types::ARRAY | Types::OBJECT)).then(|| (", got {}", self.expr.bare())),
+                types => (!types.intersects(Types::ARRAY | Types::OBJECT)).then(|| (", got {}", self.expr.bare())),
             },
             Evidence::Nothing => None,
         };
@@ -40,28 +40,16 @@ impl Place<'_> {
     }
 }
 
-impl Check {
-    /// The check for all the values of a loop. A message that names the loop's variables keeps its own way to them.
-    pub(super) fn within(&mut self, mut each: Loop, quantified: Expr) {
-        if !matches!(self.message.node(), Node::Str(_)) {
-            if self.search.is_empty() {
-                each.filter = each.filter.and(!self.condition.clone());
-            }
-            self.search.insert(0, each);
-        }
-        self.condition = quantified;
+impl CheckList {
+    pub fn check(condition: Expr, at: &Place, keyword: &str, text: &str) -> Self {
+        Self::showing(Evidence::Nothing, condition, at, keyword, text)
     }
 
-    /// KCL evaluates a message whenever the guard holds. So where finding the offender takes a loop, the guard is
-    /// the failure itself.
-    pub fn with_lazy_message(self) -> Self {
-        let message = match self.message.node() {
-            _ if !self.search.is_empty() => Expr::from(Node::Collect(self.search, self.message)).index(0),
-            Node::Method(_, _, shown) if shown.iter().any(|one| matches!(one.node(), Node::Collect(..))) => {
-                self.message
-            }
-            _ => return self,
-        };
-        Self { condition: false.into(), guard: self.guard.and(!self.condition), message, search: Vec::new(), ..self }
+    pub fn showing(evidence: Evidence, condition: Expr, at: &Place, keyword: &str, text: &str) -> Self {
+        if condition.is(true) {
+            return Self::default();
+        }
+        let (message, subject) = (at.message(&format!("{text} ({keyword})"), evidence), at.subject(keyword));
+        Self::of(Check { condition, guard: true.into(), message, search: Vec::new(), subject })
     }
 }

@@ -1,12 +1,13 @@
 //! A value that checks speak of: how to name it, and what its KCL type guarantees.
 
-use super::{Checker, Demands, Subject, What};
+use super::check::{CheckList, Subject, What};
 use crate::{
+    base::path::{FieldPath, Segment},
     kcl::{
         defaults,
         expr::{Builtin, Expr, Loop, Node, Operator, Quantifier},
+        helper::Helper,
         names,
-        support::Helper,
         types::{Form, Record},
     },
     model::{ANY, Dialect, Model, Schema, Types},
@@ -18,7 +19,7 @@ static STRING: Schema = Schema::of(Types::STRING);
 pub struct Place<'m> {
     pub expr: Expr,
     /// For messages.
-    pub path: String,
+    pub path: FieldPath<'static>,
     /// The schema that gave the value its KCL type.
     pub declared: &'m Schema,
     pub model: &'m Model,
@@ -34,14 +35,12 @@ pub struct Place<'m> {
 }
 
 impl<'m> Place<'m> {
-    /// The instance whose check block is being written.
-    pub fn this(declared: &'m Schema, checker: &Checker<'m>) -> Self {
-        let (model, dialect, in_kind) = (checker.model, checker.dialect, checker.kind.is_some());
-        let (expr, path, is_secret) = (Node::This.into(), String::new(), declared.secret);
+    pub fn this(declared: &'m Schema, model: &'m Model, dialect: Dialect, in_kind: bool) -> Self {
+        let (expr, path, is_secret) = (Node::This.into(), FieldPath::default(), declared.secret);
         Self { expr, path, declared, model, is_secret, key: None, dialect, in_kind, loops: 0 }
     }
 
-    fn inner(&self, expr: Expr, path: String, schema: &'m Schema) -> Self {
+    fn inner(&self, expr: Expr, path: FieldPath<'static>, schema: &'m Schema) -> Self {
         let declared = if Form::of(schema) == Form::Untyped { &ANY } else { schema };
         Self { expr, path, declared, is_secret: self.is_secret || schema.secret, key: self.key.clone(), ..*self }
     }
@@ -84,7 +83,7 @@ impl<'m> Place<'m> {
             (Types::BOOLEAN, "bool"),
             (Types::ARRAY, "list"),
         ];
-        if types.contains(self.types()) || !types.overlaps(self.types()) {
+        if types.contains(self.types()) || !types.intersects(self.types()) {
             return types.contains(self.types()).into();
         }
         // An object's type is `dict` or the name of any schema, so objects are told by what they are not.
@@ -103,7 +102,7 @@ impl<'m> Place<'m> {
     /// and then fills in a default.
     pub fn is_present(&self) -> Expr {
         match (&self.declared.default, self.keeps_null()) {
-            (Some(_), _) if self.dialect != Dialect::Plain => true.into(),
+            (Some(_), _) if self.dialect.fills_in_defaults() => true.into(),
             (_, true) => self.expr.defined(),
             (_, false) => self.expr.given(),
         }
@@ -115,9 +114,9 @@ impl<'m> Place<'m> {
 
     /// A field of the value, which is an object.
     pub fn field(&self, name: &str) -> Self {
-        let path = if self.path.is_empty() { name.to_owned() } else { format!("{}.{name}", self.path) };
+        let path = self.path.child(name.to_owned());
         if name == "name" && self.in_kind && self.expr == Expr::name("metadata") {
-            return self.inner(Helper("name_of").of([self.expr.clone()]), path, &STRING);
+            return self.inner(Helper::NameOf.of([self.expr.clone()]), path, &STRING);
         }
         let Some(record) = self.record() else {
             return self.inner(self.narrowed().index(name), path, Form::values(self.declared).unwrap_or(&ANY));
@@ -133,7 +132,7 @@ impl<'m> Place<'m> {
     pub fn defaulted_field(&self, name: &str) -> Self {
         let field = self.field(name);
         let stated = self.record().and_then(|record| record.object.properties.get(name));
-        match stated.filter(|_| self.dialect != Dialect::Plain) {
+        match stated.filter(|_| self.dialect.fills_in_defaults()) {
             Some(schema) => Self { expr: defaults::or_default(field.expr.clone(), schema), ..field },
             None => field,
         }
@@ -143,17 +142,17 @@ impl<'m> Place<'m> {
     pub fn keys(&self) -> Expr {
         let values = self.model.object(self.declared).and_then(|object| object.values());
         let keeps_null = self.element("", values).keeps_null();
-        Helper("keys").of([self.expr.bare(), keeps_null.into()])
+        Helper::Keys.of([self.expr.bare(), keeps_null.into()])
     }
 
-    pub fn each_item(&self, demand: impl FnOnce(&Self) -> Demands) -> Demands {
+    pub fn each_item(&self, demand: impl FnOnce(&Self) -> CheckList) -> CheckList {
         let item = self.element("_item", Form::items(self.declared));
         let each = Loop::new(&[&self.variable("_item")], self.narrowed(), true.into());
         self.within(demand(&item), each, Types::ARRAY)
     }
 
     /// The values under all keys but `except`.
-    pub fn each_value(&self, except: &[&str], demand: impl FnOnce(&Self) -> Demands) -> Demands {
+    pub fn each_value(&self, except: &[&str], demand: impl FnOnce(&Self) -> CheckList) -> CheckList {
         let key = self.variable("_key");
         let value = Self { key: Some(Expr::name(&key)), ..self.element("_value", Form::values(self.declared)) };
         let mut each = Loop::new(&[&key, &self.variable("_value")], self.narrowed(), true.into());
@@ -165,14 +164,14 @@ impl<'m> Place<'m> {
         self.within(demand(&value), each, Types::OBJECT)
     }
 
-    pub fn each_key(&self, demand: impl FnOnce(&Self) -> Demands) -> Demands {
-        let path = format!("{} keys", self.path).trim_start().into();
+    pub fn each_key(&self, demand: impl FnOnce(&Self) -> CheckList) -> CheckList {
+        let path = self.path.child(Segment::Keys);
         let key = Self { path, is_secret: false, ..self.element("_key", Some(&STRING)) };
         self.within(demand(&key), Loop::new(&[&self.variable("_key")], self.keys(), true.into()), Types::OBJECT)
     }
 
     pub fn element(&self, variable: &str, declared: Option<&'m Schema>) -> Self {
-        let (name, path) = (Expr::name(&self.variable(variable)), format!("{}[*]", self.path));
+        let (name, path) = (Expr::name(&self.variable(variable)), self.path.child(Segment::Items));
         Self { loops: self.loops + 1, ..self.inner(name, path, declared.unwrap_or(&ANY)) }
     }
 
@@ -180,12 +179,12 @@ impl<'m> Place<'m> {
         if self.loops == 0 { name.to_owned() } else { format!("{name}{}", self.loops + 1) }
     }
 
-    fn within(&self, mut demands: Demands, each: Loop, container: Types) -> Demands {
-        for check in &mut demands.checks {
+    fn within(&self, mut list: CheckList, each: Loop, container: Types) -> CheckList {
+        for check in &mut list.checks {
             let filter = each.filter.and(std::mem::replace(&mut check.guard, true.into()));
             let each = Loop { filter, ..each.clone() };
             check.within(each.clone(), each.quantify(Quantifier::All, check.condition.clone()));
         }
-        demands.guarded(&self.expr.given().and(self.is_of(container)))
+        list.guarded(&self.expr.given().and(self.is_of(container)))
     }
 }

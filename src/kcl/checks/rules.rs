@@ -1,28 +1,33 @@
 //! A CEL rule as a check.
 
-use super::{Check, Checker, Demands, Evidence, Note, Place, Subject, What};
+use super::{
+    check::{Check, CheckList, Note, Subject, What},
+    checker::Checker,
+    message::Evidence,
+    place::Place,
+};
 use crate::{
+    base::text,
     kcl::{
-        Checks,
-        cel::Refusal,
+        cel::{self, Refusal},
         expr::{Expr, Node, Operator},
+        options::Checks,
     },
     model::{Object, Rule, Schema},
-    text,
 };
 
 impl<'m> Checker<'m> {
-    pub(super) fn rule(&self, rule: &Rule, owner: &'m Schema, at: &Place<'m>) -> Demands {
+    pub(super) fn rule(&self, rule: &Rule, owner: &'m Schema, at: &Place<'m>) -> CheckList {
         if self.level != Checks::All {
-            return Demands::default();
+            return CheckList::default();
         }
         let subject = Subject { path: at.path.clone(), what: What::Rule(rule.rule.clone()) };
-        let translation = match self.rules.translate(rule, &at.expr, owner, self.model, self.kind) {
+        let translation = match cel::translate(self.rules, rule, &at.expr, owner, self.model, self.kind) {
             Ok(translation) => translation,
-            Err(Refusal::OnUpdate) => return Demands { checks: Vec::new(), notes: vec![Note::OnUpdate(subject)] },
-            Err(Refusal::Untranslatable(reason)) => return Demands::unenforced(subject, reason),
+            Err(Refusal::OnUpdate) => return CheckList { checks: Vec::new(), notes: vec![Note::OnUpdate(subject)] },
+            Err(Refusal::Untranslatable(reason)) => return CheckList::unenforced(subject, reason),
         };
-        let prefix = Expr::from(if at.path.is_empty() { String::new() } else { format!("{}: ", at.path) }.as_str());
+        let prefix = Expr::from(if at.path.is_empty() { String::new() } else { format!("{:#}: ", at.path) }.as_str());
         let stated = rule.message.as_deref().map(str::trim).filter(|message| !message.is_empty());
         let constant = stated.map_or_else(|| format!("failed rule: {}", text::one_line(&rule.rule)), str::to_owned);
         let mut message = at.message(&constant, Evidence::Value(owner.types));
@@ -36,32 +41,32 @@ impl<'m> Checker<'m> {
         let guard = [at.expr.given(), at.is_of(owner.types), translation.guard].into_iter();
         let given = at.expr.given();
         let guard = Expr::all(guard.chain(is_complete.iter().map(|check| check.holds().assuming(&given))));
-        Demands::of(Check { condition: translation.holds, guard, message, search: Vec::new(), subject })
+        CheckList::of(Check { condition: translation.holds, guard, message, search: Vec::new(), subject })
     }
 
     /// KCL looks for required attributes last of all. A rule waits for those that it reads, or it would take the blame.
-    fn has_fields(&self, fields: &[&Schema], schema: &'m Schema, at: &Place<'m>) -> Demands {
-        let mut demands = Demands::default();
+    fn has_fields(&self, fields: &[&Schema], schema: &'m Schema, at: &Place<'m>) -> CheckList {
+        let mut list = CheckList::default();
         if !schema.children().any(|child| holds_any(child, fields)) {
-            return demands;
+            return list;
         }
         let properties = schema.inline().into_iter().flat_map(|object| &object.properties);
         for (name, field) in properties.filter(|(_, field)| holds_any(field, fields)) {
             let at = at.field(name);
             if fields.iter().any(|one| std::ptr::eq(*one, field)) {
-                demands.add(Demands::check(at.expr.given(), &at, "required", "must be set"));
+                list.add(CheckList::check(at.expr.given(), &at, "required", "must be set"));
             }
-            demands.add(self.has_fields(fields, field, &at));
+            list.add(self.has_fields(fields, field, &at));
         }
         // One condition for all the fields, so that a list is walked once.
-        let joined = Expr::all(demands.checks.iter().map(Check::holds));
-        let mut demands = Demands::check(joined, at, "required", "must be set").guarded(&at.expr.given());
+        let joined = Expr::all(list.checks.iter().map(Check::holds));
+        let mut list = CheckList::check(joined, at, "required", "must be set").guarded(&at.expr.given());
         if let Some(items) = schema.items.as_deref() {
-            demands.add(at.each_item(|item| self.has_fields(fields, items, item)));
+            list.add(at.each_item(|item| self.has_fields(fields, items, item)));
         } else if let Some(values) = schema.inline().and_then(Object::values) {
-            demands.add(at.each_value(&[], |value| self.has_fields(fields, values, value)));
+            list.add(at.each_value(&[], |value| self.has_fields(fields, values, value)));
         }
-        demands
+        list
     }
 }
 

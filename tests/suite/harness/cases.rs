@@ -1,4 +1,4 @@
-//! The cases in `tests/cases`, each as a CRD with objects.
+//! The cases in `tests/cases`, each as a CRD or a definition, with objects.
 
 use indexmap::IndexMap;
 use serde::Deserialize;
@@ -30,24 +30,47 @@ pub struct Case {
     /// Rules on the root of the object.
     #[serde(default)]
     root_rules: Vec<Value>,
+    /// Outside CRDs, what the schema refers to.
+    #[serde(default)]
+    definitions: serde_json::Map<String, Value>,
     #[serde(skip)]
     group: String,
+    #[serde(skip)]
+    dialect: Dialect,
 }
 
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Dialect {
+    #[default]
+    Custom,
+    BuiltIn,
+    Plain,
+}
+
+/// Those that hold CRDs, which a server can judge.
 pub const FILES: [&str; 4] = ["keywords", "formats", "cel", "roots"];
 
 pub fn load(file: &str) -> Vec<Case> {
     let text = std::fs::read_to_string(format!("{REPOSITORY}/tests/cases/{file}.yaml")).unwrap();
     let cases: Vec<Case> = serde_json::from_value(super::yaml(&text)).unwrap();
-    cases
-        .into_iter()
-        .enumerate()
-        .map(|(index, case)| Case { group: format!("{file}{index}.example"), ..case })
-        .collect()
+    let (dialect, domain) = match file {
+        "built_in" => (Dialect::BuiltIn, ""),
+        "plain" => (Dialect::Plain, ""),
+        _ => (Dialect::Custom, ".example"),
+    };
+    let case = |(index, case)| Case { group: format!("{file}{index}{domain}"), dialect, ..case };
+    cases.into_iter().enumerate().map(case).collect()
+}
+
+pub fn spec(cases: &[Case]) -> Value {
+    match cases[0].dialect {
+        Dialect::Custom => json!({"kind": "List", "items": cases.iter().map(Case::crd).collect::<Vec<_>>()}),
+        _ => json!({"definitions": cases.iter().flat_map(Case::definitions).collect::<serde_json::Map<_, _>>()}),
+    }
 }
 
 pub fn module(cases: &[Case], flags: &str) -> Project {
-    Project::with_module(json!({"kind": "List", "items": cases.iter().map(Case::crd).collect::<Vec<_>>()}), flags)
+    Project::with_module(spec(cases), flags)
 }
 
 impl Case {
@@ -66,7 +89,21 @@ impl Case {
         crd
     }
 
+    /// The name of its definition, outside CRDs.
+    pub fn id(&self) -> String {
+        format!("{}.{}.v1.Sample", if self.dialect == Dialect::BuiltIn { "io.k8s.api" } else { "acme" }, self.group)
+    }
+
+    fn definitions(&self) -> impl Iterator<Item = (String, Value)> {
+        let sample = json!({"type": "object", "properties": {"value": self.schema}});
+        self.definitions.clone().into_iter().chain([(self.id(), sample)])
+    }
+
     pub fn object(&self, value: &Value) -> (String, Value) {
+        if self.dialect != Dialect::Custom {
+            let folder = if self.dialect == Dialect::BuiltIn { "api." } else { "" };
+            return (format!("m.{folder}{}.v1.Sample", self.group), json!({"value": value}));
+        }
         let api_version = format!("{}/v1", self.group);
         let mut object = json!({"apiVersion": api_version, "kind": "Sample", "metadata": {"name": "sample"}});
         let fields = if self.root.is_some() { value.clone() } else { json!({"spec": {"value": value}}) };

@@ -104,9 +104,12 @@ pub fn installed(programs: &[&str]) -> bool {
         programs.iter().filter(|name| !std::env::split_paths(&path).any(|dir| dir.join(name).is_file())).collect();
     if !missing.is_empty() {
         assert!(std::env::var_os("CI").is_none(), "CI must install {missing:?}");
-        // Written directly, since the test runner hides what passing tests print.
         let notice = format!("SKIPPED {}: needs {missing:?}\n", std::thread::current().name().unwrap());
+        // Written directly, since the test runner hides what passing tests print. `make test` ends with the file.
         std::io::stderr().write_all(notice.as_bytes()).unwrap();
+        if let Some(list) = std::env::var_os("SKIPPED") {
+            fs::File::options().create(true).append(true).open(list).unwrap().write_all(notice.as_bytes()).unwrap();
+        }
     }
     missing.is_empty()
 }
@@ -250,4 +253,14 @@ fn instantiations(objects: &[(String, Value)]) -> Vec<String> {
 
 fn instances(outputs: Vec<Result<Value, String>>) -> Vec<Result<Value, String>> {
     outputs.into_iter().map(|output| output.map(|all| all["x"].clone())).collect()
+}
+
+/// Compares a text with its copy in `tests/golden/text`, or rewrites that under `BLESS=1`.
+pub fn snapshot(name: &str, text: &str) {
+    let path = Path::new(REPOSITORY).join("tests/golden/text").join(name);
+    if std::env::var_os("BLESS").is_some() {
+        fs::write(&path, text).unwrap();
+    }
+    let kept = fs::read_to_string(path).unwrap_or_default();
+    assert!(kept == text, "{name} differs: run `BLESS=1 make test`, and review the change\n{text}");
 }

@@ -8,6 +8,8 @@ use super::{
 };
 
 pub const PASSWORD: &str = "s3cret-pass";
+/// The user `ci` with that password.
+const HTPASSWD: &str = "ci:$2y$05$y29d7DTqVo.viGuXPo5yXONKhGzWD.SmO8B56rRMzx1L8LhVd/.v.";
 
 pub struct Registry {
     pub address: String,
@@ -29,10 +31,8 @@ impl Registry {
     pub fn secured(project: &Project) -> Self {
         let request = "openssl req -x509 -newkey rsa:2048 -nodes -days 2";
         let extensions = "-addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE";
-        shell(
-            project,
-            &format!("htpasswd -Bbc htpasswd ci {PASSWORD}; {request} -subj /CN=test-ca -keyout ca.key -out ca.pem"),
-        );
+        project.write("htpasswd", HTPASSWD);
+        shell(project, &format!("{request} -subj /CN=test-ca -keyout ca.key -out ca.pem"));
         shell(
             project,
             &format!("{request} -subj /CN=registry -CA ca.pem -CAkey ca.key {extensions} -keyout tls.key -out tls.pem"),

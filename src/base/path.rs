@@ -1,0 +1,83 @@
+//! The way from the top of an object or a schema to something inside it.
+
+use std::{borrow::Cow, fmt};
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Segment<'a> {
+    Field(Cow<'a, str>),
+    Index(usize),
+    /// Each item of a list.
+    Items,
+    /// Each value of a map.
+    Values,
+    /// Each key of a map.
+    Keys,
+}
+
+/// Spelled `spec.ports[].name`, with `{}` for a map's values. The alternate form, `{:#}`, has `[*]` for both.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub struct FieldPath<'a>(pub Vec<Segment<'a>>);
+
+impl<'a> From<&'a str> for Segment<'a> {
+    fn from(name: &'a str) -> Self {
+        Self::Field(name.into())
+    }
+}
+
+impl From<String> for Segment<'_> {
+    fn from(name: String) -> Self {
+        Self::Field(name.into())
+    }
+}
+
+impl<'a> FieldPath<'a> {
+    pub fn of<S: Into<Segment<'a>>>(segments: impl IntoIterator<Item = S>) -> Self {
+        Self(segments.into_iter().map(Into::into).collect())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn child(&self, segment: impl Into<Segment<'a>>) -> Self {
+        Self(self.0.iter().cloned().chain([segment.into()]).collect())
+    }
+
+    pub fn join(&self, rest: &Self) -> Self {
+        Self([&self.0[..], &rest.0].concat())
+    }
+
+    pub fn to_static(&self) -> FieldPath<'static> {
+        let owned = |segment: &Segment| match segment {
+            Segment::Field(name) => name.to_string().into(),
+            Segment::Index(index) => Segment::Index(*index),
+            Segment::Items => Segment::Items,
+            Segment::Values => Segment::Values,
+            Segment::Keys => Segment::Keys,
+        };
+        FieldPath(self.0.iter().map(owned).collect())
+    }
+
+    /// The same as a JSON pointer, for people: nothing is escaped.
+    pub fn pointer(&self) -> String {
+        let step = |segment: &Segment| match segment {
+            Segment::Field(name) => format!("/{name}"),
+            Segment::Index(index) => format!("/{index}"),
+            Segment::Items | Segment::Values | Segment::Keys => "/*".to_owned(),
+        };
+        self.0.iter().map(step).collect()
+    }
+}
+
+impl fmt::Display for FieldPath<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().enumerate().try_for_each(|(at, segment)| match segment {
+            Segment::Field(name) => f.write_str(if at > 0 { "." } else { "" }).and(f.write_str(name)),
+            Segment::Index(index) => write!(f, "[{index}]"),
+            Segment::Items | Segment::Values if f.alternate() => f.write_str("[*]"),
+            Segment::Items => f.write_str("[]"),
+            Segment::Values => f.write_str("{}"),
+            Segment::Keys => f.write_str(if at > 0 { " keys" } else { "keys" }),
+        })
+    }
+}

@@ -1,0 +1,166 @@
+//! Pairs the kinds of two sides, and gathers what differs.
+
+use std::collections::BTreeSet;
+
+use indexmap::IndexMap;
+
+use super::{
+    change::{Category, Severity},
+    comparison::{Change, Comparison, Finding, KindChange, Location, Manifests, Replacement},
+    graph::Graph,
+    manifests,
+    shapes::{self, DefinedSchema, Pair, Scope},
+    side::Side,
+};
+use crate::{
+    base::{
+        path::{FieldPath, Segment},
+        text,
+    },
+    model::{Definition, Dialect, Gvk, Manifest, Model, Stability},
+};
+
+pub fn compare<'m>(old: &'m Side<'m>, new: &'m Side<'m>, scope: Scope, objects: Option<&[Manifest]>) -> Comparison {
+    let by_definition = old.subjects.values().chain(new.subjects.values()).all(|one| one.kind().is_none());
+    let mut comparison =
+        Comparison { from: old.label.clone(), to: new.label.clone(), by_definition, ..Comparison::default() };
+    let (mut names, mut roots) = (Vec::new(), Vec::new());
+    for (name, &before) in &old.subjects {
+        let Some(&after) = new.subjects.get(name) else {
+            let replacement = replacement(old, new, before, scope);
+            comparison
+                .kinds_removed
+                .push(KindChange { replacement, ..kind_change("removed", name, before, Severity::Breaking) });
+            continue;
+        };
+        if let Some(notice) = shapes::new_deprecation(&before.schema, &after.schema).filter(|_| !by_definition) {
+            comparison
+                .kinds_deprecated
+                .push(KindChange { notice: Some(notice), ..kind_change("deprecated", name, after, Severity::Warning) });
+        }
+        names.push(name.as_str());
+        roots.push(root_pair(before, after));
+    }
+    comparison.kinds_removed.sort_by_key(|one| std::cmp::Reverse(one.stability));
+    let added = new.subjects.iter().filter(|(name, _)| !old.subjects.contains_key(*name));
+    comparison.kinds_added = added.map(|(name, one)| kind_change("added", name, one, Severity::Safe)).collect();
+
+    let graph = Graph::new(old, new, scope, roots, by_definition);
+    let (changes, is_complete) = gather(&graph, &names, new);
+    comparison.paths_truncated = !is_complete;
+    for change in changes {
+        match change.change {
+            Category::Renamed => comparison.schemas_renamed.push(change),
+            Category::Deprecated => comparison.fields_deprecated.push(change),
+            _ => comparison.changes.push(change),
+        }
+    }
+    comparison.manifests = objects.map(|objects| judge(objects, &graph, &names, &comparison, old.model));
+    comparison
+}
+
+fn root_pair<'m>(old: &'m Definition, new: &'m Definition) -> Pair<'m> {
+    let [old, new] = [old, new].map(|owner| DefinedSchema { schema: &owner.schema, owner });
+    Pair { old, new, is_root: true }
+}
+
+fn kind_change(what: &str, name: &str, definition: &Definition, severity: Severity) -> KindChange {
+    KindChange {
+        id: text::one_word(&format!("kind-{what}:{name}")),
+        kind: name.to_owned(),
+        severity,
+        stability: definition.gvk.as_ref().map_or(Stability::Stable, Gvk::stability),
+        notice: None,
+        replacement: None,
+    }
+}
+
+fn replacement<'m>(old: &'m Side<'m>, new: &'m Side<'m>, gone: &'m Definition, scope: Scope) -> Option<Replacement> {
+    let found = new.replacement(gone).filter(|found| found.gvk.is_some() || !old.subjects.contains_key(&*found.id))?;
+    let kind = found.kind().map_or_else(|| found.id.to_string(), Gvk::to_string);
+    let (mut changes, _) = gather(&Graph::new(old, new, scope, vec![root_pair(gone, found)], false), &[&kind], new);
+    changes.retain(|change| change.change != Category::Renamed);
+    let api_version = found.kind().map(Gvk::api_version);
+    Some(Replacement {
+        kind,
+        api_version,
+        drop_in: changes.iter().all(|change| change.severity != Severity::Breaking),
+        changes,
+    })
+}
+
+/// Each change once, with all the places that it reaches, the gravest first.
+fn gather(graph: &Graph, roots: &[&str], new: &Side) -> (Vec<Change>, bool) {
+    let (mut changes, mut is_complete) = (IndexMap::<&str, Change>::new(), true);
+    for (root, kind) in roots.iter().enumerate() {
+        let owner = graph.nodes[root].pair.new.owner;
+        let short_kind = owner.kind().map_or_else(|| owner.id.to_string(), |gvk| gvk.kind.clone());
+        is_complete &= graph.walk(root, |node, entry, path| {
+            let (difference, owner) = (&entry.difference, node.pair.new.owner);
+            let change = changes.entry(&entry.id).or_insert_with(|| Change {
+                id: entry.id.clone(),
+                change: difference.category,
+                severity: difference.severity,
+                message: difference.message.clone(),
+                old: difference.old.clone(),
+                new: difference.new.clone(),
+                schema: (owner.dialect != Dialect::Custom).then(|| (new.name_of)(owner)),
+                at: Vec::new(),
+            });
+            if difference.severity < change.severity {
+                (change.severity, change.message) = (difference.severity, difference.message.clone());
+            }
+            // Advice follows a semicolon, and must hold wherever the change does.
+            if difference.category == Category::Removed && difference.message != change.message {
+                change.message.truncate(change.message.find(';').unwrap_or(change.message.len()));
+            }
+            change.at.push(Location {
+                kind: (*kind).to_owned(),
+                path: path.to_string(),
+                short_kind: short_kind.clone(),
+                last_field: last_field(&path),
+            });
+        });
+    }
+    let mut changes: Vec<Change> = changes.into_values().collect();
+    changes.iter_mut().for_each(|change| change.at.sort());
+    changes.sort_by(|a, b| (a.severity, a.change, &a.id).cmp(&(b.severity, b.change, &b.id)));
+    (changes, is_complete)
+}
+
+fn last_field(path: &FieldPath) -> String {
+    let start = path.0.iter().rposition(|segment| matches!(segment, Segment::Field(_))).unwrap_or(0);
+    FieldPath(path.0[start..].to_vec()).to_string()
+}
+
+fn judge(objects: &[Manifest], graph: &Graph, roots: &[&str], comparison: &Comparison, old: &Model) -> Manifests {
+    let (known, mut unknown, mut findings) = (old.kinds(), BTreeSet::new(), Vec::new());
+    for object in objects {
+        let (kind, name) = (object.gvk.to_string(), object.name());
+        let mut found = |change_id: &str, severity, path: &str, message: String| {
+            findings.push(Finding {
+                id: text::one_word(&format!("{change_id}@{}/{name}", object.gvk.kind)),
+                change_id: change_id.to_owned(),
+                severity,
+                file: object.file.to_string(),
+                line: object.line,
+                kind: kind.clone(),
+                name: name.clone(),
+                path: path.to_owned(),
+                message,
+            });
+        };
+        for change in
+            comparison.kinds_removed.iter().chain(&comparison.kinds_deprecated).filter(|change| change.kind == kind)
+        {
+            found(&change.id, change.severity, "", change.message());
+        }
+        if let Ok(root) = roots.binary_search(&kind.as_str()) {
+            manifests::touched(graph, root, &object.value, &FieldPath::default(), &mut |entry, severity, path| {
+                found(&entry.id, severity, &path.to_string(), entry.difference.message.clone());
+            });
+        }
+        unknown.extend((!known.contains_key(&object.gvk)).then_some(kind));
+    }
+    Manifests { objects: objects.len(), unknown_kinds: unknown.into_iter().collect(), findings }
+}

@@ -1,0 +1,165 @@
+//! The result of comparing two sources. The serialised form is a promise: see `docs/diff.md`.
+
+use serde::Serialize;
+
+use super::change::{Category, Severity};
+use crate::model::Stability;
+
+#[derive(Debug, Default, Serialize)]
+pub struct Comparison {
+    pub from: String,
+    pub to: String,
+    pub summary: Summary,
+    pub kinds_removed: Vec<KindChange>,
+    pub kinds_added: Vec<KindChange>,
+    pub kinds_deprecated: Vec<KindChange>,
+    pub changes: Vec<Change>,
+    pub fields_deprecated: Vec<Change>,
+    pub schemas_renamed: Vec<Change>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub manifests: Option<Manifests>,
+    /// Whether some kind reaches a change by more paths than are listed.
+    pub paths_truncated: bool,
+    /// Whether definitions stand in for kinds.
+    #[serde(skip)]
+    pub by_definition: bool,
+}
+
+/// How many findings a comparison has of each severity.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Summary {
+    /// Some objects that were valid no longer are.
+    pub breaking: usize,
+    /// They may not be, or may mean something else.
+    pub warning: usize,
+    /// Nothing that was valid is touched.
+    pub safe: usize,
+    /// Waived by an ignore file.
+    pub ignored: usize,
+}
+
+#[derive(Debug, Serialize)]
+pub struct KindChange {
+    pub id: String,
+    pub kind: String,
+    pub severity: Severity,
+    pub stability: Stability,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub notice: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub replacement: Option<Replacement>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Replacement {
+    pub kind: String,
+    #[serde(skip)]
+    pub api_version: Option<String>,
+    /// Whether changing `apiVersion` is all that it takes.
+    pub drop_in: bool,
+    pub changes: Vec<Change>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Change {
+    pub id: String,
+    pub change: Category,
+    pub severity: Severity,
+    pub message: String,
+    pub old: Option<String>,
+    pub new: Option<String>,
+    /// The KCL schema that holds the field, where the source names one.
+    pub schema: Option<String>,
+    pub at: Vec<Location>,
+}
+
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Location {
+    pub kind: String,
+    pub path: String,
+    /// Without group and version.
+    #[serde(skip)]
+    pub short_kind: String,
+    #[serde(skip)]
+    pub last_field: String,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct Manifests {
+    pub objects: usize,
+    /// The kinds of objects that could not be judged, since the old source lacks them.
+    pub unknown_kinds: Vec<String>,
+    pub findings: Vec<Finding>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Finding {
+    pub id: String,
+    pub change_id: String,
+    pub severity: Severity,
+    pub file: String,
+    pub line: usize,
+    pub kind: String,
+    pub name: String,
+    pub path: String,
+    pub message: String,
+}
+
+impl Comparison {
+    fn kind_lists(&mut self) -> [&mut Vec<KindChange>; 3] {
+        [&mut self.kinds_removed, &mut self.kinds_deprecated, &mut self.kinds_added]
+    }
+
+    fn change_lists(&mut self) -> [&mut Vec<Change>; 3] {
+        [&mut self.changes, &mut self.fields_deprecated, &mut self.schemas_renamed]
+    }
+
+    /// Drops what is waived and, given manifests, what they do not use. Then counts the rest.
+    pub fn settle(&mut self, is_waived: &mut dyn FnMut(&str) -> bool) {
+        let before = self.severities().len();
+        let mut used = None;
+        if let Some(Manifests { findings, .. }) = &mut self.manifests {
+            findings.retain(|finding| !is_waived(&finding.id) & !is_waived(&finding.change_id));
+            used = Some(findings.iter().map(|finding| finding.change_id.clone()).collect::<foldhash::HashSet<_>>());
+        }
+        let mut stays = |id: &str| !is_waived(id) && used.as_ref().is_none_or(|used| used.contains(id));
+        self.kind_lists().into_iter().for_each(|list| list.retain(|one| stays(&one.id)));
+        self.change_lists().into_iter().for_each(|list| list.retain(|one| stays(&one.id)));
+        let left = self.severities();
+        let count = |severity| left.iter().filter(|one| **one == severity).count();
+        let [breaking, warning, safe] = [Severity::Breaking, Severity::Warning, Severity::Safe].map(count);
+        self.summary = Summary { breaking, warning, safe, ignored: before - left.len() };
+    }
+
+    fn severities(&mut self) -> Vec<Severity> {
+        if let Some(manifests) = &self.manifests {
+            return manifests.findings.iter().map(|finding| finding.severity).collect();
+        }
+        let mut all: Vec<Severity> = self.kind_lists().into_iter().flatten().map(|one| one.severity).collect();
+        all.extend(self.change_lists().into_iter().flatten().map(|one| one.severity));
+        all
+    }
+}
+
+impl KindChange {
+    /// What completes a sentence that starts with the kind.
+    pub fn message(&self) -> String {
+        match (self.severity, &self.notice, &self.replacement) {
+            (Severity::Safe, ..) => "was added".to_owned(),
+            (_, Some(notice), _) => format!("is deprecated: {notice}"),
+            (_, _, None) => "was removed, and no other of its name is left".to_owned(),
+            (_, _, Some(Replacement { kind, api_version, drop_in, changes })) => {
+                // The kind keeps its name, so its apiVersion says all.
+                let target = api_version.as_ref().unwrap_or(kind);
+                let breaking = changes.iter().filter(|change| change.severity == Severity::Breaking).count();
+                let effort = if *drop_in {
+                    "drop-in".to_owned()
+                } else {
+                    crate::base::text::count(breaking, "breaking difference")
+                };
+                format!("was removed; use {target} ({effort})")
+            }
+        }
+    }
+}

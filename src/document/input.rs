@@ -1,0 +1,95 @@
+//! Named bytes: what fetching gives, and reading takes.
+
+use std::{
+    borrow::Cow,
+    fmt,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use url::Url;
+
+use crate::base::error::{ErrorKind, Position, Result};
+
+/// One file, download or member of an archive.
+#[derive(Debug, Clone)]
+pub struct Input {
+    pub name: Arc<str>,
+    /// What a relative `$ref` is relative to.
+    pub location: Option<Location>,
+    /// `None` while they are still at its location. A folder's files are loaded one at a time, and only if needed.
+    pub bytes: Option<Vec<u8>>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Location {
+    File(PathBuf),
+    Url(Url),
+}
+
+/// All that one source holds.
+#[derive(Debug)]
+pub enum Bundle {
+    File(Input),
+    Folder(Folder),
+    /// The documents of one API server.
+    #[cfg_attr(not(feature = "cluster"), expect(dead_code))]
+    Served(Vec<Input>),
+}
+
+/// A folder or an archive.
+#[derive(Debug)]
+pub struct Folder {
+    pub root: PathBuf,
+    pub is_archive: bool,
+    /// In name order, each under its path with `root` in front.
+    pub entries: Vec<(PathBuf, Bundle)>,
+}
+
+/// Reading's only way to the world.
+pub trait Loader: Sync {
+    fn load(&self, location: &Location) -> Result<Vec<u8>>;
+    /// The one spelling of a location, or `None` if nothing is there.
+    fn canonical(&self, location: &Location) -> Option<Location>;
+}
+
+impl Input {
+    pub fn named(name: impl fmt::Display, bytes: Vec<u8>) -> Self {
+        Self { name: name.to_string().into(), location: None, bytes: Some(bytes) }
+    }
+
+    pub fn at(location: Location) -> Self {
+        let name = match &location {
+            Location::File(path) => path.display().to_string(),
+            Location::Url(url) => shown(url),
+        };
+        Self { name: name.into(), location: Some(location), bytes: None }
+    }
+
+    pub fn bytes(&self, loader: &dyn Loader) -> Result<Cow<'_, [u8]>> {
+        match (&self.bytes, &self.location) {
+            (None, Some(location)) => loader.load(location).map(Cow::Owned),
+            (bytes, _) => Ok(bytes.as_deref().unwrap_or_default().into()),
+        }
+    }
+}
+
+/// A URL without the parts that may hold a secret.
+pub fn shown(url: &Url) -> String {
+    format!("{}{}", url.origin().ascii_serialization(), url.path())
+}
+
+/// UTF-8, or UTF-16 with a byte order mark.
+pub fn decode<'b>(name: &str, bytes: &'b [u8]) -> Result<Cow<'b, str>> {
+    match encoding_rs::UTF_8.decode(bytes) {
+        (text, _, false) if !text.contains('\0') => Ok(text),
+        (text, ..) => {
+            let position = Position::of_offset(name, &text, text.find(['\u{fffd}', '\0']).unwrap_or_default());
+            Err(ErrorKind::Syntax.error_at(position, "is not UTF-8 text", "save the file as UTF-8"))
+        }
+    }
+}
+
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|found| extensions.iter().any(|one| found.eq_ignore_ascii_case(one)))
+}

@@ -1,0 +1,12 @@
+//! JSON and YAML to values, with the position of each. Nothing here does I/O.
+
+mod input;
+mod list;
+mod parse;
+mod positions;
+mod stream;
+
+pub use input::{Bundle, Folder, Input, Loader, Location, decode, has_extension, shown};
+pub use list::read_parts;
+pub use parse::{Document, Excerpt, Keep, is_list, parse_all};
+pub use stream::{Part, split};

@@ -1,0 +1,116 @@
+//! Reading files and streams within the size limit, and replacing a file in one step.
+
+use std::{
+    fmt::Display,
+    fs::{self, File},
+    io::{self, Read, Write},
+    path::{Path, PathBuf},
+    sync::atomic::{AtomicBool, Ordering},
+};
+
+use walkdir::WalkDir;
+
+use crate::{
+    base::{
+        error::{AtPath, Error, ErrorKind, Result},
+        limits::{INPUT_BYTES, MIB},
+    },
+    document::{decode, has_extension},
+};
+
+pub const STANDARD_INPUT: &str = "standard input";
+
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    let file = File::open(path).at(path)?;
+    let size = file.metadata().at(path)?.len();
+    read_limited(&path.display(), file, size, |error| Error::io(path, error))
+}
+
+pub fn read_text(path: &Path) -> Result<String> {
+    Ok(decode(&path.to_string_lossy(), &read(path)?)?.into_owned())
+}
+
+pub fn read_stdin() -> Result<Vec<u8>> {
+    static IS_TAKEN: AtomicBool = AtomicBool::new(false);
+    if IS_TAKEN.swap(true, Ordering::Relaxed) {
+        let advice = "save one of the inputs to a file";
+        return Err(ErrorKind::Usage.error("-", "standard input can be read only once", advice));
+    }
+    read_limited(&STANDARD_INPUT, io::stdin().lock(), 0, |error| Error::io(STANDARD_INPUT.as_ref(), error))
+}
+
+/// `expected` is the size if it is known, else 0.
+pub fn read_limited(
+    place: &dyn Display,
+    reader: impl Read,
+    expected: u64,
+    failed: impl Fn(io::Error) -> Error,
+) -> Result<Vec<u8>> {
+    let too_large = || {
+        let cause = format!("is larger than the limit of {} MiB", INPUT_BYTES / MIB);
+        ErrorKind::Limit.error(place, cause, "split it into several files and pass their folder")
+    };
+    if expected > INPUT_BYTES {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(expected as usize + 1).map_err(|error| failed(error.into()))?;
+    let mut reader = reader.take(INPUT_BYTES);
+    reader.read_to_end(&mut bytes).map_err(&failed)?;
+    let more = bytes.len() as u64 == INPUT_BYTES && reader.into_inner().read(&mut [0]).map_err(&failed)? > 0;
+    if more { Err(too_large()) } else { Ok(bytes) }
+}
+
+/// Writes a file so that a reader sees the old contents or the new, never a part. `staging` is a folder on its disk.
+pub fn replace(path: &Path, staging: &Path, contents: &[u8]) -> Result<()> {
+    let write = || {
+        fs::create_dir_all(staging)?;
+        // Made as any other file is, since a temporary one is private to its owner.
+        let mut staged = tempfile::Builder::new().make_in(staging, |path| File::create_new(path))?;
+        staged.write_all(contents)?;
+        Ok(staged.persist(path).map(drop)?)
+    };
+    io::Result::at(write(), path)
+}
+
+/// The files under a folder in name order, through links, without hidden entries and backups.
+pub fn walk(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+    let mut files = Vec::new();
+    for entry in entries.filter_entry(|entry| entry.depth() == 0 || !is_clutter(Path::new(entry.file_name()))) {
+        match entry {
+            Ok(entry) if entry.file_type().is_file() => files.push(entry.into_path()),
+            Ok(_) => {}
+            Err(error) if error.loop_ancestor().is_some() => {}
+            Err(error) if error.path().and_then(Path::file_name).is_some_and(|name| is_clutter(name.as_ref())) => {}
+            Err(error) => {
+                let path = error.path().unwrap_or(folder).to_owned();
+                return Err(Error::io(&path, error.into()));
+            }
+        }
+    }
+    Ok(files)
+}
+
+pub fn is_clutter(name: &Path) -> bool {
+    let text = name.to_string_lossy();
+    text.starts_with('.') || text.ends_with('~') || text == "__MACOSX" || has_extension(name, &["bak", "orig", "rej"])
+}
+
+#[cfg(unix)]
+pub fn is_executable(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|found| std::os::unix::fs::MetadataExt::mode(&found) & 0o100 != 0)
+}
+
+#[cfg(not(unix))]
+pub fn is_executable(_: &Path) -> bool {
+    false
+}
+
+/// Writes a new file, with the permissions that the user's mask leaves.
+pub fn create(path: &Path, contents: &[u8], is_executable: bool) -> io::Result<()> {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, if is_executable { 0o777 } else { 0o666 });
+    options.write(true).create_new(true).open(path)?.write_all(contents)
+}

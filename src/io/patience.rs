@@ -1,0 +1,28 @@
+//! How long we wait for a server, and how often we ask again.
+
+use std::time::Duration;
+
+use backon::{BlockingRetryable, ExponentialBuilder};
+
+pub const TIMEOUT_VARIABLE: &str = "KCL_EXPORT_TIMEOUT";
+
+/// How long a server may stay silent.
+pub fn timeout() -> Duration {
+    let seconds = super::variable(TIMEOUT_VARIABLE).and_then(|text| text.parse::<u32>().ok());
+    Duration::from_secs(seconds.unwrap_or(30).into())
+}
+
+/// Whether a later request may get another answer.
+pub fn is_transient(status: u16) -> bool {
+    matches!(status, 408 | 429 | 500..)
+}
+
+/// Tries up to five times, with growing pauses. `wait` is `None` for a failure that would only come again, and
+/// otherwise the least pause that the server asked for.
+pub fn retrying<T, E>(attempt: impl FnMut() -> Result<T, E>, wait: impl Fn(&E) -> Option<Duration>) -> Result<T, E> {
+    let pauses = ExponentialBuilder::new().with_min_delay(Duration::from_millis(250)).with_max_times(4);
+    let wait_longer = |failure: &E, pause| {
+        std::thread::sleep(wait(failure).unwrap_or_default().min(timeout()).saturating_sub(pause));
+    };
+    attempt.retry(pauses).when(|failure| wait(failure).is_some()).notify(wait_longer).call()
+}

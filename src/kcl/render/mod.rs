@@ -1,0 +1,8 @@
+//! Runs the plan through the templates, into a tree of files in memory.
+
+mod module;
+mod pages;
+mod templates;
+
+pub use module::{Rendered, Renderer};
+pub use templates::{Overrides, Template, Templates};

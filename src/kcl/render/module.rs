@@ -1,0 +1,111 @@
+//! Renders each package, and then the files that speak of the whole module.
+
+use std::collections::BTreeSet;
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::{
+    pages,
+    templates::{Template, Templates},
+};
+use crate::{
+    base::{error::Result, progress},
+    kcl::{
+        file,
+        helper::Helper,
+        identity::Identity,
+        placement::Package,
+        plan::{Coverage, Example},
+        planner::{Members, Planner},
+    },
+    package::{KCL_MOD, MARKER, Tree},
+};
+
+#[derive(Debug, Default)]
+pub struct Rendered {
+    pub tree: Tree,
+    pub coverage: Coverage,
+    pub schemas: usize,
+    pub kinds: usize,
+    pub packages: usize,
+    pub example: Option<Example>,
+    helpers: BTreeSet<Helper>,
+}
+
+/// Values as TOML spells them.
+#[derive(Serialize)]
+struct Manifest {
+    name: String,
+    version: String,
+    description: String,
+    k8s_dependency: String,
+}
+
+pub struct Renderer<'r> {
+    pub planner: &'r Planner<'r>,
+    pub templates: &'r Templates,
+    pub identity: &'r Identity,
+    pub has_pages: bool,
+}
+
+impl Renderer<'_> {
+    pub fn module(&self) -> Result<Rendered> {
+        let packages = self.planner.packages()?;
+        let advance = progress::items("Generating", packages.len());
+        let render = |(package, members): (&&Package, &Members)| self.package(package, members).inspect(|_| advance(1));
+        let mut all = Rendered::default();
+        for part in packages.par_iter().map(render).collect::<Vec<_>>() {
+            let part = part?;
+            all.tree.files.extend(part.tree.files);
+            all.coverage.add(part.coverage);
+            all.helpers.extend(part.helpers);
+            all.schemas += part.schemas;
+        }
+        if let Some((path, code)) = self.planner.support(&all.helpers) {
+            all.tree.files.insert(path, format!("# {MARKER}\n{code}").into());
+        }
+        let (kinds, names) = (self.planner.kinds(), packages.into_keys().collect::<Vec<_>>());
+        (all.kinds, all.packages, all.example) = (kinds.len(), names.len(), self.planner.example(&self.identity.name));
+        let readme = pages::Readme::new(self.identity, all.example.clone(), &kinds, &names, self.has_pages);
+        all.tree.files.insert("README.md".into(), self.templates.render(Template::Readme, &readme)?.into());
+        all.tree.files.insert(KCL_MOD.into(), self.templates.render(Template::Manifest, &self.manifest())?.into());
+        Ok(all)
+    }
+
+    fn package(&self, package: &Package, members: &Members) -> Result<Rendered> {
+        let files = file::plan_package(self.planner, package, members);
+        let render = |file| self.templates.render(Template::Schema, file);
+        let texts: Vec<Result<String>> = files.par_iter().map(render).collect();
+        let mut part = Rendered::default();
+        if self.has_pages {
+            let page = self.templates.render(Template::Package, &pages::Page::new(self.identity, package, &files))?;
+            part.tree.files.insert(pages::path(package), tight(page));
+        }
+        for (file, text) in files.into_iter().zip(texts) {
+            part.schemas += file.schemas.len();
+            part.coverage.add(file.coverage);
+            part.helpers.extend(file.helpers);
+            part.tree.files.insert(file.path, tight(text?));
+        }
+        Ok(part)
+    }
+
+    fn manifest(&self) -> Manifest {
+        let quoted = |text: &String| toml_edit::Value::from(text).to_string();
+        Manifest {
+            name: quoted(&self.identity.name),
+            version: quoted(&self.identity.version),
+            description: self.identity.description.iter().map(quoted).collect(),
+            k8s_dependency: self.identity.k8s_dependency.iter().map(ToString::to_string).collect(),
+        }
+    }
+}
+
+/// One final newline, as the formatter leaves it, and no spare capacity: a whole tree is held at once.
+fn tight(mut text: String) -> Vec<u8> {
+    text.truncate(text.trim_end_matches('\n').len());
+    text.push('\n');
+    text.shrink_to_fit();
+    text.into()
+}

@@ -1,0 +1,54 @@
+//! All the definitions of some sources.
+
+use std::collections::BTreeMap;
+
+use super::{ANY, Definition, DefinitionId, Gvk, Members, Object, Schema};
+
+#[derive(Debug, Clone, Default)]
+pub struct Model {
+    pub definitions: BTreeMap<DefinitionId, Definition>,
+    /// The kinds that were not chosen and could not be read.
+    pub unread: Vec<Gvk>,
+    /// What the sources call themselves: a chart's name, or failing that a title or a file's name.
+    pub title: Option<Title>,
+    /// The version that the sources state, which need not look like one.
+    pub version: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Title {
+    Chart(String),
+    Document(String),
+}
+
+impl Model {
+    /// The schema that holds the members: the definition for a reference, else the schema itself.
+    pub fn resolve<'m>(&'m self, schema: &'m Schema) -> &'m Schema {
+        match &schema.members {
+            Some(Members::Named(id)) => self.definitions.get(id).map_or(&ANY, |found| &found.schema),
+            _ => schema,
+        }
+    }
+
+    pub fn object<'m>(&'m self, schema: &'m Schema) -> Option<&'m Object> {
+        self.resolve(schema).inline()
+    }
+
+    /// The definition that a schema refers to.
+    pub fn referred(&self, schema: &Schema) -> Option<&Definition> {
+        self.definitions.get(schema.reference()?)
+    }
+
+    pub fn kinds(&self) -> BTreeMap<&Gvk, &Definition> {
+        self.definitions.values().filter_map(|definition| Some((definition.kind()?, definition))).collect()
+    }
+
+    /// Drops the root `status` of every kind.
+    pub fn omit_status(&mut self) {
+        for definition in self.definitions.values_mut().filter(|definition| definition.kind().is_some()) {
+            definition.schema.edit_object(|object| {
+                object.properties.shift_remove("status");
+            });
+        }
+    }
+}

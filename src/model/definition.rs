@@ -1,0 +1,80 @@
+//! A named schema, and what its source says about it.
+
+use std::sync::Arc;
+
+use super::{DefinitionId, Dialect, Gvk, ResourceScope, Schema};
+
+/// The `metadata` of every kind.
+pub const OBJECT_META: &str = "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta";
+
+#[derive(Debug, Clone)]
+pub struct Definition {
+    pub id: DefinitionId,
+    /// The file or URL that it came from.
+    pub origin: Arc<str>,
+    pub name_source: NameSource,
+    pub dialect: Dialect,
+    pub notation: Notation,
+    /// Set when the definition has exactly one group, version and kind.
+    pub gvk: Option<Gvk>,
+    /// Only a CRD states it.
+    pub scope: Option<ResourceScope>,
+    pub status: RootStatus,
+    /// Whether it is an object with fields of its own, and not a mere name for some other type.
+    pub is_record: bool,
+    pub schema: Schema,
+}
+
+/// What the server does with the `status` of a new object.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum RootStatus {
+    /// The source does not say.
+    #[default]
+    Unknown,
+    /// It is a subresource, and so is dropped before the object is validated.
+    Dropped,
+    /// It is a field like any other.
+    Stored,
+}
+
+/// Where a definition gets the package and name by which programs know it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum NameSource {
+    /// `x-kcl-type` says so.
+    Stated { package: Vec<String>, file: String, name: String },
+    /// Its dotted name, with the last segment replaced if `x-kcl-name` is given.
+    Dotted { name: Option<String> },
+    /// The group and version of a custom resource.
+    Group,
+    /// Our own ObjectMeta, for CRDs that come without Kubernetes' definitions.
+    Supplied,
+    /// It has none: it is a part of another definition, and something refers to it.
+    Anonymous,
+}
+
+/// How a definition was written down. Notations differ in what they are able to say.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Notation {
+    Swagger,
+    /// Swagger that was preprocessed to carry `x-kcl-type`.
+    Annotated,
+    OpenApi3,
+    Crd,
+    Proto,
+}
+
+/// For a name of Kubernetes' own, the part after `io.k8s.`.
+pub fn upstream_path(id: &str) -> Option<&str> {
+    id.strip_prefix("io.").unwrap_or(id).strip_prefix("k8s.")
+}
+
+impl Definition {
+    /// The kind, if users write such objects: lists and apimachinery's own types are not kinds.
+    pub fn kind(&self) -> Option<&Gvk> {
+        let gvk = self.gvk.as_ref()?;
+        let is_meta = upstream_path(&self.id).is_some_and(|path| path.starts_with("apimachinery."));
+        let has = |name| self.schema.inline().is_some_and(|object| object.properties.contains_key(name));
+        let is_list = self.dialect != Dialect::Custom && gvk.kind.ends_with("List") && has("items");
+        (!is_meta && !is_list).then_some(gvk)
+    }
+}

@@ -1,0 +1,91 @@
+//! Requests to one repository, logging in as the registry demands.
+
+use std::cell::RefCell;
+
+use reqwest::{
+    StatusCode,
+    blocking::{Client, RequestBuilder, Response},
+};
+use serde_json::Value;
+use url::Url;
+
+use super::{
+    credentials::Login,
+    failure::{Failure, Kind, challenges, parameter},
+};
+
+pub struct Session {
+    pub client: Client,
+    /// Of the repository, with a final `/`.
+    pub base: Url,
+    pub login: Option<Login>,
+    /// What a token is asked for.
+    pub scope: String,
+    pub authorization: RefCell<Authorization>,
+}
+
+#[derive(Default)]
+pub enum Authorization {
+    #[default]
+    None,
+    Basic,
+    Token(String),
+}
+
+impl Session {
+    /// A successful response. A challenge is answered once, which also renews an expired token.
+    pub fn send(&self, url: &Url, request: impl Fn(&Client, Url) -> RequestBuilder) -> Result<Response, Failure> {
+        // An upload may be sent on to a store, which must not see the login.
+        let is_own = |url: &Url| url.origin() == self.base.origin();
+        let send = || {
+            let request = request(&self.client, url.clone());
+            match &*self.authorization.borrow() {
+                Authorization::Basic if is_own(url) => self.with_login(request),
+                Authorization::Token(token) if is_own(url) => request.bearer_auth(token),
+                _ => request,
+            }
+            .send()
+        };
+        let mut response = send()?;
+        if response.status() == StatusCode::UNAUTHORIZED && !is_own(response.url()) {
+            let host = response.url().authority();
+            return Err(Failure::new(Kind::Refused, format!("it sent us to {host}, which wants a login of its own")));
+        }
+        if response.status() == StatusCode::UNAUTHORIZED
+            && let Some(answer) = self.answer(&response)?
+        {
+            self.authorization.replace(answer);
+            response = send()?;
+        }
+        if response.status().is_success() { Ok(response) } else { Err(response.into()) }
+    }
+
+    fn with_login(&self, request: RequestBuilder) -> RequestBuilder {
+        self.login.iter().fold(request, |request, login| request.basic_auth(&login.username, Some(&login.password)))
+    }
+
+    fn answer(&self, refusal: &Response) -> Result<Option<Authorization>, Failure> {
+        if challenges(refusal).any(|challenge| challenge.scheme.eq_ignore_ascii_case("bearer")) {
+            return self.token(refusal).map(|token| Some(Authorization::Token(token)));
+        }
+        let is_new = !matches!(*self.authorization.borrow(), Authorization::Basic);
+        Ok((is_new && self.login.is_some()).then_some(Authorization::Basic))
+    }
+
+    fn token(&self, refusal: &Response) -> Result<String, Failure> {
+        let realm = parameter(refusal, "realm").and_then(|realm| self.base.join(&realm).ok());
+        let realm = realm.filter(|realm| realm.scheme() == "https" || realm.scheme() == self.base.scheme());
+        let mut realm =
+            realm.ok_or_else(|| Failure::new(Kind::Refused, "it names no token server that is safe to use"))?;
+        let service = parameter(refusal, "service").map(|service| ("service", service));
+        realm.query_pairs_mut().extend_pairs(service).append_pair("scope", &self.scope);
+        let response = self.with_login(self.client.get(realm)).send()?;
+        if !response.status().is_success() {
+            return Err(response.into());
+        }
+        let answer: Value = serde_json::from_slice(&response.bytes()?).unwrap_or_default();
+        let token =
+            ["token", "access_token"].iter().find_map(|key| answer[key].as_str().filter(|text| !text.is_empty()));
+        token.map(str::to_owned).ok_or_else(|| Failure::new(Kind::Refused, "the token server's answer is no token"))
+    }
+}

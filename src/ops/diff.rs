@@ -1,0 +1,199 @@
+//! `diff`: what changes from one source to the next.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ffi::OsStr,
+    path::{Path, PathBuf},
+};
+
+use super::api::{Api, LoadOptions};
+use crate::{
+    base::{
+        error::{ErrorKind, Result},
+        threads,
+        warning::{Warning, WarningKind},
+    },
+    diff::{
+        self, Scope, Side, Summary, Timeline,
+        report::{Report, ReportFormat},
+    },
+    document::has_extension,
+    fetch::Source,
+    io::files,
+    kcl::{self, CommonPrefix},
+    model::{Filter, Manifest},
+    read,
+};
+
+/// What to compare. Each field is the flag of the same name of `kcl-export diff`.
+#[derive(Debug, Clone, Default)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[non_exhaustive]
+pub struct DiffOptions {
+    /// Report only what the objects in this file, folder or - use
+    #[cfg_attr(feature = "cli", arg(long, value_name = "PATH"))]
+    pub manifests: Vec<PathBuf>,
+    /// Waive the findings whose ids this file lists, one a line
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
+    pub ignore: Vec<PathBuf>,
+    /// Compare only the kinds whose group/version/Kind matches this glob
+    #[cfg_attr(feature = "cli", arg(long, value_name = "GLOB"))]
+    pub include: Vec<String>,
+    /// Leave out the kinds whose group/version/Kind matches this glob
+    #[cfg_attr(feature = "cli", arg(long, value_name = "GLOB"))]
+    pub exclude: Vec<String>,
+    /// List additions too, and shorten nothing
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub all: bool,
+    /// Compare each kind's status too
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub status: bool,
+    /// Report changed descriptions too
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub descriptions: bool,
+}
+
+/// What changes between versions of an API.
+///
+/// ```
+/// use kcl_export::{Api, Diff, DiffOptions, ReportFormat};
+///
+/// let old = Api::parse("old", "definitions: {Order: {properties: {size: {type: integer}}}}")?;
+/// let new = Api::parse("new", "definitions: {Order: {properties: {size: {type: string}}}}")?;
+/// let diff = Diff::of(&[("1.0", &old), ("2.0", &new)], &DiffOptions::default())?;
+/// assert_eq!(diff.summary().breaking, 1);
+/// assert!(diff.render(ReportFormat::Text)?.contains("changed its type from integer to string"));
+/// # Ok::<(), kcl_export::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Diff {
+    report: Report,
+    warnings: Vec<Warning>,
+}
+
+impl Diff {
+    /// Loads two or more sources, named as on the command line, and compares each with the next.
+    pub fn load<S: AsRef<OsStr>>(
+        sources: impl IntoIterator<Item = S>,
+        load: &LoadOptions,
+        options: &DiffOptions,
+    ) -> Result<Self> {
+        let sources = Source::parse_all(sources)?;
+        let load = LoadOptions { include: options.include.clone(), exclude: options.exclude.clone(), ..load.clone() };
+        threads::on_pool(|| {
+            // One after the other, so that only one source's text is in memory at a time.
+            let apis: Vec<Api> = sources.chunks(1).map(|source| Api::of(source, &load)).collect::<Result<_>>()?;
+            let labels = labels(&sources);
+            let diff = Self::of(&Vec::from_iter(labels.iter().map(String::as_str).zip(&apis)), options);
+            rayon::spawn(move || drop(apis));
+            diff
+        })
+    }
+
+    /// Compares each API with the next. Reports call each by its label.
+    pub fn of(apis: &[(&str, &Api)], options: &DiffOptions) -> Result<Self> {
+        if apis.len() < 2 {
+            return Err(ErrorKind::Usage.error(
+                "the sources",
+                "are fewer than two",
+                "pass the old one and the new one",
+            ));
+        }
+        threads::on_pool(|| Self::compare(apis, options))
+    }
+
+    /// The findings of all the steps together.
+    pub fn summary(&self) -> Summary {
+        self.report.steps.iter().fold(Summary::default(), |all, step| Summary {
+            breaking: all.breaking + step.summary.breaking,
+            warning: all.warning + step.summary.warning,
+            safe: all.safe + step.summary.safe,
+            ignored: all.ignored + step.summary.ignored,
+        })
+    }
+
+    /// The report, as the command line prints it.
+    pub fn render(&self, format: ReportFormat) -> Result<String> {
+        let text = self.render_coloured(format)?;
+        Ok(if format == ReportFormat::Text { anstream::adapter::strip_str(&text).to_string() } else { text })
+    }
+
+    /// The same, with a terminal's colours in the text format.
+    pub fn render_coloured(&self, format: ReportFormat) -> Result<String> {
+        self.report.render(format)
+    }
+
+    /// What the user should know about the sources and the options.
+    pub fn diagnostics(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    fn compare(apis: &[(&str, &Api)], options: &DiffOptions) -> Result<Self> {
+        let (filter, mut waivers) = (Filter::new(&options.include, &options.exclude)?, read_waivers(&options.ignore)?);
+        let objects = options.manifests.iter().map(|path| read_manifests(path)).collect::<Result<Vec<_>>>()?;
+        let objects = (!objects.is_empty()).then(|| objects.into_iter().flatten().collect::<Vec<_>>());
+        // Changes are named by the fields and schemas that a module has.
+        let models = apis.iter().map(|(_, api)| kcl::lower(&api.model)).collect::<Result<Vec<_>>>()?;
+        let mut warnings: Vec<Warning> = apis.iter().flat_map(|(_, api)| api.diagnostics()).cloned().collect();
+        warnings.extend(filter.check(&Vec::from_iter(&models))?);
+        let side = |((label, _), model): (&(&str, &Api), _)| {
+            let prefix = CommonPrefix::of(model);
+            Side::new(label.to_string(), model, &filter, Box::new(move |definition| prefix.qualified_name(definition)))
+        };
+        let sides: Vec<Side> = apis.iter().zip(&models).map(side).collect();
+
+        let scope = Scope { status: options.status, descriptions: options.descriptions };
+        let mut steps: Vec<_> =
+            sides.windows(2).map(|pair| diff::compare(&pair[0], &pair[1], scope, objects.as_deref())).collect();
+        for step in &mut steps {
+            step.settle(&mut |id| waivers.get_mut(id).map(|is_used| *is_used = true).is_some());
+        }
+        let unused = waivers.iter().filter(|(_, is_used)| !**is_used);
+        warnings.extend(
+            unused.map(|(id, _)| WarningKind::Unused.warning(format!("--ignore lists {id}, which was not found"))),
+        );
+        Ok(Self { report: Report { steps, timeline: Timeline::new(&sides), all: options.all }, warnings })
+    }
+}
+
+/// `path` is a file, a folder or `-`.
+fn read_manifests(path: &Path) -> Result<Vec<Manifest>> {
+    let mut found = Vec::new();
+    if path == "-" {
+        found = read::manifests(&files::STANDARD_INPUT.into(), &files::read_stdin()?)?;
+    } else {
+        let is_manifest = |file: &&PathBuf| *file == path || has_extension(file, &["yaml", "yml", "json"]);
+        for file in if path.is_dir() { files::walk(path)? } else { vec![path.to_owned()] }.iter().filter(is_manifest) {
+            found.extend(read::manifests(&file.to_string_lossy().into(), &files::read(file)?)?);
+        }
+    }
+    if found.is_empty() {
+        let advice = "pass rendered YAML or JSON, such as the output of `kcl run` or `helm template`";
+        return Err(ErrorKind::Usage.error(path.display(), "holds no object with an apiVersion and a kind", advice));
+    }
+    Ok(found)
+}
+
+/// Each id, and whether it has waived anything yet. What follows an id on its line is a comment.
+fn read_waivers(paths: &[PathBuf]) -> Result<BTreeMap<String, bool>> {
+    let mut waivers = BTreeMap::new();
+    for path in paths {
+        let text = files::read_text(path)?;
+        let ids = text.lines().filter_map(|line| line.split_whitespace().next()).filter(|word| !word.starts_with('#'));
+        // The text report shows ids in brackets, which get copied along.
+        waivers.extend(
+            ids.map(|id| (id.strip_prefix('[').and_then(|id| id.strip_suffix(']')).unwrap_or(id).to_owned(), false)),
+        );
+    }
+    Ok(waivers)
+}
+
+/// The last part of each path, if that tells them apart.
+fn labels(sources: &[Source]) -> Vec<String> {
+    let short = |source: &Source| match source {
+        Source::Path(path) => Path::new(path.file_name().unwrap_or(path.as_os_str())).display().to_string(),
+        other => other.to_string(),
+    };
+    let are_distinct = sources.iter().map(short).collect::<BTreeSet<_>>().len() == sources.len();
+    sources.iter().map(|source| if are_distinct { short(source) } else { source.to_string() }).collect()
+}

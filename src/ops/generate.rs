@@ -1,0 +1,302 @@
+//! `generate`: from a model to a module, and from a module to a folder.
+
+use std::path::{Path, PathBuf};
+
+use super::api::Api;
+use crate::{
+    base::{
+        error::{ErrorKind, Result},
+        text::count,
+        threads,
+        warning::{Warning, WarningKind},
+    },
+    document::has_extension,
+    io::files,
+    kcl::{
+        self, Checks, CommonPrefix, Layout, PlanOptions, Planner,
+        identity::{self, Identity},
+        render::{Overrides, Rendered, Renderer, Template, Templates},
+    },
+    model::{Filter, Model},
+    package::{self, Change, Comparison},
+};
+
+/// How to generate a module. Each field is the flag of the same name of `kcl-export generate`.
+#[derive(Debug, Clone, Default)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[non_exhaustive]
+pub struct Options {
+    /// The module's name (by default, taken from the sources)
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub name: Option<String>,
+    /// The module's version (by default the sources' own, else 0.1.0)
+    #[cfg_attr(feature = "cli", arg(long, value_name = "VERSION"))]
+    pub module_version: Option<String>,
+    /// The module's description
+    #[cfg_attr(feature = "cli", arg(long, value_name = "TEXT"))]
+    pub description: Option<String>,
+    /// Keep only the kinds whose group/version/Kind matches this glob, and what they reach
+    #[cfg_attr(feature = "cli", arg(long, value_name = "GLOB"))]
+    pub include: Vec<String>,
+    /// Leave out the kinds whose group/version/Kind matches this glob
+    #[cfg_attr(feature = "cli", arg(long, value_name = "GLOB"))]
+    pub exclude: Vec<String>,
+    /// Where the schemas of CRDs go
+    #[cfg_attr(feature = "cli", arg(long, value_enum, default_value_t))]
+    pub layout: Layout,
+    /// Which constraints become checks
+    #[cfg_attr(feature = "cli", arg(long, value_enum, default_value_t))]
+    pub checks: Checks,
+    /// Take ObjectMeta from this k8s module: a version, or oci://HOST/PATH:TAG
+    #[cfg_attr(feature = "cli", arg(long, value_name = "VERSION|URL"))]
+    pub k8s_dependency: Option<String>,
+    /// Leave out each kind's status
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub omit_status: bool,
+    /// Leave defaults to the server: they stay in the docstrings, but not in the output
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub omit_defaults: bool,
+    /// Leave out the reference pages
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub no_docs: bool,
+    /// One file for each package, with no docstrings or pages: the fastest to compile
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub compact: bool,
+    /// Copy this file or folder into the module
+    #[cfg_attr(feature = "cli", arg(long, value_name = "PATH"))]
+    pub add: Vec<PathBuf>,
+    /// Use the templates in this folder in place of the built-in ones of the same name
+    #[cfg_attr(feature = "cli", arg(long, value_name = "DIR"))]
+    pub templates: Option<PathBuf>,
+    /// Fail if a definition cannot be read or a constraint cannot be enforced
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub strict: bool,
+}
+
+/// A generated KCL module, in memory.
+///
+/// ```
+/// use kcl_export::{Api, Module, Options, WriteMode};
+///
+/// let module = Module::generate(&Api::load(["examples/shop.yaml"])?, &Options::default())?;
+/// let folder = tempfile::tempdir()?;
+/// module.write(&folder)?;
+/// assert!(module.write_with(&folder, WriteMode::Check)?.changed.is_empty());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct Module {
+    identity: Identity,
+    rendered: Rendered,
+    added: Vec<PathBuf>,
+    warnings: Vec<Warning>,
+}
+
+/// What a module holds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Counts {
+    /// Kinds of object.
+    pub kinds: usize,
+    /// KCL schemas.
+    pub schemas: usize,
+    /// KCL packages.
+    pub packages: usize,
+    /// Checks in those schemas.
+    pub checks: usize,
+    /// CEL rules that became checks.
+    pub rules_enforced: usize,
+    /// CEL rules that could not.
+    pub rules_unenforced: usize,
+    /// CEL rules that only an update can break.
+    pub rules_on_update: usize,
+}
+
+/// What [`Module::write_with`] may do to a folder.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum WriteMode {
+    /// Nothing: it only says what would change.
+    Check,
+    /// Change the files that were generated, and fail if another is in the way.
+    Update,
+    /// Also overwrite files that were not generated.
+    Force,
+}
+
+/// How a folder differed from a module.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Changes {
+    /// Each file that differed, by its path in the module.
+    pub changed: Vec<(Change, String)>,
+    /// How many were as they should be.
+    pub unchanged: usize,
+}
+
+impl Module {
+    /// Generates the module. Nothing is written.
+    pub fn generate(api: &Api, options: &Options) -> Result<Self> {
+        threads::on_pool(|| {
+            let mut module = Self::build(kcl::lower(&api.model)?, options)?;
+            options.add.iter().try_for_each(|path| package::add(&mut module.rendered.tree, path))?;
+            if options.strict {
+                module.require_whole(api)?;
+            }
+            Ok(module)
+        })
+    }
+
+    /// The name under which programs import it.
+    pub fn name(&self) -> &str {
+        &self.identity.name
+    }
+
+    /// The version in its `kcl.mod`.
+    pub fn version(&self) -> &str {
+        &self.identity.version
+    }
+
+    /// An import statement for one of its packages.
+    pub fn import(&self) -> String {
+        let example = self.rendered.example.as_ref().map(|example| example.import.clone());
+        example.unwrap_or_else(|| format!("import {}", kcl::segment(self.name())))
+    }
+
+    /// What it holds.
+    pub fn counts(&self) -> Counts {
+        let Rendered { kinds, schemas, packages, ref coverage, .. } = self.rendered;
+        Counts {
+            kinds,
+            schemas,
+            packages,
+            checks: coverage.checks,
+            rules_enforced: coverage.rules_enforced,
+            rules_unenforced: coverage.rules_unenforced,
+            rules_on_update: coverage.rules_on_update,
+        }
+    }
+
+    /// What the user should know about the choices that were made.
+    pub fn diagnostics(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    /// Each file's path, relative to the module and with `/` between its parts, and its contents.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        self.rendered.tree.files.iter().map(|(path, contents)| (path.as_str(), contents.as_slice()))
+    }
+
+    /// A line for each constraint of the sources that the module does not enforce.
+    pub fn unenforced(&self) -> impl Iterator<Item = String> {
+        self.rendered.coverage.gaps.iter().map(ToString::to_string)
+    }
+
+    /// Brings a folder in line with the module. It fails rather than overwrite a file that it did not generate.
+    pub fn write(&self, folder: impl AsRef<Path>) -> Result<()> {
+        self.write_with(folder, WriteMode::Update).map(drop)
+    }
+
+    /// The same in any mode, with what changed.
+    pub fn write_with(&self, folder: impl AsRef<Path>, mode: WriteMode) -> Result<Changes> {
+        let (folder, tree) = (folder.as_ref(), &self.rendered.tree);
+        self.added.iter().try_for_each(|path| package::require_apart(path, folder))?;
+        let comparison = threads::on_pool(|| match mode {
+            WriteMode::Check => Comparison::of(tree, folder),
+            _ => package::write(tree, folder, mode == WriteMode::Force),
+        })?;
+        let changed = comparison.changes().map(|(change, path)| (change, path.to_owned())).collect();
+        Ok(Changes { changed, unchanged: comparison.unchanged })
+    }
+
+    fn build(mut model: Model, options: &Options) -> Result<Self> {
+        let overrides = options.templates.as_deref().map(read_templates).transpose()?.unwrap_or_default();
+        // Before the filter, so that leaving out some kinds does not move the others.
+        let prefix = CommonPrefix::of(&model);
+        let mut warnings = narrow(&mut model, options)?;
+        let mut identity = identify(&model, &prefix, options, &mut warnings)?;
+        let plan_options = PlanOptions {
+            checks: options.checks,
+            layout: options.layout,
+            depends_on_k8s: identity.k8s_dependency.is_some(),
+            compact: options.compact,
+            omits_defaults: options.omit_defaults,
+        };
+        let planner = Planner::new(&model, &prefix, plan_options, &identity.name)?;
+        let is_taken = |name: &str| planner.has_directory(name) || plan_options.depends_on_k8s && name == "k8s";
+        if is_taken(&identity.name) && options.name.is_some() {
+            let cause =
+                "is also the name of one of the module's folders or of its dependency, and KCL cannot tell them apart";
+            return Err(ErrorKind::Conflict.error(format!("--name {}", identity.name), cause, "choose another name"));
+        }
+        while is_taken(&identity.name) {
+            identity.name.push_str("_api");
+        }
+        let (templates, has_pages) = (Templates::new(&overrides)?, !options.no_docs && !options.compact);
+        let rendered =
+            Renderer { planner: &planner, templates: &templates, identity: &identity, has_pages }.module()?;
+        Ok(Self { identity, rendered, added: options.add.clone(), warnings })
+    }
+
+    fn require_whole(&self, api: &Api) -> Result<()> {
+        let (gaps, warnings) = (self.rendered.coverage.gaps.len(), api.diagnostics().len());
+        if gaps + warnings == 0 {
+            return Ok(());
+        }
+        let mut cause =
+            format!("{} not enforced, and {} about the sources", count(gaps, "constraint"), count(warnings, "warning"));
+        cause.extend(self.unenforced().map(|gap| format!("\n  not enforced: {gap}")));
+        Err(ErrorKind::Strict.error(
+            "--strict",
+            cause,
+            "leave out the kinds concerned with --exclude, or drop --strict",
+        ))
+    }
+}
+
+fn narrow(model: &mut Model, options: &Options) -> Result<Vec<Warning>> {
+    let filter = Filter::new(&options.include, &options.exclude)?;
+    let warnings = filter.check(&[model])?;
+    if options.omit_status {
+        model.omit_status();
+    }
+    filter.apply(model);
+    if options.omit_defaults {
+        kcl::spell_out_constants(model);
+    }
+    Ok(warnings)
+}
+
+fn identify(model: &Model, prefix: &CommonPrefix, options: &Options, warnings: &mut Vec<Warning>) -> Result<Identity> {
+    options.name.as_deref().map(package::check_name).transpose()?;
+    options.module_version.as_deref().map(package::check_version).transpose()?;
+    let version = options.module_version.clone().or_else(|| identity::stated_version(model)).unwrap_or_else(|| {
+        warnings.push(WarningKind::Assumed.warning(format!(
+            "the sources state no version, so it is {}; --module-version sets another",
+            identity::FALLBACK_VERSION
+        )));
+        identity::FALLBACK_VERSION.to_owned()
+    });
+    Ok(Identity {
+        name: options.name.clone().unwrap_or_else(|| identity::default_name(model, prefix)),
+        version,
+        description: options.description.clone(),
+        k8s_dependency: options.k8s_dependency.as_deref().map(identity::k8s_dependency).transpose()?,
+    })
+}
+
+fn read_templates(folder: &Path) -> Result<Overrides> {
+    let advice = format!("name each template as one of {}", Template::ALL.map(Template::file_name).join(", "));
+    let mut overrides = Overrides::new();
+    for path in files::walk(folder)?.iter().filter(|path| has_extension(path, &["tera"])) {
+        let template = Template::ALL.into_iter().find(|template| path.ends_with(template.file_name()));
+        let template =
+            template.ok_or_else(|| ErrorKind::Template.error(path.display(), "replaces no template", &advice))?;
+        overrides.insert(template, files::read_text(path)?);
+    }
+    if overrides.is_empty() {
+        Err(ErrorKind::Template.error(folder.display(), "holds no template", advice))
+    } else {
+        Ok(overrides)
+    }
+}

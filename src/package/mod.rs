@@ -1,0 +1,23 @@
+//! A module as files: the tree, its folder on disk, its archive and its `kcl.mod`.
+
+mod additions;
+#[cfg(feature = "oci")]
+mod archive;
+mod comparison;
+#[cfg(feature = "oci")]
+mod contents;
+mod kcl_mod;
+mod ledger;
+mod tree;
+mod write;
+
+pub use additions::{add, require_apart};
+pub use comparison::{Change, Comparison};
+pub use kcl_mod::{check_name, check_version};
+pub use tree::{KCL_MOD, MARKER, Tree};
+pub use write::write;
+#[cfg(feature = "oci")]
+pub use {
+    archive::{annotations, archive, checksum, differences, unpack},
+    contents::Contents,
+};

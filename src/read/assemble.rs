@@ -1,0 +1,66 @@
+//! Joins all that was found into one model.
+
+use std::collections::btree_map::Entry;
+
+use super::{
+    crd, helm,
+    inventory::Inventory,
+    openapi::{self, require_equal},
+    proto::{self, ProtoOptions},
+    supplied,
+};
+use crate::{
+    base::{
+        error::{Error, Result},
+        warning::Warning,
+    },
+    document::Loader,
+    model::{Filter, Gvk, Model, Title},
+};
+
+/// A fault in a kind that the filter leaves out is no error.
+pub fn assemble(
+    mut found: Inventory,
+    proto: &ProtoOptions,
+    filter: &Filter,
+    loader: &dyn Loader,
+) -> Result<(Model, Vec<Warning>)> {
+    let (wanted, passed_over): (Vec<_>, Vec<_>) = found.unreadable.into_iter().partition(|one| filter.takes(&one.gvk));
+    if let Some(crd::Unreadable { gvk, error }) = wanted.into_iter().next() {
+        return Err(or_exclude(error, &gvk));
+    }
+    let first = found.specs.first();
+    let mut model = Model {
+        title: found.title.or_else(|| first?.info("title").map(Title::Document)),
+        version: found.version.or_else(|| first?.info("version")),
+        unread: passed_over.into_iter().map(|one| one.gvk).collect(),
+        ..Model::default()
+    };
+    for definition in [openapi::read(found.specs, Some(loader))?, proto::read(&found.protos, proto)?, found.custom]
+        .into_iter()
+        .flatten()
+    {
+        match model.definitions.entry(definition.id.clone()) {
+            Entry::Vacant(slot) => drop(slot.insert(definition)),
+            Entry::Occupied(first) => match (require_equal(first.get(), &definition), definition.kind()) {
+                (Err(error), Some(gvk)) if filter.takes(gvk) => return Err(or_exclude(error, gvk)),
+                (outcome, None) => outcome?,
+                _ => {}
+            },
+        }
+    }
+    supplied::add_missing(&mut model)?;
+    found.warnings.extend(helm::Unrendered::warnings(&found.unrendered));
+    Ok((model, found.warnings))
+}
+
+fn or_exclude(error: Error, gvk: &Gvk) -> Error {
+    let pattern = if gvk.kind.is_empty() {
+        format!("{}/*", gvk.group)
+    } else if gvk.group.is_empty() || gvk.version.is_empty() {
+        gvk.kind.clone()
+    } else {
+        gvk.to_string()
+    };
+    error.or_try(format!("leave it out with --exclude '{pattern}'"))
+}

@@ -1,0 +1,81 @@
+//! What was found in some inputs.
+
+use std::{collections::BTreeMap, fmt::Display};
+
+use super::{crd, helm, openapi::Spec, proto::ProtoFile};
+use crate::{
+    base::{
+        error::{ErrorKind, Result},
+        text,
+        warning::Warning,
+    },
+    model::{Definition, Title},
+};
+
+/// CRDs stand alone and are read at once; specs and protos refer
+/// to one another, so they wait until all have been seen.
+#[derive(Debug, Default)]
+pub struct Inventory {
+    pub custom: Vec<Definition>,
+    pub unreadable: Vec<crd::Unreadable>,
+    pub specs: Vec<Spec>,
+    pub protos: Vec<ProtoFile>,
+    /// How many of each other thing there were, for the message when there is nothing else.
+    pub skipped: BTreeMap<String, usize>,
+    pub unrendered: Vec<helm::Unrendered>,
+    pub title: Option<Title>,
+    pub version: Option<String>,
+    pub warnings: Vec<Warning>,
+}
+
+impl Inventory {
+    /// Joins results in their order, so that the first error is the same on every run.
+    pub fn gather(results: Vec<Result<Self>>) -> Result<Self> {
+        let mut all = Self::default();
+        for found in results {
+            all.absorb(found?);
+        }
+        Ok(all)
+    }
+
+    pub fn skipping(what: &str) -> Self {
+        Self { skipped: [(what.to_owned(), 1)].into(), ..Self::default() }
+    }
+
+    pub fn absorb(&mut self, other: Self) {
+        self.custom.extend(other.custom);
+        self.unreadable.extend(other.unreadable);
+        self.specs.extend(other.specs);
+        self.protos.extend(other.protos);
+        self.unrendered.extend(other.unrendered);
+        self.warnings.extend(other.warnings);
+        self.title = self.title.take().or(other.title);
+        self.version = self.version.take().or(other.version);
+        for (what, n) in other.skipped {
+            *self.skipped.entry(what).or_default() += n;
+        }
+    }
+
+    pub fn require_something(&self, place: &dyn Display) -> Result<()> {
+        if !(self.custom.is_empty() && self.unreadable.is_empty() && self.specs.is_empty())
+            || self.protos.iter().any(ProtoFile::has_messages)
+        {
+            return Ok(());
+        }
+        if let Some(first) = self.unrendered.first() {
+            return Err(helm::Unrendered::error(first, &self.unrendered));
+        }
+        let protos = (!self.protos.is_empty()).then_some(("proto file without messages", self.protos.len()));
+        let skipped = self.skipped.iter().map(|(what, n)| (what.as_str(), *n)).chain(protos);
+        let seen: Vec<String> = skipped.map(|(what, n)| format!("{what} ({n})")).collect();
+        let cause = match seen.as_slice() {
+            [] => "is empty".to_owned(),
+            seen => format!("has no definitions; found only: {}", text::some_of(seen, 8)),
+        };
+        Err(ErrorKind::Definition.error(
+            place,
+            cause,
+            "pass CRDs, a Helm chart, a Swagger or OpenAPI document, or .proto files",
+        ))
+    }
+}

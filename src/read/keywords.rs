@@ -1,0 +1,418 @@
+//! One JSON Schema to one model schema: the table of keywords.
+
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use super::{
+    fault::{Fault, Result, flag, list, names, number, string, whole},
+    kubernetes,
+};
+use crate::model::{Bound, Constraint, Dialect, Extra, Format, Measure, Notation, Object, Rule, Schema, Types};
+
+/// Keywords that say nothing about which values are valid.
+const ANNOTATIONS: [&str; 20] = [
+    "title",
+    "example",
+    "examples",
+    "externalDocs",
+    "readOnly",
+    "writeOnly",
+    "xml",
+    "discriminator",
+    "id",
+    "$id",
+    "$schema",
+    "$comment",
+    "$anchor",
+    "$defs",
+    "definitions",
+    "contentEncoding",
+    "contentMediaType",
+    "summary",
+    "collectionFormat",
+    "allowEmptyValue",
+];
+
+pub struct Reader<'r> {
+    pub dialect: Dialect,
+    pub notation: Notation,
+    /// Every object keeps unknown fields, as in a v1beta1 CRD that does not prune.
+    pub keeps_unknown: bool,
+    /// Set inside `oneOf` and its like, where a schema asserts and gives no structure.
+    pub in_arm: bool,
+    /// What a `$ref` stands for.
+    pub resolve: &'r mut dyn FnMut(&str) -> Result<Schema>,
+}
+
+type Keywords = Map<String, Value>;
+
+impl Reader<'_> {
+    pub fn schema(&mut self, value: &Value) -> Result<Schema> {
+        let keywords = match value {
+            Value::Object(keywords) => keywords,
+            Value::Bool(true) | Value::Null => return Ok(Schema::of(Types::ALL)),
+            Value::Bool(false) => {
+                return Ok(Schema::of(Types::ALL).with(Constraint::Not(Schema::of(Types::ALL).into())));
+            }
+            other => return Err(Fault::wrong(other, "a schema, such as {type: string}")),
+        };
+        let mut schema = Schema::of(Types::ALL);
+        let mut object = None;
+        for (keyword, value) in keywords.iter().filter(|(keyword, value)| !value.is_null() || *keyword == "const") {
+            self.keyword(keyword, value, keywords, &mut schema, &mut object).map_err(|fault| fault.under(keyword))?;
+        }
+        self.settle_structure(keywords, &mut schema, object);
+        let mut schema = self.combine(keywords, schema)?;
+        self.settle_format(keywords, &mut schema);
+        if is_set(keywords, "x-kubernetes-embedded-resource") {
+            kubernetes::embed_resource(&mut schema);
+        }
+        schema.constraints.shrink_to_fit();
+        Ok(schema)
+    }
+
+    fn keyword(
+        &mut self,
+        keyword: &str,
+        value: &Value,
+        all: &Keywords,
+        schema: &mut Schema,
+        object: &mut Option<Object>,
+    ) -> Result<()> {
+        let size = |bound, measure| whole(value).map(|limit| Constraint::Size { bound, measure, limit });
+        let constraint = match keyword {
+            _ if !self.knows(keyword) => unsupported(keyword, "the API server does not know this keyword"),
+            "description" => {
+                schema.description = Some(value.as_str().map_or_else(|| value.to_string().into(), Arc::from));
+                return Ok(());
+            }
+            "type" => return self.types(value, schema),
+            "nullable" | "x-nullable" => return flag(value).map(|on| schema.nullable |= on),
+            "deprecated" => return flag(value).map(|on| schema.deprecated = on),
+            "default" => {
+                let is_placeholder = self.notation == Notation::OpenApi3 && self.dialect == Dialect::BuiltIn;
+                schema.default = (!(is_placeholder && is_zero(value))).then(|| value.clone().into());
+                return Ok(());
+            }
+            "properties" | "required" | "additionalProperties" => {
+                return self.member(keyword, value, object.get_or_insert_default());
+            }
+            "items" if !value.is_array() => return self.schema(value).map(|items| schema.items = Some(items.into())),
+            "items" | "prefixItems" => unsupported(keyword, "KCL has no tuple type"),
+
+            // To Go, an empty list is no list.
+            "enum" if self.dialect != Dialect::Plain && list(value)?.is_empty() => return Ok(()),
+            "enum" => Constraint::Enum(list(value)?.to_vec()),
+            "const" => Constraint::Enum(vec![value.clone()]),
+            "minimum" => range(Bound::Min, value, is_set(all, "exclusiveMinimum"))?,
+            "maximum" => range(Bound::Max, value, is_set(all, "exclusiveMaximum"))?,
+            "exclusiveMinimum" | "exclusiveMaximum" if value.is_boolean() => return Ok(()),
+            "exclusiveMinimum" => range(Bound::Min, value, true)?,
+            "exclusiveMaximum" => range(Bound::Max, value, true)?,
+            "multipleOf" if value.as_f64().is_some_and(|n| n > 0.0) => Constraint::MultipleOf(number(value)?),
+            "multipleOf" => return Err(Fault::wrong(value, "a number above zero")),
+            "minLength" => size(Bound::Min, Measure::Characters)?,
+            "maxLength" => size(Bound::Max, Measure::Characters)?,
+            "minItems" => size(Bound::Min, Measure::Items)?,
+            "maxItems" => size(Bound::Max, Measure::Items)?,
+            "minProperties" => size(Bound::Min, Measure::Properties)?,
+            "maxProperties" => size(Bound::Max, Measure::Properties)?,
+            "pattern" => Constraint::Pattern(string(value)?.to_owned()),
+            "uniqueItems" if flag(value)? => Constraint::UniqueItems,
+            "propertyNames" => Constraint::PropertyNames(self.schema(value)?.into()),
+            "not" => Constraint::Not(self.arm(value)?.into()),
+            "dependentRequired" => self.dependent_required(value)?,
+            "x-kubernetes-validations" => return self.rules(value, schema),
+            // On built-in kinds, list types only steer merging.
+            "x-kubernetes-list-type" if self.dialect != Dialect::BuiltIn => match string(value)? {
+                "set" => Constraint::UniqueItems,
+                "map" => match stated(all, "x-kubernetes-list-map-keys") {
+                    Some(keys) => Constraint::UniqueKeys(names(keys)?),
+                    None => unsupported(keyword, "x-kubernetes-list-map-keys is missing"),
+                },
+                _ => return Ok(()),
+            },
+
+            // These are read once the rest is known.
+            "$ref" | "allOf" | "anyOf" | "oneOf" | "if" | "then" | "else" | "format" => return Ok(()),
+            "uniqueItems" => return Ok(()),
+            // A schema with properties refuses unknown fields as it is.
+            "unevaluatedProperties"
+                if *value == false && ["properties", "allOf", "$ref"].iter().any(|key| all.contains_key(*key)) =>
+            {
+                return Ok(());
+            }
+            _ if keyword.starts_with("x-") || ANNOTATIONS.contains(&keyword) => return Ok(()),
+            _ => unsupported(keyword, "this keyword is not translated"),
+        };
+        schema.constraints.push(constraint);
+        Ok(())
+    }
+
+    /// The server drops a CRD's other keywords as it decodes it.
+    fn knows(&self, keyword: &str) -> bool {
+        self.dialect != Dialect::Custom || !["const", "if", "propertyNames", "dependentRequired"].contains(&keyword)
+    }
+
+    fn member(&mut self, keyword: &str, value: &Value, object: &mut Object) -> Result<()> {
+        match (keyword, value) {
+            ("properties", Value::Object(properties)) => self.properties(properties, object)?,
+            ("properties", other) => return Err(Fault::wrong(other, "a map from names to schemas")),
+            // Draft 3 put `required: true` on the property itself, and hand-written specs still do.
+            ("required", Value::Bool(_)) => return Err(Fault::wrong(value, "a list of names on the enclosing object")),
+            ("required", listed) => object.required = names(listed)?.into_iter().collect(),
+            (_, Value::Bool(true)) if self.dialect == Dialect::Custom && !self.keeps_unknown => {
+                object.extra = Extra::Shallow
+            }
+            (_, Value::Bool(true)) => object.extra = Extra::Anything,
+            (_, Value::Bool(false)) => object.extra = Extra::Forbidden,
+            (_, values) => object.extra = Extra::Values(self.schema(values)?.into()),
+        }
+        Ok(())
+    }
+
+    fn properties(&mut self, properties: &Keywords, object: &mut Object) -> Result<()> {
+        let mut ordered: Vec<_> = properties.iter().collect();
+        ordered.sort_by(|a, b| order(a.1).total_cmp(&order(b.1)));
+        object.properties.reserve(ordered.len());
+        for (name, property) in ordered {
+            object.properties.insert(name.clone(), self.schema(property).map_err(|fault| fault.under(name))?);
+            let Some(new) = alias(property).filter(|new| new != name) else { continue };
+            if properties.get(new).is_some_and(|other| alias(other).is_none_or(|kept| kept == new))
+                || object.aliases.values().any(|taken| taken == new)
+            {
+                return Err(Fault::new(
+                    format!("two properties are named {new}"),
+                    "give one of them another x-kcl-name",
+                ));
+            }
+            object.aliases.insert(name.clone(), new.to_owned());
+        }
+        Ok(())
+    }
+
+    /// Decides what Kubernetes takes for granted: the type, and what becomes of unknown keys.
+    fn settle_structure(&self, keywords: &Keywords, schema: &mut Schema, mut object: Option<Object>) {
+        let preserves = is_set(keywords, "x-kubernetes-preserve-unknown-fields");
+        // In a CRD the format is a mere name, and the declared type holds.
+        let format_decides = self.dialect != Dialect::Custom || schema.types == Types::ALL;
+        if is_set(keywords, "x-kubernetes-int-or-string")
+            || format_decides && stated(keywords, "format").is_some_and(|f| f == "int-or-string")
+        {
+            schema.types = Types::INT_OR_STRING;
+        }
+        schema.secret = stated(keywords, "format").is_some_and(|format| format == "password");
+        if self.dialect.prunes() && !preserves {
+            schema.types = schema.implied_types(object.as_ref());
+        }
+        let keeps_unknown = preserves || self.keeps_unknown;
+        let is_pruned_custom = self.dialect == Dialect::Custom && schema.types == Types::OBJECT && !keeps_unknown;
+        if is_pruned_custom {
+            object.get_or_insert_default();
+        }
+        if let Some(mut object) = object {
+            let says_nothing = object.properties.is_empty() && object.required.is_empty();
+            if stated(keywords, "patternProperties").is_some() || keeps_unknown && object.extra == Extra::Unstated {
+                object.extra = Extra::Anything;
+            }
+            let is_free_form = says_nothing && self.dialect != Dialect::Custom && object.extra == Extra::Unstated;
+            if self.dialect.prunes() && !self.in_arm && object.can_be_pruned() {
+                object.extra = Extra::Pruned;
+            } else if is_pruned_custom && !self.in_arm && object.extra == Extra::Unstated {
+                // The server prunes a name that only `required` mentions.
+                object.extra = Extra::Forbidden;
+            }
+            if self.dialect.prunes() && !(object.properties.is_empty() || is_pruned_custom && object.values().is_none())
+            {
+                object.declare_required();
+            }
+            schema.members = (!is_free_form).then(|| object.into());
+        }
+        // The server stops pruning at a list's items too.
+        if let (true, Some(items)) = (preserves, &mut schema.items)
+            && items.inline().is_some_and(|object| object.is_closed() || object.can_be_pruned())
+        {
+            Arc::make_mut(items).edit_object(|object| object.extra = Extra::Anything);
+        }
+    }
+
+    fn combine(&mut self, keywords: &Keywords, mut schema: Schema) -> Result<Schema> {
+        let reference =
+            stated(keywords, "$ref").map(|to| (self.resolve)(string(to).map_err(|fault| fault.under("$ref"))?));
+        let mut parts = Vec::from_iter(reference.transpose()?);
+        // A CRD states its structure outside `allOf`, whose parts only assert.
+        let may_be_wrapper = self.dialect != Dialect::Custom || !parts.is_empty();
+        parts.extend(self.subschemas(keywords, "allOf", self.dialect == Dialect::Custom)?);
+        let is_bare = schema.members.is_none() && schema.items.is_none() && schema.constraints.is_empty();
+        match parts.len() {
+            0 => {}
+            1 if is_bare && may_be_wrapper => schema = annotated(parts.remove(0), schema),
+            _ => schema.constraints.push(Constraint::AllOf(parts)),
+        }
+        for (keyword, wrap) in [("anyOf", Constraint::AnyOf as fn(_) -> _), ("oneOf", Constraint::OneOf)] {
+            let arms = self.subschemas(keywords, keyword, true)?;
+            schema.constraints.extend((!arms.is_empty()).then(|| wrap(arms)));
+        }
+        if stated(keywords, "if").is_some() && self.knows("if") {
+            let mut branch = |name| self.arm(stated(keywords, name).unwrap_or(&Value::Null)).map_err(|f| f.under(name));
+            schema.constraints.push(Constraint::Conditional([branch("if")?, branch("then")?, branch("else")?].into()));
+        }
+        Ok(schema)
+    }
+
+    fn arm(&mut self, value: &Value) -> Result<Schema> {
+        let around = std::mem::replace(&mut self.in_arm, true);
+        let arm = self.schema(value);
+        self.in_arm = around;
+        arm
+    }
+
+    fn subschemas(&mut self, keywords: &Keywords, keyword: &str, are_arms: bool) -> Result<Vec<Schema>> {
+        let Some(value) = stated(keywords, keyword).filter(|value| !value.is_null()) else { return Ok(Vec::new()) };
+        let read = |(index, one)| if are_arms { self.arm(one) } else { self.schema(one) }.map_err(|f| f.under(index));
+        list(value).and_then(|all| all.iter().enumerate().map(read).collect()).map_err(|fault| fault.under(keyword))
+    }
+
+    fn settle_format(&self, keywords: &Keywords, schema: &mut Schema) {
+        let Some(format) = stated(keywords, "format").and_then(Value::as_str).and_then(Format::named) else { return };
+        let enforced = match (self.dialect, format) {
+            (Dialect::Custom, Format::Int32) | (_, Format::Quantity) => None,
+            (Dialect::Custom, _) | (_, Format::Int32) => Some(format),
+            (_, Format::Byte) => Some(Format::GoBytes),
+            (Dialect::BuiltIn, Format::DateTime) => Some(Format::GoTime),
+            // Outside Kubernetes these names mean other things, such as ISO 8601 durations.
+            (Dialect::BuiltIn, _) | (Dialect::Plain, Format::Duration | Format::Uri | Format::Hostname) => None,
+            (Dialect::Plain, _) => Some(format),
+        };
+        let constraint = enforced.map(Constraint::Format).filter(|new| !schema.constraints.contains(new));
+        schema.constraints.extend(constraint.filter(|new| new.applies_to().intersects(schema.types)));
+    }
+
+    fn types(&self, value: &Value, schema: &mut Schema) -> Result<()> {
+        let names = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+        schema.types = Types::NONE;
+        for name in names {
+            match name.as_str().unwrap_or(if name.is_null() { "null" } else { "?" }) {
+                "null" => schema.nullable = true,
+                "file" => schema.types = schema.types | Types::STRING,
+                "" => schema.types = Types::ALL,
+                known if let Some(types) = Types::named(known) => schema.types = schema.types | types,
+                _ => return Err(Fault::wrong(name, "one of object, array, string, integer, number or boolean")),
+            }
+        }
+        Ok(())
+    }
+
+    fn rules(&self, value: &Value, schema: &mut Schema) -> Result<()> {
+        for entry in list(value)? {
+            let rule =
+                Rule::deserialize(entry).map_err(|_| Fault::wrong(entry, "a rule, such as {rule: 'self > 0'}"))?;
+            schema.constraints.push(Constraint::Rule(rule.into()));
+        }
+        Ok(())
+    }
+
+    fn dependent_required(&self, value: &Value) -> Result<Constraint> {
+        let requires = |names: Vec<String>| {
+            let object = Object { required: names.into_iter().collect(), ..Object::default() };
+            Schema { types: Types::ALL, ..Schema::object(object) }
+        };
+        let entries = value.as_object().ok_or_else(|| Fault::wrong(value, "a map from names to lists of names"))?;
+        let implication = |(name, others): (&String, &Value)| {
+            let absent = Schema::of(Types::ALL).with(Constraint::Not(requires(vec![name.clone()]).into()));
+            Ok(Schema::of(Types::ALL).with(Constraint::AnyOf(vec![absent, requires(names(others)?)])))
+        };
+        entries.iter().map(implication).collect::<Result<_>>().map(Constraint::AllOf)
+    }
+}
+
+/// The one schema that a wrapper refers to, with what the wrapper says of it.
+fn annotated(inner: Schema, wrapper: Schema) -> Schema {
+    Schema {
+        description: wrapper.description.or(inner.description),
+        deprecated: wrapper.deprecated || inner.deprecated,
+        secret: wrapper.secret || inner.secret,
+        types: wrapper.types & inner.types,
+        nullable: wrapper.nullable || inner.nullable && wrapper.types == Types::ALL,
+        default: wrapper.default.or(inner.default),
+        ..inner
+    }
+}
+
+fn range(bound: Bound, value: &Value, exclusive: bool) -> Result<Constraint> {
+    Ok(Constraint::Range { bound, limit: number(value)?, exclusive })
+}
+
+fn unsupported(keyword: &str, reason: &'static str) -> Constraint {
+    Constraint::Unsupported { keyword: keyword.to_owned(), reason }
+}
+
+/// A schema has so few keywords that looking at each is quicker than hashing.
+fn stated<'k>(keywords: &'k Keywords, keyword: &str) -> Option<&'k Value> {
+    keywords.iter().find_map(|(name, value)| (name == keyword).then_some(value))
+}
+
+fn is_set(keywords: &Keywords, keyword: &str) -> bool {
+    stated(keywords, keyword).is_some_and(|value| *value == true)
+}
+
+/// Go's zero values, which Kubernetes' generator writes as the default of every field that is no pointer.
+pub fn is_zero(value: &Value) -> bool {
+    match value {
+        Value::Null => true,
+        Value::Bool(on) => !on,
+        Value::Number(number) => number.as_f64() == Some(0.0),
+        Value::String(text) => text.is_empty(),
+        Value::Array(items) => items.is_empty(),
+        Value::Object(entries) => entries.is_empty(),
+    }
+}
+
+/// Properties without `x-order` follow those with one.
+fn order(property: &Value) -> f64 {
+    let order = property.as_object().and_then(|keywords| stated(keywords, "x-order"));
+    order.and_then(|order| order.as_f64().or_else(|| order.as_str()?.parse().ok())).unwrap_or(f64::INFINITY)
+}
+
+fn alias(property: &Value) -> Option<&str> {
+    stated(property.as_object()?, "x-kcl-name")?.as_str().filter(|name| !name.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn read(dialect: Dialect, value: Value) -> Result<Schema> {
+        let resolve = &mut |id: &str| Ok(Schema::of(Types::ALL).with(Constraint::Reference(id.into())));
+        Reader { dialect, notation: Notation::Swagger, keeps_unknown: false, in_arm: false, resolve }.schema(&value)
+    }
+
+    #[test]
+    fn only_kubernetes_prunes_and_never_in_an_arm() {
+        let record = json!({"properties": {"a": {}}, "oneOf": [{"properties": {"a": {}}}]});
+        let extra = |schema: &Schema| schema.inline().unwrap().extra.clone();
+        let [custom, plain] = [Dialect::Custom, Dialect::Plain].map(|dialect| read(dialect, record.clone()).unwrap());
+        assert_eq!((extra(&custom), extra(&plain)), (Extra::Pruned, Extra::Unstated));
+        assert_eq!(extra(&custom.constraints[0].subschemas()[0]), Extra::Unstated);
+        assert_eq!((custom.types, plain.types), (Types::OBJECT, Types::ALL));
+    }
+
+    #[test]
+    fn names_stay_as_on_the_wire_and_all_of_stays_unfolded() {
+        let spec = json!({"properties": {"a": {"x-kcl-name": "b"}}, "allOf": [{"$ref": "Base"}]});
+        let schema = read(Dialect::Plain, spec).unwrap();
+        let object = schema.inline().unwrap();
+        assert!(object.properties.contains_key("a") && object.aliases["a"] == "b");
+        assert_eq!(schema.constraints[0].subschemas()[0].constraints, [Constraint::Reference("Base".into())]);
+    }
+
+    #[test]
+    fn a_fault_has_the_path_of_its_keyword() {
+        let fault = read(Dialect::Plain, json!({"properties": {"a": {"anyOf": [{}, {"minimum": "x"}]}}})).unwrap_err();
+        assert!(matches!(fault, Fault::Here { path, .. } if path.pointer() == "/properties/a/anyOf/1/minimum"));
+    }
+}

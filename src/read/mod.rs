@@ -1,0 +1,21 @@
+//! From bytes to the model. It does no I/O: what else it needs, it gets from a `Loader`.
+
+mod assemble;
+mod crd;
+mod fault;
+mod file;
+mod folder;
+mod helm;
+mod inventory;
+mod keywords;
+mod kubernetes;
+mod manifests;
+mod openapi;
+mod proto;
+mod supplied;
+
+pub use assemble::assemble;
+pub use folder::read;
+pub use inventory::Inventory;
+pub use manifests::manifests;
+pub use proto::ProtoOptions;

@@ -1,0 +1,129 @@
+//! Follows `$ref`s, within a document and to its neighbours.
+
+use std::{path::Path, sync::Arc};
+
+use foldhash::{HashMap, HashSet};
+use percent_encoding::percent_decode_str;
+
+use super::{
+    spec::{SECTIONS, Spec, sections},
+    target::{Site, Target, unescaped},
+};
+use crate::{
+    document::{self, Input, Keep, Loader, Location},
+    model::{Constraint, DefinitionId, Dialect, Schema, Types},
+    read::{
+        fault::{Fault, Result},
+        kubernetes,
+    },
+};
+
+#[derive(Default)]
+pub struct Resolver<'l> {
+    loader: Option<&'l dyn Loader>,
+    /// The first definition of each name.
+    pub named: HashMap<DefinitionId, Target>,
+    /// Every definition, later copies included. It grows as references reach new places.
+    pub queue: Vec<Target>,
+    queued: HashSet<(*const Spec, Site, DefinitionId)>,
+    documents: HashMap<Location, Arc<Spec>>,
+}
+
+impl<'l> Resolver<'l> {
+    pub fn new(specs: &[Arc<Spec>], loader: Option<&'l dyn Loader>) -> Self {
+        let mut resolver = Self { loader, ..Self::default() };
+        for spec in specs {
+            if let Some(location) = spec.location.as_ref().and_then(|location| loader?.canonical(location)) {
+                resolver.documents.entry(location).or_insert(spec.clone());
+            }
+            for (section, definitions) in sections(&spec.root) {
+                for name in definitions.keys() {
+                    resolver.enqueue(&Target {
+                        spec: spec.clone(),
+                        site: Site::Section(section),
+                        id: name.as_str().into(),
+                    });
+                }
+            }
+        }
+        resolver
+    }
+
+    fn enqueue(&mut self, target: &Target) {
+        if self.queued.insert(target.key()) {
+            self.named.entry(target.id.clone()).or_insert(target.clone());
+            self.queue.push(target.clone());
+        }
+    }
+
+    /// What a reference in this document stands for.
+    pub fn resolve(&mut self, from: &Arc<Spec>, reference: &str) -> Result<Schema> {
+        let target = self.locate(from, reference)?;
+        Ok(match kubernetes::json_form(&target.id) {
+            Some(schema) => schema,
+            None if target.is_record() && target.dialect() != Dialect::Plain => {
+                let value = target.value();
+                let default = value.get("default").filter(|given| !given.is_null()).map(|given| given.clone().into());
+                Schema { nullable: value["nullable"] == true, default, ..Schema::named(target.id.clone()) }
+            }
+            None => Schema::of(Types::ALL).with(Constraint::Reference(target.id)),
+        })
+    }
+
+    fn locate(&mut self, from: &Arc<Spec>, reference: &str) -> Result<Target> {
+        let (file, fragment) = reference.split_once('#').unwrap_or((reference, ""));
+        let pointer = percent_decode_str(fragment).decode_utf8_lossy();
+        let spec = if file.is_empty() { from.clone() } else { self.neighbour(from, file)? };
+        let listed =
+            SECTIONS.iter().find_map(|section| Some((*section, pointer.strip_prefix(section)?.strip_prefix('/')?)));
+        let (site, id) = match (listed, pointer.strip_prefix('/')) {
+            (Some((section, name)), _) if !name.contains('/') => (Site::Section(section), unescaped(name)),
+            (_, Some(name)) if !name.contains('/') => (Site::Top(pointer.to_string()), unescaped(name)),
+            (_, Some(_)) => (Site::Inner(pointer.to_string()), format!("{}#{pointer}", spec.name)),
+            (_, None) => {
+                let stem = Path::new(&*spec.name).file_stem().unwrap_or_default();
+                (Site::Top(pointer.to_string()), stem.to_string_lossy().into())
+            }
+        };
+        let target = Target { spec, site, id: id.into() };
+        if !self.queued.contains(&target.key()) && target.find().is_some() {
+            self.enqueue(&target);
+        }
+        // Documents of one set may lean on definitions that another holds.
+        self.named.get(&target.id).cloned().ok_or_else(|| {
+            let advice = "fix the reference, or add the file that defines it to the inputs";
+            Fault::new(format!("$ref {reference:?} points to nothing"), advice)
+        })
+    }
+
+    fn neighbour(&mut self, from: &Spec, file: &str) -> Result<Arc<Spec>> {
+        let unreachable = |why: &str| {
+            let advice = "put that file beside the spec and refer to it by a relative path";
+            Fault::new(format!("$ref to {file:?} {why}"), advice)
+        };
+        let Some((start, loader)) = from.location.as_ref().zip(self.loader) else {
+            return Err(unreachable("has no folder to be relative to"));
+        };
+        let location = match start {
+            Location::File(path) if !file.contains("://") => {
+                Location::File(path.with_file_name("").join(&*percent_decode_str(file).decode_utf8_lossy()))
+            }
+            Location::Url(url)
+                if let Ok(next) = url.join(file)
+                    && next.origin() == url.origin() =>
+            {
+                Location::Url(next)
+            }
+            _ => return Err(unreachable("leaves the place that the spec came from")),
+        };
+        let key = loader.canonical(&location).ok_or_else(|| unreachable("points to nothing"))?;
+        if let Some(known) = self.documents.get(&key) {
+            return Ok(known.clone());
+        }
+        let (bytes, Input { name, location, .. }) = (loader.load(&key)?, Input::at(location));
+        let text = document::decode(&name, &bytes)?;
+        let first = document::parse_all(&name, &text, Keep::Everything)?.into_iter().next();
+        let spec = Spec::new(name.clone(), location, first.ok_or_else(|| unreachable("points to an empty file"))?);
+        Ok(self.documents.entry(key).or_insert(spec.into()).clone())
+    }
+}

@@ -1,0 +1,42 @@
+# What keywords mean outside Kubernetes.
+- name: a fractional bound keeps its fraction
+  schema: {type: integer, minimum: 1.5}
+  accept: [2]
+  reject:
+    minimum: [1]
+- name: const
+  schema: {type: integer, const: 3}
+  accept: [3]
+  reject:
+    'got 4': [4]
+- name: allOf joins the fields of its parts
+  schema: {allOf: [{$ref: '#/definitions/acme.base.Named'}, {properties: {size: {type: integer, maximum: 3}}}]}
+  definitions: {acme.base.Named: {type: object, required: [name], properties: {name: {type: string}}}}
+  accept: [{name: a, size: 3}]
+  reject:
+    maximum: [{name: a, size: 4}]
+    "'name'": [{size: 1}]
+- name: if and then
+  schema:
+    type: object
+    properties: {mode: {type: string}, port: {type: integer}}
+    if: {required: [mode], properties: {mode: {const: tcp}}}
+    then: {required: [port]}
+  accept: [{}, {mode: unix}, {mode: tcp, port: 1}]
+  reject:
+    must match: [{mode: tcp}]
+- name: dependentRequired
+  schema: {type: object, properties: {user: {type: string}, key: {type: string}}, dependentRequired: {user: [key]}}
+  accept: [{key: a}, {user: a, key: b}]
+  reject:
+    key is set: [{user: a}]
+- name: propertyNames
+  schema: {type: object, additionalProperties: {type: integer}, propertyNames: {maxLength: 2}}
+  accept: [{ab: 1}]
+  reject:
+    maxLength: [{abc: 1}]
+- name: a duration is not Go's
+  schema: {type: object, properties: {wait: {type: string, format: duration}, id: {type: string, format: uuid}}}
+  accept: [{wait: PT5M}]
+  reject:
+    uuid: [{id: x}]
