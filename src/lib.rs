@@ -1,4 +1,4 @@
-//! Turns Kubernetes API definitions into KCL modules, publishes them and diffs them. Start from [`Api`].
+//! Turns Kubernetes API definitions into KCL modules, publishes and diffs them, and vets objects. Start from [`Api`].
 //!
 //! ```
 //! use kcl_export::{Api, Module, Options};
@@ -41,6 +41,7 @@ mod oci;
 mod ops;
 mod package;
 mod read;
+mod vet;
 
 pub use base::{
     error::{Error, ErrorKind, Position},
@@ -55,6 +56,7 @@ pub use ops::{
     api::{Api, LoadOptions},
     diff::{Diff, DiffOptions},
     generate::{Changes, Counts, Module, Options, WriteMode},
+    vet::{Validator, Vet, VetOptions},
 };
 #[cfg(feature = "oci")]
 pub use ops::{
@@ -62,3 +64,7 @@ pub use ops::{
     publish::{Publication, PublishOptions, PublishStatus},
 };
 pub use package::Change;
+pub use vet::{
+    Finding, Severity,
+    report::{VetFormat, VetSummary},
+};

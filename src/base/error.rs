@@ -91,6 +91,10 @@ impl Error {
         self.0.position.as_ref()
     }
 
+    pub(crate) fn cause_and_advice(&self) -> (&str, &str) {
+        (&self.0.cause, &self.0.advice)
+    }
+
     /// Adds the position of a place that was named in another way.
     pub(crate) fn found_at(mut self, position: Position) -> Self {
         self.0.place += &format!(" (line {}, column {})", position.line, position.column);

@@ -24,3 +24,7 @@ pub const CHECK_SIZE: usize = 20_000;
 pub const STACK_BYTES: usize = 32 * MIB as usize;
 /// One compiled pattern. Counted repetitions of Unicode classes are large.
 pub const PATTERN_BYTES: usize = 128 * MIB as usize;
+/// Schemas that one value may be judged against, counting each alternative that is tried.
+pub const EVALUATION_STEPS: usize = 20_000_000;
+/// Schemas inside one another while a value is judged.
+pub const EVALUATION_DEPTH: usize = 400;

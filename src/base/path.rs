@@ -30,7 +30,23 @@ impl From<String> for Segment<'_> {
     }
 }
 
+impl Segment<'_> {
+    pub fn name(&self) -> Option<&str> {
+        if let Self::Field(name) = self { Some(name) } else { None }
+    }
+}
+
 impl<'a> FieldPath<'a> {
+    /// The same for any item of each list.
+    pub fn without_indices(&self) -> Self {
+        Self(
+            self.0
+                .iter()
+                .map(|one| if matches!(one, Segment::Index(_)) { Segment::Items } else { one.clone() })
+                .collect(),
+        )
+    }
+
     pub fn of<S: Into<Segment<'a>>>(segments: impl IntoIterator<Item = S>) -> Self {
         Self(segments.into_iter().map(Into::into).collect())
     }

@@ -72,3 +72,11 @@ pub fn sha256_hex(bytes: &[u8]) -> String {
 pub fn fingerprint(text: &str) -> String {
     sha256_hex(text.as_bytes())[..6].to_owned()
 }
+
+/// The candidate that a misspelt word was most likely meant to be.
+pub fn nearest<'c>(word: &str, candidates: impl IntoIterator<Item = &'c str>) -> Option<&'c str> {
+    let (word, most) = (word.to_lowercase(), (word.len() / 3).clamp(1, 4));
+    let alike = candidates.into_iter().filter(|one| one.len().abs_diff(word.len()) <= most);
+    let distances = alike.map(|one| (strsim::osa_distance(&word, &one.to_lowercase()), one));
+    distances.filter(|(distance, _)| *distance <= most).min().map(|(_, one)| one)
+}

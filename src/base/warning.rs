@@ -39,6 +39,11 @@ impl Warning {
         self.kind
     }
 
+    /// Whether something is missing from the definitions, which `strict` does not allow.
+    pub(crate) fn is_a_gap(&self) -> bool {
+        self.kind == WarningKind::LeftOut
+    }
+
     pub(crate) fn message(&self) -> &str {
         &self.message
     }

@@ -20,7 +20,7 @@ impl Parser {
     }
 }
 
-fn parse(text: &str) -> Parsed {
+pub fn parse(text: &str) -> Parsed {
     if text.len() > limits::RULE_LENGTH {
         return Err(format!("it is longer than {} bytes", limits::RULE_LENGTH));
     }

@@ -7,5 +7,6 @@ mod output;
 mod program;
 #[cfg(feature = "oci")]
 mod publish;
+mod vet;
 
 pub use program::run;

@@ -9,6 +9,7 @@ use super::publish;
 use super::{
     bars, diff, generate,
     output::{self, Outcome},
+    vet,
 };
 use crate::base::{
     error::{ErrorKind, Result},
@@ -20,9 +21,10 @@ Examples:
   kcl-export generate k8s:1.36
   kcl-export generate crds/ --name widgets --module-version 1.2.0
   kcl-export publish out/widgets oci://registry.example.com/kcl/widgets
+  kcl-export vet deploy/ --against k8s:1.36 --against crds/
   kcl-export diff k8s:1.33 k8s:1.36 --manifests deploy/
 
-Exit codes: 0 fine, 1 a finding (drift, a breaking change), 2 could not do the job.";
+Exit codes: 0 fine, 1 a finding (drift, an invalid object, a breaking change), 2 could not do the job.";
 
 /// Turn Kubernetes API definitions into KCL modules, publish them and diff them
 #[derive(Parser)]
@@ -36,6 +38,8 @@ struct Cli {
 enum Command {
     /// Generate a KCL module from API definitions
     Generate(generate::Arguments),
+    /// Give the API server's verdict on manifests, offline
+    Vet(vet::Arguments),
     /// Compare API definitions: what breaks, whether it touches your objects, and what to write instead
     Diff(diff::Arguments),
     /// Write a module's archive to a file
@@ -73,6 +77,7 @@ fn execute(command: Command) -> Result<Outcome> {
     let mut text = Vec::new();
     match command {
         Command::Generate(arguments) => return generate::run(arguments),
+        Command::Vet(arguments) => return vet::run(arguments),
         Command::Diff(arguments) => return diff::run(arguments),
         #[cfg(feature = "oci")]
         Command::Pack(arguments) => return publish::pack(arguments),

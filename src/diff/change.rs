@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::model::{Constraint, Types};
+use crate::model::Constraint;
 
 /// For someone who writes configuration.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -43,7 +43,9 @@ pub enum Trigger<'m> {
     Never,
     Set,
     Unset,
-    NotOfType(Types),
+    /// No schema refuses the value, but it means something else.
+    Moves,
+    NotOfType,
     Breaks(&'m Constraint),
 }
 

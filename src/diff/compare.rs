@@ -1,12 +1,10 @@
 //! Pairs the kinds of two sides, and gathers what differs.
 
-use std::collections::BTreeSet;
-
 use indexmap::IndexMap;
 
 use super::{
     change::{Category, Severity},
-    comparison::{Change, Comparison, Finding, KindChange, Location, Manifests, Replacement},
+    comparison::{Change, Comparison, KindChange, Location, Replacement},
     graph::Graph,
     manifests,
     shapes::{self, DefinedSchema, Pair, Scope},
@@ -17,7 +15,7 @@ use crate::{
         path::{FieldPath, Segment},
         text,
     },
-    model::{Definition, Dialect, Gvk, Manifest, Model, Stability},
+    model::{Definition, Dialect, Gvk, Manifest, Stability},
 };
 
 pub fn compare<'m>(old: &'m Side<'m>, new: &'m Side<'m>, scope: Scope, objects: Option<&[Manifest]>) -> Comparison {
@@ -55,7 +53,7 @@ pub fn compare<'m>(old: &'m Side<'m>, new: &'m Side<'m>, scope: Scope, objects: 
             _ => comparison.changes.push(change),
         }
     }
-    comparison.manifests = objects.map(|objects| judge(objects, &graph, &names, &comparison, old.model));
+    comparison.manifests = objects.map(|objects| manifests::judge(objects, [old, new], &graph, &names, &comparison));
     comparison
 }
 
@@ -131,36 +129,4 @@ fn gather(graph: &Graph, roots: &[&str], new: &Side) -> (Vec<Change>, bool) {
 fn last_field(path: &FieldPath) -> String {
     let start = path.0.iter().rposition(|segment| matches!(segment, Segment::Field(_))).unwrap_or(0);
     FieldPath(path.0[start..].to_vec()).to_string()
-}
-
-fn judge(objects: &[Manifest], graph: &Graph, roots: &[&str], comparison: &Comparison, old: &Model) -> Manifests {
-    let (known, mut unknown, mut findings) = (old.kinds(), BTreeSet::new(), Vec::new());
-    for object in objects {
-        let (kind, name) = (object.gvk.to_string(), object.name());
-        let mut found = |change_id: &str, severity, path: &str, message: String| {
-            findings.push(Finding {
-                id: text::one_word(&format!("{change_id}@{}/{name}", object.gvk.kind)),
-                change_id: change_id.to_owned(),
-                severity,
-                file: object.file.to_string(),
-                line: object.line,
-                kind: kind.clone(),
-                name: name.clone(),
-                path: path.to_owned(),
-                message,
-            });
-        };
-        for change in
-            comparison.kinds_removed.iter().chain(&comparison.kinds_deprecated).filter(|change| change.kind == kind)
-        {
-            found(&change.id, change.severity, "", change.message());
-        }
-        if let Ok(root) = roots.binary_search(&kind.as_str()) {
-            manifests::touched(graph, root, &object.value, &FieldPath::default(), &mut |entry, severity, path| {
-                found(&entry.id, severity, &path.to_string(), entry.difference.message.clone());
-            });
-        }
-        unknown.extend((!known.contains_key(&object.gvk)).then_some(kind));
-    }
-    Manifests { objects: objects.len(), unknown_kinds: unknown.into_iter().collect(), findings }
 }

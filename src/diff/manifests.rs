@@ -1,67 +1,104 @@
-//! Which differences touch the user's own objects.
+//! The user's own objects, judged by both sides.
 
-use serde_json::Value;
+use std::collections::BTreeSet;
+
+use rayon::prelude::*;
 
 use super::{
-    change::{Severity, Trigger},
-    graph::{Entry, Graph},
+    blame::{self, Use},
+    change::{Category, Severity, Trigger},
+    comparison::{Comparison, Finding, Manifests},
+    graph::Graph,
+    side::Side,
 };
 use crate::{
-    base::path::{FieldPath, Segment},
-    evaluate,
-    model::Types,
+    base::{path::FieldPath, text},
+    evaluate::{Fault, Problem},
+    model::{self, Manifest},
 };
 
-/// Calls `found` with each difference that the value runs into, its severity there and its concrete path.
-pub fn touched<'g, 'm>(
-    graph: &'g Graph<'m>,
-    node: usize,
-    value: &Value,
-    at: &FieldPath<'static>,
-    found: &mut dyn FnMut(&'g Entry<'m>, Severity, &FieldPath),
-) {
-    for entry in &graph.nodes[node].entries {
-        let stated = entry.difference.severity;
-        select(value, &entry.path.0, at, &mut |value, path| match (entry.difference.trigger, value.is_null()) {
-            (Trigger::Unset, true) | (Trigger::Set, false) => found(entry, stated, path),
-            (Trigger::NotOfType(types), false) if !types.contains(Types::of(value)) => found(entry, stated, path),
-            (Trigger::Breaks(constraint), false) => match evaluate::holds(constraint, value) {
-                Some(false) => found(entry, Severity::Breaking, path),
-                Some(true) => {}
-                None => found(entry, Severity::Warning, path),
-            },
-            _ => {}
-        });
+/// A change's id, how grave it is for one object, where, and the message.
+type Touch = (String, Severity, FieldPath<'static>, String);
+
+pub fn judge(
+    objects: &[Manifest],
+    [old, new]: [&Side; 2],
+    graph: &Graph,
+    roots: &[&str],
+    comparison: &Comparison,
+) -> Manifests {
+    let touches = |object: &Manifest| {
+        let (kind, top) = (object.gvk.to_string(), FieldPath::default());
+        if let Some(removal) = comparison.kinds_removed.iter().find(|removal| removal.kind == kind) {
+            return Some(vec![(removal.id.clone(), Severity::Breaking, top, removal.message())]);
+        }
+        match (roots.binary_search(&kind.as_str()), old.judge(&kind, &object.value), new.judge(&kind, &object.value)) {
+            (Ok(root), Some(before), Some(after)) => {
+                Some(compare(object, &before, &after, &blame::uses(graph, root, &object.value)))
+            }
+            _ if !new.filter.takes(&object.gvk) => Some(Vec::new()),
+            (_, _, None) if new.covers(&object.gvk) => {
+                let message = format!("is not in {}, and was gone before {}", new.label, old.label);
+                Some(vec![(format!("kind-removed:{kind}"), Severity::Breaking, top, message)])
+            }
+            _ => None,
+        }
+    };
+    let (mut unknown, mut findings) = (BTreeSet::new(), Vec::new());
+    for (object, touches) in objects.iter().zip(objects.par_iter().map(touches).collect::<Vec<_>>()) {
+        let (kind, name) = (object.gvk.to_string(), model::name_of(&object.value));
+        unknown.extend(touches.is_none().then(|| kind.clone()));
+        findings.extend(touches.into_iter().flatten().map(|(change_id, severity, path, message)| Finding {
+            id: text::one_word(&format!("{change_id}@{}/{name}", object.gvk.kind)),
+            change_id: text::one_word(&change_id),
+            severity,
+            file: object.file.to_string(),
+            line: object.line,
+            kind: kind.clone(),
+            name: name.clone(),
+            path: path.to_string(),
+            message,
+        }));
     }
-    for (path, child) in &graph.nodes[node].links {
-        select(value, &path.0, at, &mut |value, path| {
-            if value.is_object() {
-                touched(graph, *child, value, path, found);
+    Manifests { objects: objects.len(), unknown_kinds: unknown.into_iter().collect(), findings }
+}
+
+fn compare(object: &Manifest, before: &[Fault], after: &[Fault], uses: &[Use]) -> Vec<Touch> {
+    let refusal = before.iter().find(|fault| fault.refuses());
+    let is_known = |fault: &Fault| before.iter().any(|old| old.path == fault.path && old.message() == fault.message());
+    let mut touches = Vec::new();
+    for fault in after.iter().filter(|fault| !is_known(fault) || matches!(fault.problem, Problem::Deprecated(_))) {
+        let cause = blame::cause(fault, uses).map(|found| found.entry);
+        let own_id =
+            || format!("{}:{}/{}.{}", fault.keyword(), object.gvk.group, object.gvk.kind, fault.path.without_indices());
+        let (id, message) = cause
+            .map_or_else(|| (own_id(), fault.message()), |entry| (entry.id.clone(), entry.difference.message.clone()));
+        touches.push(match refusal {
+            _ if fault.path == FieldPath::of(["apiVersion"]) && !fault.refuses() => {
+                (format!("kind-deprecated:{}", object.gvk), Severity::Warning, FieldPath::default(), fault.message())
+            }
+            _ if !fault.refuses() => (id, Severity::Warning, fault.path.clone(), message),
+            None => (id, Severity::Breaking, fault.path.clone(), message),
+            Some(old) => {
+                let message = format!("{message} (the object is refused already: {} {})", old.path, old.message());
+                (id, Severity::Warning, fault.path.clone(), message)
             }
         });
     }
-}
-
-/// Visits the values at a path. A missing last field is visited as null.
-fn select(
-    value: &Value,
-    path: &[Segment],
-    at: &FieldPath<'static>,
-    visit: &mut dyn FnMut(&Value, &FieldPath<'static>),
-) {
-    let joined = |name: &str| at.child(name.to_owned());
-    match (path, value) {
-        ([], _) => visit(value, at),
-        ([Segment::Field(name), rest @ ..], Value::Object(_)) => select(&value[&**name], rest, &joined(name), visit),
-        ([Segment::Items, rest @ ..], Value::Array(items)) => {
-            items
-                .iter()
-                .enumerate()
-                .for_each(|(index, item)| select(item, rest, &at.child(Segment::Index(index)), visit));
+    // What changes an object's meaning, or its address, without refusing it.
+    for Use { entry, path, is_set } in uses {
+        let difference = &entry.difference;
+        let is_touched = match (difference.category, difference.trigger) {
+            (Category::Default, _) => !is_set,
+            (_, Trigger::Moves) => *is_set,
+            _ => false,
+        };
+        if is_touched && !touches.iter().any(|(_, _, known, _)| known == path) {
+            let severity =
+                if difference.category == Category::Default { Severity::Warning } else { difference.severity };
+            touches.push((entry.id.clone(), severity, path.clone(), difference.message.clone()));
         }
-        ([Segment::Values, rest @ ..], Value::Object(entries)) => {
-            entries.iter().for_each(|(key, value)| select(value, rest, &joined(key), visit))
-        }
-        _ => {}
     }
+    touches.sort_by_key(|(_, severity, ..)| *severity);
+    touches
 }

@@ -1,5 +1,6 @@
 //! Compares two models, down to the field and to the user's own objects.
 
+mod blame;
 mod change;
 mod compare;
 mod comparison;

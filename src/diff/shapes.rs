@@ -135,7 +135,7 @@ impl<'m> Comparer<'m> {
         let (severity, trigger) = match new.types.contains(old.types) {
             _ if !differs => (Breaking, Trigger::Set),
             true => (Safe, Trigger::Never),
-            false => (Breaking, Trigger::NotOfType(new.types)),
+            false => (Breaking, Trigger::NotOfType),
         };
         let message = format!("changed its type from {before} to {after}");
         Some(Difference::new(Category::Retyped, severity, message, trigger).between(Some(before), Some(after)))
@@ -220,7 +220,7 @@ impl<'m> Comparer<'m> {
 
     fn rescoping(&mut self, old: &Definition, new: &Definition) {
         if let Some((old, new)) = old.scope.zip(new.scope).filter(|(old, new)| old != new) {
-            let difference = Difference::new(Category::Constraint, Breaking, format!("is now {new}"), Trigger::Set);
+            let difference = Difference::new(Category::Constraint, Breaking, format!("is now {new}"), Trigger::Moves);
             self.report(difference.between(Some(old), Some(new)));
         }
     }
@@ -270,15 +270,16 @@ impl<'m> Comparer<'m> {
         match (old.properties.get(name), after) {
             (Some(before), Some(after)) => self.value(before, after),
             (Some(before), None) => {
-                let severity = if new.is_closed() { Breaking } else { Warning };
+                let (severity, trigger) =
+                    if new.is_closed() { (Breaking, Trigger::Set) } else { (Warning, Trigger::Moves) };
                 let message = format!("was removed{}", self.successor(before, old, new).unwrap_or_default());
-                return self.report(Difference::new(Category::Removed, severity, message, Trigger::Set));
+                return self.report(Difference::new(Category::Removed, severity, message, trigger));
             }
             (None, Some(after))
                 if matches!(old.extra, Extra::Anything | Extra::Shallow) && after.types != Types::ALL =>
             {
                 let message = format!("was added as {}, where any value was kept", after.types);
-                let added = Difference::new(Category::Added, Warning, message, Trigger::NotOfType(after.types));
+                let added = Difference::new(Category::Added, Warning, message, Trigger::NotOfType);
                 self.report(added.between(Some(Types::ALL), Some(after.types)));
             }
             (None, Some(_)) => self.report(Difference::new(Category::Added, Safe, "was added", Trigger::Never)),
@@ -324,29 +325,12 @@ impl<'m> Comparer<'m> {
     }
 }
 
-/// The sentence that deprecates it, if the old schema had none. Kubernetes says so only in prose.
+/// The sentence that deprecates it, if the old schema had none.
 pub fn new_deprecation(old: &Schema, new: &Schema) -> Option<String> {
     let mentions =
         |schema: &Schema| schema.description.as_deref().is_some_and(|text| text.to_lowercase().contains("deprecated"));
     if (old.deprecated, &old.description) == (new.deprecated, &new.description) || old.deprecated || mentions(old) {
         return None;
     }
-    deprecation(new)
-}
-
-pub fn deprecation(schema: &Schema) -> Option<String> {
-    const NOTICES: [&str; 6] = [
-        "Deprecated:",
-        "Deprecated.",
-        "DEPRECATED",
-        "his field is deprecated",
-        "his API is deprecated",
-        "Deprecated in ",
-    ];
-    let text = schema.description.as_deref().unwrap_or_default();
-    let paragraph = text.split("\n\n").find(|paragraph| NOTICES.iter().any(|notice| paragraph.contains(notice)));
-    let flagged =
-        || text.rsplit("\n\n").next().filter(|last| last.contains("eprecated")).unwrap_or("no reason is given");
-    let notice = paragraph.or_else(|| schema.deprecated.then(flagged))?;
-    Some(text::one_line(notice.split_once("Deprecated:").map_or(notice, |(_, rest)| rest)))
+    new.deprecation()
 }

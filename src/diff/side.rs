@@ -1,7 +1,10 @@
 //! One of the things that are compared.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::OnceLock};
 
+use serde_json::Value;
+
+use crate::evaluate::{Compiled, Evaluator, Fault};
 use crate::model::{Definition, Dialect, Filter, Gvk, Model};
 
 /// The name by which programs know a definition.
@@ -9,17 +12,53 @@ pub type Namer<'m> = Box<dyn Fn(&Definition) -> String + Sync + 'm>;
 
 pub struct Side<'m> {
     pub label: String,
+    /// As a module has it, which is how changes are named.
     pub model: &'m Model,
+    /// As the sources state it, which is how objects are judged.
+    stated: &'m Model,
+    compiled: OnceLock<Compiled>,
+    pub filter: Filter,
     pub name_of: Namer<'m>,
     /// The chosen kinds by their names, or the definitions of a spec without kinds.
     pub subjects: BTreeMap<String, &'m Definition>,
 }
 
 impl<'m> Side<'m> {
-    pub fn new(label: String, model: &'m Model, filter: &Filter, name_of: Namer<'m>) -> Self {
+    pub fn new(label: String, stated: &'m Model, model: &'m Model, filter: &Filter, name_of: Namer<'m>) -> Self {
         let subjects =
             filter.chosen(model).map(|one| (one.kind().map_or_else(|| one.id.to_string(), Gvk::to_string), one));
-        Self { label, model, name_of, subjects: subjects.collect() }
+        Self {
+            label,
+            model,
+            stated,
+            compiled: OnceLock::new(),
+            filter: filter.clone(),
+            name_of,
+            subjects: subjects.collect(),
+        }
+    }
+
+    pub fn evaluator(&self) -> Evaluator<'_> {
+        Evaluator { model: self.stated, compiled: self.compiled.get_or_init(|| Compiled::of(self.stated)) }
+    }
+
+    /// A subject as the sources state it.
+    pub fn stated(&self, name: &str) -> Option<&'m Definition> {
+        self.stated.definitions.get(&self.subjects.get(name)?.id)
+    }
+
+    /// `None` if it has no such subject.
+    pub fn judge(&self, name: &str, object: &Value) -> Option<Vec<Fault<'_>>> {
+        Some(self.evaluator().judge(self.stated(name)?, &mut object.clone()))
+    }
+
+    /// Whether a kind would be here if its API still had it.
+    pub fn covers(&self, gvk: &Gvk) -> bool {
+        let kinds = self.model.definitions.values().filter_map(|one| Some((one.kind()?, one.dialect)));
+        let mut kinds = kinds.map(|(known, dialect)| {
+            known.group == gvk.group || dialect == Dialect::BuiltIn && known.group.is_empty() && gvk.was_built_in()
+        });
+        kinds.any(|is_near| is_near)
     }
 
     /// What to write in place of a kind that is gone: its best version, in its group or where Kubernetes moved it.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use super::{shapes, side::Side};
+use super::side::Side;
 
 #[derive(Debug, Serialize)]
 pub struct Timeline {
@@ -32,7 +32,7 @@ impl Timeline {
         let names: BTreeSet<&String> = sides.iter().flat_map(|side| side.subjects.keys()).collect();
         let state = |side: &Side, name: &String| match side.subjects.get(name) {
             None => State::Absent,
-            Some(one) if shapes::deprecation(&one.schema).is_some() => State::Deprecated,
+            Some(one) if one.schema.deprecation().is_some() => State::Deprecated,
             Some(_) => State::Present,
         };
         let row =

@@ -9,7 +9,7 @@ use std::{
 
 use url::Url;
 
-use crate::base::error::{ErrorKind, Position, Result};
+use crate::base::error::{Error, ErrorKind, Position, Result};
 
 /// One file, download or member of an archive.
 #[derive(Debug, Clone)]
@@ -85,9 +85,13 @@ pub fn decode<'b>(name: &str, bytes: &'b [u8]) -> Result<Cow<'b, str>> {
         (text, _, false) if !text.contains('\0') => Ok(text),
         (text, ..) => {
             let position = Position::of_offset(name, &text, text.find(['\u{fffd}', '\0']).unwrap_or_default());
-            Err(ErrorKind::Syntax.error_at(position, "is not UTF-8 text", "save the file as UTF-8"))
+            Err(not_text(position))
         }
     }
+}
+
+pub fn not_text(position: Position) -> Error {
+    ErrorKind::Syntax.error_at(position, "is not UTF-8 text", "save the file as UTF-8")
 }
 
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {

@@ -1,12 +1,15 @@
 //! JSON and YAML to values, with the position of each. Nothing here does I/O.
 
+mod chunks;
 mod input;
 mod list;
 mod parse;
 mod positions;
 mod stream;
 
+pub use chunks::each_chunk;
 pub use input::{Bundle, Folder, Input, Loader, Location, decode, has_extension, shown};
 pub use list::read_parts;
-pub use parse::{Document, Excerpt, Keep, is_list, parse_all};
+pub use parse::{Document, Excerpt, Keep, is_list, is_list_kind, parse_all};
+pub use positions::{Positions, Span};
 pub use stream::{Part, split};

@@ -27,12 +27,16 @@ pub struct Document<'t> {
     pub part: Part<'t>,
     /// Where it is in its part. The first step chooses among the part's documents.
     pub path: FieldPath<'static>,
+    /// If not, no mapping in its part has a key twice.
+    pub may_repeat_keys: bool,
 }
 
-/// How much of a JSON document is wanted.
+/// How much of a document is wanted.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Keep {
     Everything,
+    /// The same, and a list stays one document.
+    Lists,
     /// Little of its `paths`, which are most of a Kubernetes spec.
     Definitions,
 }
@@ -45,7 +49,23 @@ pub struct Excerpt {
     path: FieldPath<'static>,
 }
 
-impl Document<'_> {
+impl<'t> Document<'t> {
+    fn unpack(mut self, keep: Keep, into: &mut Vec<Self>) {
+        if keep != Keep::Lists && is_list(&self.value) {
+            (self.value, self.path) = (items_of(self.value), self.path.child("items"));
+        }
+        match self.value {
+            Value::Array(items) if keep != Keep::Lists => {
+                for (index, value) in items.into_iter().enumerate() {
+                    let path = self.path.child(Segment::Index(index));
+                    Self { value, path, part: self.part, may_repeat_keys: self.may_repeat_keys }.unpack(keep, into);
+                }
+            }
+            Value::Null => {}
+            _ => into.push(self),
+        }
+    }
+
     /// Where something inside it is written. This parses its text again, so it is for faults only.
     pub fn locate(&self, inside: &FieldPath) -> Position {
         Positions::of(self.part).of_value(&self.path.join(inside))
@@ -71,31 +91,24 @@ impl<'t> Part<'t> {
         match self.text.trim_start().starts_with('{').then(|| json(self.text, keep)) {
             Some(Ok(documents)) => {
                 let (texts, values): (Vec<&str>, Vec<Value>) = documents.into_iter().unzip();
-                let documents = self.cut(texts).into_iter().zip(values);
-                documents.for_each(|(part, value)| part.unpack(value, FieldPath::of([Segment::Index(0)]), &mut all));
+                for (part, value) in self.cut(texts).into_iter().zip(values) {
+                    let may_repeat_keys = keep != Keep::Definitions && most_keys(part.text) > count_keys(&value);
+                    Document { value, part, path: FieldPath::of([Segment::Index(0)]), may_repeat_keys }
+                        .unpack(keep, &mut all);
+                }
             }
             as_json => {
-                let values = yaml(self.text).map_err(|error| self.explain(*error, as_json.and_then(Result::err)))?;
-                let documents = values.into_iter().enumerate();
-                documents
-                    .for_each(|(index, value)| self.unpack(value, FieldPath::of([Segment::Index(index)]), &mut all));
+                let first_try = yaml(self.text, DuplicateKeyPolicy::Error);
+                let may_repeat_keys = first_try.as_ref().is_err_and(|error| is_repeated_key(error));
+                let values = if may_repeat_keys { yaml(self.text, DuplicateKeyPolicy::LastWins) } else { first_try };
+                let values = values.map_err(|error| self.explain(*error, as_json.and_then(Result::err)))?;
+                for (index, value) in values.into_iter().enumerate() {
+                    Document { value, part: self, path: FieldPath::of([Segment::Index(index)]), may_repeat_keys }
+                        .unpack(keep, &mut all);
+                }
             }
         }
         Ok(all)
-    }
-
-    fn unpack(self, mut value: Value, mut path: FieldPath<'static>, into: &mut Vec<Document<'t>>) {
-        if is_list(&value) {
-            (value, path) = (value["items"].take(), path.child("items"));
-        }
-        match value {
-            Value::Array(items) => {
-                let items = items.into_iter().enumerate();
-                items.for_each(|(index, item)| self.unpack(item, path.child(Segment::Index(index)), into));
-            }
-            Value::Null => {}
-            value => into.push(Document { value, part: self, path }),
-        }
     }
 
     fn explain(self, error: serde_saphyr::Error, as_json: Option<serde_json::Error>) -> Error {
@@ -162,11 +175,43 @@ pub fn is_list(document: &Value) -> bool {
     document["kind"].as_str().is_some_and(is_list_kind) && document["items"].is_array()
 }
 
-fn yaml(text: &str) -> Result<Vec<Value>, Box<serde_saphyr::Error>> {
+/// The server leaves the kind off the items of a list that names it, such as a `PodList`.
+fn items_of(mut list: Value) -> Value {
+    let mut items = list["items"].take();
+    let kind = list["kind"].as_str().and_then(|kind| kind.strip_suffix("List")).filter(|kind| !kind.is_empty());
+    for item in items.as_array_mut().into_iter().flatten().filter_map(Value::as_object_mut) {
+        if let Some(kind) = kind.filter(|_| !item.contains_key("kind") && !item.contains_key("apiVersion")) {
+            item.extend([("apiVersion".to_owned(), list["apiVersion"].clone()), ("kind".to_owned(), kind.into())]);
+        }
+    }
+    items
+}
+
+fn is_repeated_key(error: &serde_saphyr::Error) -> bool {
+    match error {
+        serde_saphyr::Error::AliasError { error, .. } => is_repeated_key(error),
+        other => matches!(other, serde_saphyr::Error::DuplicateMappingKey { .. }),
+    }
+}
+
+/// No JSON text has more keys than colons after quotes.
+fn most_keys(json: &str) -> usize {
+    json.split(':').filter(|before| before.trim_end().ends_with('"')).count()
+}
+
+fn count_keys(value: &Value) -> usize {
+    match value {
+        Value::Object(entries) => entries.len() + entries.values().map(count_keys).sum::<usize>(),
+        Value::Array(items) => items.iter().map(count_keys).sum(),
+        _ => 0,
+    }
+}
+
+fn yaml(text: &str, duplicate_keys: DuplicateKeyPolicy) -> Result<Vec<Value>, Box<serde_saphyr::Error>> {
     // The text's own size is limited elsewhere, so only what aliases add to it needs a budget.
     let events = 4 * text.len() + limits::ALIAS_EVENTS;
     let mut options = serde_saphyr::options! {
-        duplicate_keys: DuplicateKeyPolicy::LastWins,
+        duplicate_keys: duplicate_keys,
         legacy_octal_numbers: true,
         bom_inside_document_as_content: false,
         non_finite_float_policy: NonFiniteFloatPolicy::AsString,
@@ -203,7 +248,7 @@ fn json(text: &str, keep: Keep) -> serde_json::Result<Vec<(&str, Value)>> {
         Ok(all)
     }
     match keep {
-        Keep::Everything => stream(text, |value| value),
+        Keep::Everything | Keep::Lists => stream(text, |value| value),
         Keep::Definitions => stream(text, |WithoutPaths(value)| value),
     }
 }

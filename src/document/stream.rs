@@ -15,24 +15,36 @@ pub struct Part<'t> {
 }
 
 pub fn split<'t>(file: &'t Arc<str>, text: &'t str) -> Vec<Part<'t>> {
-    let is_marker = |rest: &str| rest.chars().next().is_none_or(char::is_whitespace);
-    let is_prologue = |part: &str| part.lines().all(|line| line.trim().is_empty() || line.starts_with(['%', '#']));
-    let (mut parts, mut start, mut line) = (Vec::new(), 0, 1);
-    // JSON has no such lines, and the largest inputs are JSON.
-    let markers = (!text.starts_with('{') || text.contains("\n---")).then(|| text.match_indices("\n---"));
-    for (at, _) in markers.into_iter().flatten().filter(|(at, _)| is_marker(&text[at + 4..])) {
-        let part = &text[start..=at];
-        if !(part.contains('%') && is_prologue(part)) {
-            parts.push(Part { file, text: part, line, column: 1 });
-            line += part.bytes().filter(|byte| *byte == b'\n').count();
-            start = at + 1;
+    // JSON has no `---` lines, and the largest inputs are JSON.
+    let whole = Part { file, text, line: 1, column: 1 };
+    if text.starts_with('{') && !text.contains("\n---") && !text.contains("\n{") { vec![whole] } else { whole.split() }
+}
+
+/// Whether a document starts on the line after this line break: with `---`, or as the next of a stream of JSON objects.
+pub fn is_boundary(text: &[u8], line_break: usize) -> bool {
+    let (before, after) = (&text[..line_break], &text[line_break + 1..]);
+    let is_directive = |line: &[u8]| line.starts_with(b"%");
+    match after {
+        [b'-', b'-', b'-', next, ..] if next.is_ascii_whitespace() => {
+            let lines = before.rsplit(|byte| *byte == b'\n');
+            !lines
+                .into_iter()
+                .find(|line| !line.trim_ascii().is_empty() && !line.starts_with(b"#"))
+                .is_some_and(is_directive)
         }
+        [b'{', ..] => text.starts_with(b"{") && before.trim_ascii_end().ends_with(b"}"),
+        _ => false,
     }
-    parts.push(Part { file, text: &text[start..], line, column: 1 });
-    parts
 }
 
 impl<'t> Part<'t> {
+    pub fn split(self) -> Vec<Self> {
+        let breaks =
+            self.text.match_indices('\n').map(|(at, _)| at).filter(|at| is_boundary(self.text.as_bytes(), *at));
+        let starts: Vec<usize> = [0].into_iter().chain(breaks.map(|at| at + 1)).chain([self.text.len()]).collect();
+        self.cut(starts.windows(2).map(|pair| &self.text[pair[0]..pair[1]]))
+    }
+
     /// The position in the file of a line and column of this part.
     pub fn position(self, line: usize, column: usize) -> Position {
         let (line, column) = (line.max(1), column.max(1));

@@ -31,12 +31,16 @@ pub fn read_text(path: &Path) -> Result<String> {
 }
 
 pub fn read_stdin() -> Result<Vec<u8>> {
+    read_limited(&STANDARD_INPUT, stdin()?, 0, |error| Error::io(STANDARD_INPUT.as_ref(), error))
+}
+
+pub fn stdin() -> Result<impl Read> {
     static IS_TAKEN: AtomicBool = AtomicBool::new(false);
     if IS_TAKEN.swap(true, Ordering::Relaxed) {
         let advice = "save one of the inputs to a file";
         return Err(ErrorKind::Usage.error("-", "standard input can be read only once", advice));
     }
-    read_limited(&STANDARD_INPUT, io::stdin().lock(), 0, |error| Error::io(STANDARD_INPUT.as_ref(), error))
+    Ok(io::stdin().lock())
 }
 
 /// `expected` is the size if it is known, else 0.

@@ -4,6 +4,7 @@ pub mod archive;
 pub mod files;
 #[cfg(feature = "http")]
 pub mod http;
+pub mod manifests;
 #[cfg(any(feature = "http", feature = "cluster"))]
 pub mod patience;
 

@@ -42,7 +42,7 @@ impl<'m> AttributeDefault<'m> {
             Self::Omitted(value)
         } else if !(Fit { model, steps: MOST_STEPS }).fits(value, schema, 0) {
             Self::Dropped(value, "it does not fit the attribute's own schema, or contains itself")
-        } else if !dialect.has_valid_defaults() && !evaluate::accepts(model, schema, value) {
+        } else if !dialect.has_valid_defaults() && !evaluate::accepts(model, schema, dialect, value) {
             Self::Dropped(value, "it fails a check of the attribute's own schema")
         } else if !blends {
             Self::Declared(value)

@@ -71,6 +71,11 @@ impl Format {
         Self::NAMES.iter().find(|(_, known)| undashed(known).eq(undashed(name))).map(|(format, _)| *format)
     }
 
+    /// Whether Go's decoder enforces it, and so also in parts that the server then discards.
+    pub fn is_decoded(self) -> bool {
+        matches!(self, Self::Int32 | Self::Quantity | Self::GoBytes | Self::GoTime)
+    }
+
     pub fn name(self) -> &'static str {
         Self::NAMES.iter().find(|(format, _)| *format == self).map_or("", |(_, name)| name)
     }

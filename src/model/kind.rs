@@ -23,6 +23,11 @@ impl Gvk {
         Self { group: group.into(), version: version.into(), kind: kind.into() }
     }
 
+    /// What an object says that it is.
+    pub fn of(object: &serde_json::Value) -> Option<Self> {
+        Some(Self::new(object["apiVersion"].as_str()?, object["kind"].as_str()?))
+    }
+
     pub fn api_version(&self) -> String {
         match self.group.as_str() {
             "" => self.version.clone(),
@@ -33,6 +38,15 @@ impl Gvk {
     /// The name under which the API server publishes a custom resource's schema.
     pub fn custom_id(&self) -> String {
         self.group.rsplit('.').chain([self.version.as_str(), &self.kind]).collect::<Vec<_>>().join(".")
+    }
+
+    /// Whether only Kubernetes itself has had its group. A CRD's group needs a dot.
+    pub fn was_built_in(&self) -> bool {
+        !self.group.contains('.') || ["settings.k8s.io", "auditregistration.k8s.io"].contains(&self.group.as_str())
+    }
+
+    pub fn is_crd(&self) -> bool {
+        self.group == "apiextensions.k8s.io" && self.kind == "CustomResourceDefinition"
     }
 
     pub fn is_secret(&self) -> bool {

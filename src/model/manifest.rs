@@ -15,11 +15,9 @@ pub struct Manifest {
     pub value: Value,
 }
 
-impl Manifest {
-    /// `namespace/name`, or the name alone.
-    pub fn name(&self) -> String {
-        let text = |key: &str| self.value["metadata"][key].as_str();
-        let name = text("name").or(text("generateName")).unwrap_or("unnamed");
-        text("namespace").map_or_else(|| name.to_owned(), |namespace| format!("{namespace}/{name}"))
-    }
+/// `namespace/name`, or the name alone.
+pub fn name_of(object: &Value) -> String {
+    let text = |key: &str| object["metadata"][key].as_str();
+    let name = text("name").or(text("generateName")).unwrap_or("unnamed");
+    text("namespace").map_or_else(|| name.to_owned(), |namespace| format!("{namespace}/{name}"))
 }

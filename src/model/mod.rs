@@ -10,6 +10,7 @@ mod kind;
 mod manifest;
 mod schema;
 mod types;
+mod wording;
 
 pub use api::{Model, Title};
 pub use definition::{Definition, NameSource, Notation, OBJECT_META, RootStatus, upstream_path};
@@ -17,6 +18,6 @@ pub use dialect::Dialect;
 pub use filter::Filter;
 pub use format::Format;
 pub use kind::{Gvk, ResourceScope, Stability};
-pub use manifest::Manifest;
+pub use manifest::{Manifest, name_of};
 pub use schema::{ANY, Bound, Constraint, DefinitionId, Extra, Measure, Members, Object, Rule, Schema};
 pub use types::Types;

@@ -21,6 +21,8 @@ pub struct Schema {
     pub deprecated: bool,
     /// Messages must not show the value, or any value inside it.
     pub secret: bool,
+    /// It is a whole Kubernetes object inside another.
+    pub embedded: bool,
     pub types: Types,
     pub nullable: bool,
     pub default: Option<Box<Value>>,
@@ -121,13 +123,15 @@ pub enum Measure {
 }
 
 /// An entry of `x-kubernetes-validations`.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, serde::Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, serde::Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Rule {
     pub rule: String,
     pub message: Option<String>,
     pub message_expression: Option<String>,
     pub optional_old_self: Option<bool>,
+    /// The field to blame, such as `.spec.size`.
+    pub field_path: Option<String>,
 }
 
 impl Hash for Shape {
@@ -187,6 +191,7 @@ impl Schema {
             description: None,
             deprecated: false,
             secret: false,
+            embedded: false,
             types,
             nullable: false,
             default: None,
@@ -244,6 +249,13 @@ impl Schema {
     pub fn enumeration(&self) -> Option<&[Value]> {
         self.constraints.iter().find_map(|constraint| match constraint {
             Constraint::Enum(values) => Some(values.as_slice()),
+            _ => None,
+        })
+    }
+
+    pub fn list_keys(&self) -> Option<&[String]> {
+        self.constraints.iter().find_map(|constraint| match constraint {
+            Constraint::UniqueKeys(keys) => Some(keys.as_slice()),
             _ => None,
         })
     }

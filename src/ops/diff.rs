@@ -1,25 +1,28 @@
 //! `diff`: what changes from one source to the next.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::BTreeSet,
     ffi::OsStr,
     path::{Path, PathBuf},
 };
 
-use super::api::{Api, LoadOptions};
+use super::{
+    api::{Api, LoadOptions},
+    waivers::Waivers,
+};
 use crate::{
     base::{
         error::{ErrorKind, Result},
         threads,
-        warning::{Warning, WarningKind},
+        warning::Warning,
     },
     diff::{
         self, Scope, Side, Summary, Timeline,
         report::{Report, ReportFormat},
     },
-    document::has_extension,
+    document::each_chunk,
     fetch::Source,
-    io::files,
+    io::manifests::ManifestFile,
     kcl::{self, CommonPrefix},
     model::{Filter, Manifest},
     read,
@@ -128,17 +131,23 @@ impl Diff {
         &self.warnings
     }
 
-    fn compare(apis: &[(&str, &Api)], options: &DiffOptions) -> Result<Self> {
-        let (filter, mut waivers) = (Filter::new(&options.include, &options.exclude)?, read_waivers(&options.ignore)?);
+    fn compare<'m>(apis: &[(&str, &'m Api)], options: &DiffOptions) -> Result<Self> {
+        let (filter, mut waivers) = (Filter::new(&options.include, &options.exclude)?, Waivers::read(&options.ignore)?);
         let objects = options.manifests.iter().map(|path| read_manifests(path)).collect::<Result<Vec<_>>>()?;
         let objects = (!objects.is_empty()).then(|| objects.into_iter().flatten().collect::<Vec<_>>());
         // Changes are named by the fields and schemas that a module has.
         let models = apis.iter().map(|(_, api)| kcl::lower(&api.model)).collect::<Result<Vec<_>>>()?;
         let mut warnings: Vec<Warning> = apis.iter().flat_map(|(_, api)| api.diagnostics()).cloned().collect();
         warnings.extend(filter.check(&Vec::from_iter(&models))?);
-        let side = |((label, _), model): (&(&str, &Api), _)| {
+        let side = |((label, api), model): (&(&str, &'m Api), _)| {
             let prefix = CommonPrefix::of(model);
-            Side::new(label.to_string(), model, &filter, Box::new(move |definition| prefix.qualified_name(definition)))
+            Side::new(
+                label.to_string(),
+                &api.model,
+                model,
+                &filter,
+                Box::new(move |definition| prefix.qualified_name(definition)),
+            )
         };
         let sides: Vec<Side> = apis.iter().zip(&models).map(side).collect();
 
@@ -146,46 +155,25 @@ impl Diff {
         let mut steps: Vec<_> =
             sides.windows(2).map(|pair| diff::compare(&pair[0], &pair[1], scope, objects.as_deref())).collect();
         for step in &mut steps {
-            step.settle(&mut |id| waivers.get_mut(id).map(|is_used| *is_used = true).is_some());
+            step.settle(&mut |id| waivers.waives(id));
         }
-        let unused = waivers.iter().filter(|(_, is_used)| !**is_used);
-        warnings.extend(
-            unused.map(|(id, _)| WarningKind::Unused.warning(format!("--ignore lists {id}, which was not found"))),
-        );
+        warnings.extend(waivers.unused());
         Ok(Self { report: Report { steps, timeline: Timeline::new(&sides), all: options.all }, warnings })
     }
 }
 
 /// `path` is a file, a folder or `-`.
 fn read_manifests(path: &Path) -> Result<Vec<Manifest>> {
-    let mut found = Vec::new();
-    if path == "-" {
-        found = read::manifests(&files::STANDARD_INPUT.into(), &files::read_stdin()?)?;
-    } else {
-        let is_manifest = |file: &&PathBuf| *file == path || has_extension(file, &["yaml", "yml", "json"]);
-        for file in if path.is_dir() { files::walk(path)? } else { vec![path.to_owned()] }.iter().filter(is_manifest) {
-            found.extend(read::manifests(&file.to_string_lossy().into(), &files::read(file)?)?);
-        }
+    let mut chunks = Vec::new();
+    for mut file in ManifestFile::all_at(path)? {
+        each_chunk(&file.name.clone(), file.open()?, |text| chunks.push(read::manifests(text)))?;
     }
+    let found: Vec<Manifest> = chunks.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
     if found.is_empty() {
         let advice = "pass rendered YAML or JSON, such as the output of `kcl run` or `helm template`";
         return Err(ErrorKind::Usage.error(path.display(), "holds no object with an apiVersion and a kind", advice));
     }
     Ok(found)
-}
-
-/// Each id, and whether it has waived anything yet. What follows an id on its line is a comment.
-fn read_waivers(paths: &[PathBuf]) -> Result<BTreeMap<String, bool>> {
-    let mut waivers = BTreeMap::new();
-    for path in paths {
-        let text = files::read_text(path)?;
-        let ids = text.lines().filter_map(|line| line.split_whitespace().next()).filter(|word| !word.starts_with('#'));
-        // The text report shows ids in brackets, which get copied along.
-        waivers.extend(
-            ids.map(|id| (id.strip_prefix('[').and_then(|id| id.strip_suffix(']')).unwrap_or(id).to_owned(), false)),
-        );
-    }
-    Ok(waivers)
 }
 
 /// The last part of each path, if that tells them apart.

@@ -7,3 +7,5 @@ pub mod generate;
 pub mod pack;
 #[cfg(feature = "oci")]
 pub mod publish;
+pub mod vet;
+mod waivers;

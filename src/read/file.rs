@@ -25,7 +25,7 @@ pub fn read(input: &Input, bytes: &[u8]) -> Result<Inventory> {
         let documents = part.parse(Keep::Definitions)?.into_iter();
         Inventory::gather(documents.map(|document| Ok(recognise(input, &origin, document))).collect())
     };
-    Inventory::gather(document::read_parts(&document::split(&input.name, &text), read))
+    Inventory::gather(document::read_parts(&document::split(&input.name, &text), document::is_list_kind, read))
         .map_err(|error| helm::explain(error, &input.name, &text))
 }
 

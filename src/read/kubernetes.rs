@@ -97,7 +97,7 @@ pub fn embed_resource(schema: &mut Schema) {
     };
     let has_own_fields =
         |object: &Object| object.properties.keys().any(|name| !TYPE_META.contains(&&**name) && name != "metadata");
-    schema.types = Types::OBJECT;
+    (schema.types, schema.embedded) = (Types::OBJECT, true);
     if schema.inline().is_some_and(|object| object.is_closed() || object.can_be_pruned() || has_own_fields(object)) {
         schema.edit_object(|object| {
             declare(object);

@@ -1,19 +1,19 @@
 //! Reads the user's own objects.
 
-use std::sync::Arc;
-
 use serde_json::Value;
 
-use super::helm;
+use super::{crd, helm, supplied};
 use crate::{
     base::error::{ErrorKind, Result},
-    document::{self, Keep},
-    model::{Gvk, Manifest},
+    document::{self, Keep, Part},
+    model::{Definition, Gvk, Manifest, Model},
 };
 
-pub fn manifests(file: &Arc<str>, bytes: &[u8]) -> Result<Vec<Manifest>> {
+/// Objects at any depth of each document.
+pub fn manifests(text: Part) -> Result<Vec<Manifest>> {
+    let file = text.file;
     let mut found = Vec::new();
-    for part in document::split(file, &document::decode(file, bytes)?) {
+    for part in text.split() {
         let advice = "helm template CHART | kcl-export diff OLD NEW --manifests -";
         let unrendered = || ErrorKind::Syntax.error(file, "is a Helm template", advice);
         let documents =
@@ -41,4 +41,37 @@ pub fn manifests(file: &Arc<str>, bytes: &[u8]) -> Result<Vec<Manifest>> {
         }
     }
     Ok(found)
+}
+
+/// The served versions of the CRDs among some manifests. What does not parse is left to whoever reads the rest.
+pub fn crds_among(text: Part) -> Vec<Result<Definition>> {
+    let mentions_one = |part: &Part| part.text.contains("CustomResourceDefinition");
+    let parts: Vec<Part> =
+        if mentions_one(&text) { text.split().into_iter().filter(mentions_one).collect() } else { Vec::new() };
+    let read = |part: Part, _| {
+        let crds = part.parse(Keep::Everything)?.into_iter().filter(|document| crd::is_crd(&document.value));
+        Ok(Vec::from_iter(
+            crds.flat_map(|document| crd::read(text.file, &document)).map(|one| one.map_err(|one| one.error)),
+        ))
+    };
+    document::read_parts(&parts, document::is_list_kind, read).into_iter().flatten().flatten().collect()
+}
+
+/// Each CRD takes the place of all that the model had of its kind, as if it were applied.
+pub fn apply_crds(model: &mut Model, versions: Vec<Definition>) -> Result<()> {
+    let name = |one: &Definition| one.gvk.clone().map(|gvk| (gvk.group, gvk.kind));
+    let replaced: foldhash::HashSet<_> = versions.iter().map(name).collect();
+    model.definitions.retain(|_, one| replaced.is_empty() || !replaced.contains(&name(one)));
+    model.definitions.extend(versions.into_iter().map(|one| (one.id.clone(), one)));
+    supplied::add_missing(model)
+}
+
+/// The files that a kustomization uses as patches. They hold only parts of objects.
+pub fn patches_of(kustomization: Part) -> Vec<String> {
+    let documents = kustomization.parse(Keep::Lists).unwrap_or_default();
+    let lists = documents
+        .iter()
+        .flat_map(|one| ["patches", "patchesStrategicMerge", "patchesJson6902"].map(|key| &one.value[key]));
+    let entries = lists.filter_map(Value::as_array).flatten();
+    entries.filter_map(|entry| Some(entry.as_str().or(entry["path"].as_str())?.to_owned())).collect()
 }

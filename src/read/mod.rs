@@ -16,6 +16,7 @@ mod supplied;
 
 pub use assemble::assemble;
 pub use folder::read;
+pub use helm::is_template;
 pub use inventory::Inventory;
-pub use manifests::manifests;
+pub use manifests::{apply_crds, crds_among, manifests, patches_of};
 pub use proto::ProtoOptions;

@@ -24,8 +24,9 @@ const ALLOWED: &[(&str, &[&str])] = &[
     ("package", &["document", "io"]),
     ("kcl", &["model", "cel", "evaluate", "oci", "package"]),
     ("diff", &["model", "evaluate"]),
-    ("ops", &["model", "document", "io", "read", "oci", "fetch", "package", "kcl", "diff"]),
-    ("cli", &["document", "io", "package", "diff", "ops"]),
+    ("vet", &["model", "document", "evaluate", "read"]),
+    ("ops", &["evaluate", "vet", "model", "document", "io", "read", "oci", "fetch", "package", "kcl", "diff"]),
+    ("cli", &["document", "io", "package", "diff", "vet", "ops"]),
 ];
 
 /// From the top of the crate.

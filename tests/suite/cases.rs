@@ -92,3 +92,17 @@ fn verdicts_do_not_depend_on_defaults_being_put_out() {
         .into_iter()
         .for_each(|file| judge(file, "--omit-defaults", &[COMPILERS[0], COMPILERS[2]]));
 }
+
+#[test]
+fn vet_gives_the_same_verdicts() {
+    let mut wrong = Vec::new();
+    for file in cases::FILES.into_iter().chain(["built_in", "plain", "evaluated"]) {
+        let cases = cases::load(file);
+        let validator = cases::validator(&cases);
+        for (case, (value, blame)) in cases.iter().flat_map(|case| case.labelled().map(move |one| (case, one))) {
+            let verdict = cases::vetted(&validator, case, &case.object(value).1);
+            wrong.extend((verdict.is_ok() != blame.is_none()).then(|| format!("{}: {value}: {verdict:?}", case.name)));
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}

@@ -88,6 +88,12 @@ fn objects_get_the_servers_verdict() {
 
 #[test]
 #[ignore = "needs ../shared: run `make conformance`"]
+fn vet_gives_the_servers_verdict() {
+    conform(COMPILERS[0], &["--vet"], &["cases", "suites/verdicts", "suites/vet"]);
+}
+
+#[test]
+#[ignore = "needs ../shared: run `make conformance`"]
 fn older_compilers_give_the_same_verdicts() {
     COMPILERS[1..].iter().for_each(|compiler| conform(compiler, &[], &["cases/crds", "suites/verdicts"]));
 }

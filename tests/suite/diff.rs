@@ -144,7 +144,7 @@ fn manifests_narrow_the_report_to_what_they_use() {
     let object = |name: &str, version: &str, spec: &str| {
         format!("{{apiVersion: example.com/{version}, kind: Widget, metadata: {{name: {name}}}, spec: {spec}}}")
     };
-    let touched = object("a", "v1", "{gone: x, mode: slow, size: 7, ports: [{}, {k: {id: x}}]}");
+    let touched = object("a", "v1", "{relaxed: x, gone: x, mode: slow, size: 7, ports: [{}, {k: {id: x}}]}");
     project.write(
         "deploy/all.yaml",
         format!("---\n{touched}\n---\n{}\n---\n{{apiVersion: v1, kind: Pod}}", object("b", "v1beta1", "{}")),
@@ -152,16 +152,16 @@ fn manifests_narrow_the_report_to_what_they_use() {
     let found = report(&project, "old new --manifests deploy");
     let breaking =
         found["manifests"]["findings"].as_array().unwrap().iter().filter(|one| one["severity"] == "breaking");
-    let paths: Vec<String> =
+    let paths: BTreeSet<String> =
         breaking.map(|one| format!("{} {} {}", one["file"], one["name"], one["path"]).replace('"', "")).collect();
     let expected = ["a spec.gone", "a spec.needed", "a spec.size", "a spec.mode", "a spec.ports[1].k.id", "b "];
-    assert_eq!(paths, expected.map(|rest| format!("deploy/all.yaml {rest}")));
+    assert_eq!(paths, expected.map(|rest| format!("deploy/all.yaml {rest}")).into());
     assert_eq!(found["manifests"]["unknown_kinds"], json!(["v1/Pod"]));
 
-    let fine = format!("widgets:\n- {}", object("c", "v1", "{needed: x, mode: fast, size: 5}"));
+    let fine = format!("widgets:\n- {}", object("c", "v1", "{relaxed: x, needed: x, mode: fast, size: 5}"));
     let run = project.pipe("diff old new --manifests -", fine.as_bytes());
     assert_eq!(run.code, 0, "{run:?}");
-    assert_has!(run.out, "0 breaking findings and 1 warning", "has a rewritten rule: too big");
+    assert_has!(run.out, "0 breaking findings and 1 warning", "spec.relaxed is deprecated");
     assert_eq!(project.pipe("diff old new --manifests -", b"a: 1").code, 2);
 }
 
@@ -294,7 +294,7 @@ fn changes_that_only_look_safe_reach_the_manifests() {
     );
     project.write("old", spec(&old));
     project.write("new", spec(&new));
-    project.write("mine", "{apiVersion: example.com/v1, kind: Widget, spec: {a: 2, b: 2, c: {x: text}, d: [a, null]}}");
+    project.write("mine", "{apiVersion: example.com/v1, kind: Widget, metadata: {name: a}, spec: {a: 2, b: 2, c: {x: text}, d: [a, null]}}");
     assert!(!rows(&report(&project, "old new")).iter().any(|row| row.starts_with("pattern")));
     let report = report(&project, "old new --manifests mine");
     let paths: Vec<_> = report["manifests"]["findings"].as_array().unwrap().iter().map(|one| &one["path"]).collect();

@@ -55,3 +55,16 @@ fn an_error_has_a_kind_a_position_and_a_source() {
     let cause: &std::io::Error = error.source().unwrap().downcast_ref().unwrap();
     assert_eq!((error.kind(), cause.kind()), (ErrorKind::Io, std::io::ErrorKind::NotFound));
 }
+
+#[test]
+fn one_validator_serves_several_threads() {
+    let validator = kcl_export::Validator::new(&Api::parse("crd", widget().to_string()).unwrap());
+    let object = |size| json!({"apiVersion": "example.com/v1", "kind": "Widget", "metadata": {"name": "a"}, "spec": {"size": size}});
+    let counts = std::thread::scope(|scope| {
+        let (validator, object) = (&validator, &object);
+        [0, 1, 2]
+            .map(|size| scope.spawn(move || validator.vet(&object(size)).len()))
+            .map(|thread| thread.join().unwrap())
+    });
+    assert_eq!(counts, [1, 0, 0]);
+}

@@ -18,4 +18,5 @@ mod publish;
 mod released;
 mod server;
 mod sources;
+mod vet;
 mod writing;

@@ -117,16 +117,20 @@ fn mutated(value: &Value, pool: &[&Value], rng: &mut Rng) -> Value {
 
 #[test]
 #[ignore = "needs kube-apiserver: run `make differential`"]
-fn kcl_and_the_server_agree() {
+fn the_server_kcl_and_vet_agree() {
     let (server, mut rng) = (Server::start(), Rng::with_seed(setting("SEED", 1)));
     let cases: Vec<_> =
         cases::FILES.into_iter().flat_map(cases::load).filter(|case| !case.needs_newer_server).collect();
-    let refused =
-        cases.iter().filter_map(|case| Some(format!("{}: {}", case.name, server.install(&case.crd()).err()?)));
+    let beyond_kcl = cases::load("evaluated");
+    let refused = cases
+        .iter()
+        .chain(&beyond_kcl)
+        .filter_map(|case| Some(format!("{}: {}", case.name, server.install(&case.crd()).err()?)));
     assert_eq!(refused.collect::<Vec<_>>().join("\n"), "", "the server refuses these CRDs");
     let project = cases::module(&cases, "--strict");
     let (mut faults, mut total, mut valid) = (Vec::new(), 0, 0);
-    for batch in cases.chunks(12) {
+    for (batch, is_for_kcl) in cases.chunks(12).map(|batch| (batch, true)).chain([(&beyond_kcl[..], false)]) {
+        let validator = cases::validator(batch);
         let mut samples = Vec::new();
         for case in batch {
             let pool: Vec<&Value> = case.labelled().map(|(value, _)| value).collect();
@@ -139,10 +143,15 @@ fn kcl_and_the_server_agree() {
         let mut seen = HashSet::new();
         samples.retain(|(case, value, _)| seen.insert((&case.name, value.to_string())));
         let objects: Vec<_> = samples.iter().map(|(case, value, _)| case.object(value)).collect();
-        let ours = project.verdicts_of(COMPILERS[0], &objects);
-        for (((case, value, label), (_, object)), ours) in samples.iter().zip(&objects).zip(ours) {
+        let mut outputs = is_for_kcl.then(|| project.verdicts_of(COMPILERS[0], &objects)).into_iter().flatten();
+        for ((case, value, label), (_, object)) in samples.iter().zip(&objects) {
             let theirs = server.verdict(object);
             (total, valid) = (total + 1, valid + usize::from(theirs.is_ok()));
+            let vetted = cases::vetted(&validator, case, object);
+            if vetted.is_ok() != theirs.is_ok() {
+                faults.push(format!("{}: {value}\n  vet: {vetted:?}\n  server: {theirs:?}", case.name));
+            }
+            let Some(ours) = outputs.next() else { continue };
             let stored = |verdict: Result<Value, String>| verdict.map(|object| object["spec"].clone());
             // What KCL puts out must lead to the same stored object as what the user wrote.
             let (ours, theirs) =
@@ -154,7 +163,11 @@ fn kcl_and_the_server_agree() {
             }
         }
     }
-    println!("{total} objects for {} CRDs, {valid} of them valid; {} disagreements", cases.len(), faults.len());
+    println!(
+        "{total} objects for {} CRDs, {valid} of them valid; {} disagreements",
+        cases.len() + beyond_kcl.len(),
+        faults.len()
+    );
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 

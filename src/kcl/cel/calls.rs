@@ -4,11 +4,11 @@ use cel::common::ast::{CallExpr, IdedExpr, operators};
 
 use super::{
     library,
-    macros::{Use, identifier},
     refusal::{Result, refuse},
     translator::{Translator, common_type},
     value::{Scalar, Type, Value},
 };
+use crate::cel::{Use, identifier};
 use crate::kcl::{
     expr::{Builtin, Callee, Expr, Node, Operator},
     helper::Helper,

@@ -56,7 +56,7 @@ mod tests {
     use crate::{kcl::printer::Printer, model::Types};
 
     fn translated(text: &str, types: Types) -> Result<String> {
-        let rule = Rule { rule: text.into(), message: None, message_expression: None, optional_old_self: None };
+        let rule = Rule { rule: text.into(), ..Rule::default() };
         let (schema, model) = (Schema::of(types), Model::default());
         let translation = translate(&Parser::default(), &rule, &Expr::name("x"), &schema, &model, None)?;
         Ok(Printer::default().print(&translation.holds))

@@ -8,7 +8,6 @@ use super::{
     place::Place,
 };
 use crate::{
-    base::text,
     kcl::{
         expr::{Builtin, Expr, Node, Operator},
         helper::Helper,
@@ -121,7 +120,7 @@ impl<'m> Checker<'m> {
     }
 
     fn arms(&self, constraint: &'m Constraint, at: &Place<'m>) -> CheckList {
-        let (mut holds, mut labels) = (Vec::new(), Vec::new());
+        let mut holds = Vec::new();
         for arm in constraint.subschemas() {
             let mut list = self.asserted(arm, at);
             if let Some(Note::Unenforced(_, reason)) = list.notes.iter().find(|n| matches!(n, Note::Unenforced(..))) {
@@ -129,30 +128,13 @@ impl<'m> Checker<'m> {
             }
             list.checks.iter_mut().for_each(|check| check.guard = check.guard.assuming(&at.expr.given()));
             holds.push(Expr::all(list.checks.iter().map(Check::holds)));
-            labels.push(label(arm));
         }
-        let (condition, demand) = match constraint {
-            Constraint::AnyOf(_) => (Expr::any(holds), "must match at least one of"),
-            Constraint::OneOf(_) => (Expr::count(holds).binary(Operator::Eq, 1), "must match exactly one of"),
-            _ => (!Expr::all(holds), "must not match"),
+        let condition = match constraint {
+            Constraint::AnyOf(_) => Expr::any(holds),
+            Constraint::OneOf(_) => Expr::count(holds).binary(Operator::Eq, 1),
+            _ => !Expr::all(holds),
         };
-        let text = format!("{demand}: {}", text::shortened(&labels.join("; "), 300));
-        CheckList::showing(Evidence::Value(Types::ALL), condition, at, constraint.keyword(), &text)
+        CheckList::showing(Evidence::Value(Types::ALL), condition, at, constraint.keyword(), &constraint.demand())
             .guarded(&at.expr.given())
     }
-}
-
-/// A few words that tell one arm from the others.
-fn label(arm: &Schema) -> String {
-    let object = arm.inline().into_iter();
-    let mut parts: Vec<String> = arm.reference().map(ToString::to_string).into_iter().collect();
-    parts.extend(object.clone().flat_map(|object| &object.required).map(|name| format!("{name} is set")));
-    let fields = object.flat_map(|object| &object.properties).map(|(name, field)| (name, label(field)));
-    parts.extend(fields.filter(|(_, label)| label != "any").map(|(name, label)| format!("{name} is {label}")));
-    parts.extend(arm.constraints.iter().map(|constraint| match constraint {
-        Constraint::Not(inner) => format!("not ({})", label(inner)),
-        Constraint::AnyOf(arms) => arms.iter().map(label).collect::<Vec<_>>().join(" or "),
-        other => other.to_string(),
-    }));
-    if parts.is_empty() { arm.types.to_string() } else { parts.join(" and ") }
 }

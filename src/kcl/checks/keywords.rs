@@ -4,7 +4,6 @@ use serde_json::{Number, Value};
 
 use super::{check::CheckList, checker::Checker, message::Evidence, place::Place};
 use crate::{
-    base::text,
     evaluate::re2,
     kcl::{
         defaults,
@@ -23,18 +22,17 @@ impl<'m> Checker<'m> {
         }
         let (value, keyword) = (at.narrowed(), constraint.keyword());
         let mut evidence = Evidence::Value(constraint.applies_to());
-        let (condition, text) = match constraint {
-            Constraint::Enum(values) => return self.enumeration(values, owner, at),
+        let condition = match constraint {
+            Constraint::Enum(values) => return self.enumeration(values, &constraint.demand(), owner, at),
             Constraint::Format(Format::Int32) if at.types() == Types::INTEGER => {
                 // The commonest check of all. Importing a helper would cost as much again, as would a longer guard.
                 let fits = Node::Between(i32::MIN.into(), value, i32::MAX.into()).into();
-                return CheckList::showing(evidence, fits, at, keyword, &format_test(Format::Int32).1)
-                    .guarded(&at.expr);
+                return CheckList::showing(evidence, fits, at, keyword, &constraint.demand()).guarded(&at.expr);
             }
             Constraint::Format(format) => {
                 // These helpers pass what is absent or of another type, which spares the compiler a guard.
-                let (helper, text) = format_test(*format);
-                return CheckList::showing(evidence, helper.of([at.expr.bare()]), at, keyword, &text);
+                let test = format_test(*format).of([at.expr.bare()]);
+                return CheckList::showing(evidence, test, at, keyword, &constraint.demand());
             }
             Constraint::PropertyNames(names) => return at.each_key(|key| self.asserted(names, key)),
             Constraint::AllOf(parts) => return parts.iter().map(|part| self.asserted(part, at)).collect(),
@@ -48,21 +46,18 @@ impl<'m> Checker<'m> {
             Constraint::Unsupported { reason, .. } => return CheckList::unenforced(at.subject(keyword), *reason),
 
             Constraint::Range { bound, limit, exclusive } => {
-                let (operator, words) = comparison(*bound, *exclusive);
-                (value.binary(operator, self.limit(limit, at)), format!("must be {words} {limit}"))
+                value.binary(comparison(*bound, *exclusive), self.limit(limit, at))
             }
-            Constraint::MultipleOf(factor) => (multiple_of(at, factor), format!("must be a multiple of {factor}")),
+            Constraint::MultipleOf(factor) => multiple_of(at, factor),
             Constraint::Size { bound, measure, limit } => {
-                let (size, unit) = size(at, *measure, *bound == Bound::Min && *limit == 1);
+                let size = size(at, *measure, *bound == Bound::Min && *limit == 1);
                 if *measure == Measure::Items {
                     evidence = Evidence::Measure(size.clone());
                 }
-                let (operator, words) = comparison(*bound, false);
-                let count = text::count(usize::try_from(*limit).unwrap_or(usize::MAX), unit);
-                (size.binary(operator, i64::try_from(*limit).unwrap_or(i64::MAX)), format!("must have {words} {count}"))
+                size.binary(comparison(*bound, false), i64::try_from(*limit).unwrap_or(i64::MAX))
             }
             Constraint::Pattern(pattern) => match re2::for_kcl(pattern) {
-                Ok(translated) => (value.matches(translated), format!("must match {}", text::shortened(pattern, 200))),
+                Ok(translated) => value.matches(translated),
                 Err(reason) => return CheckList::unenforced(at.subject(keyword), reason),
             },
             Constraint::UniqueItems => {
@@ -70,17 +65,17 @@ impl<'m> Checker<'m> {
                 if !items.secret && !items.types.intersects(Types::OBJECT | Types::ARRAY) {
                     evidence = Evidence::Parts(at.expr.bare());
                 }
-                (unique_items(at, items), "must not hold duplicates".to_owned())
+                unique_items(at, items)
             }
             Constraint::UniqueKeys(keys) => {
                 let (all, is_secret) = list_keys(at, keys);
                 if !is_secret {
                     evidence = Evidence::Parts(all.clone());
                 }
-                (Builtin::IsUnique.of(all), format!("must not hold two items with the same {}", keys.join(" and ")))
+                Builtin::IsUnique.of(all)
             }
         };
-        CheckList::showing(evidence, condition, at, keyword, &text)
+        CheckList::showing(evidence, condition, at, keyword, &constraint.demand())
             .guarded(&at.expr.given().and(at.is_of(constraint.applies_to())))
     }
 
@@ -91,12 +86,10 @@ impl<'m> Checker<'m> {
         }
     }
 
-    fn enumeration(&self, values: &'m [Value], owner: &Schema, at: &Place<'m>) -> CheckList {
-        let listed: Vec<String> = values.iter().map(|value| text::shortened(&value.to_string(), 60)).collect();
-        let text = format!("must be one of {}", text::some_of(&listed, 12));
+    fn enumeration(&self, values: &'m [Value], text: &str, owner: &Schema, at: &Place<'m>) -> CheckList {
         let mut list = CheckList::default();
         if self.dialect.enum_refuses_null() && owner.nullable {
-            list.add(CheckList::check(at.expr.binary(Operator::Ne, Node::None), at, "enum", &text));
+            list.add(CheckList::check(at.expr.binary(Operator::Ne, Node::None), at, "enum", text));
         }
         if Form::of(at.declared) != Form::Literals || at.declared.enumeration() != Some(values) {
             let holds_objects = values.iter().any(|value| value.is_object() || value.is_array());
@@ -106,7 +99,7 @@ impl<'m> Checker<'m> {
             let is_listed =
                 value.binary(Operator::In, Expr::list(values.iter().filter(|value| !value.is_null()).chain(&empty)));
             list.add(
-                CheckList::showing(Evidence::Value(Types::ALL), is_listed, at, "enum", &text).guarded(&at.expr.given()),
+                CheckList::showing(Evidence::Value(Types::ALL), is_listed, at, "enum", text).guarded(&at.expr.given()),
             );
         }
         list
@@ -137,12 +130,12 @@ fn is_int32(number: &Number) -> bool {
     number.as_i64().is_some_and(|n| i32::try_from(n).is_ok())
 }
 
-fn comparison(bound: Bound, exclusive: bool) -> (Operator, &'static str) {
+fn comparison(bound: Bound, exclusive: bool) -> Operator {
     match (bound, exclusive) {
-        (Bound::Min, false) => (Operator::Ge, "at least"),
-        (Bound::Min, true) => (Operator::Gt, "greater than"),
-        (Bound::Max, false) => (Operator::Le, "at most"),
-        (Bound::Max, true) => (Operator::Lt, "less than"),
+        (Bound::Min, false) => Operator::Ge,
+        (Bound::Min, true) => Operator::Gt,
+        (Bound::Max, false) => Operator::Le,
+        (Bound::Max, true) => Operator::Lt,
     }
 }
 
@@ -155,14 +148,14 @@ fn multiple_of(at: &Place, factor: &Number) -> Expr {
     }
 }
 
-/// The size and its unit. `is_emptiness` holds if all that matters is whether it is zero.
-fn size(at: &Place, measure: Measure, is_emptiness: bool) -> (Expr, &'static str) {
+/// `is_emptiness` holds if all that matters is whether it is zero.
+fn size(at: &Place, measure: Measure, is_emptiness: bool) -> Expr {
     match (measure, at.record()) {
         // `len` counts bytes, which only agrees with characters on whether there are any.
-        (Measure::Characters, _) if is_emptiness => (Builtin::Len.of(at.narrowed()), "character"),
-        (Measure::Characters, _) => (Builtin::Len.of(at.narrowed().method("chars", [])), "character"),
-        (Measure::Bytes, _) => (Builtin::Len.of(at.narrowed()), "byte"),
-        (Measure::Items, _) => (Builtin::Len.of(at.narrowed()), "item"),
+        (Measure::Characters, _) if is_emptiness => Builtin::Len.of(at.narrowed()),
+        (Measure::Characters, _) => Builtin::Len.of(at.narrowed().method("chars", [])),
+        (Measure::Bytes, _) => Builtin::Len.of(at.narrowed()),
+        (Measure::Items, _) => Builtin::Len.of(at.narrowed()),
         (Measure::Properties, Some(record)) => {
             let declared = || record.object.properties.keys().map(String::as_str);
             let mut size = Expr::count(declared().map(|name| at.field(name).is_present()));
@@ -171,9 +164,9 @@ fn size(at: &Place, measure: Measure, is_emptiness: bool) -> (Expr, &'static str
                 let others = Loop::new(&["_name"], at.keys(), key.binary(Operator::NotIn, Expr::list(declared())));
                 size = size.binary(Operator::Add, Builtin::Len.of(others.collect(key)));
             }
-            (size, "field")
+            size
         }
-        (Measure::Properties, _) => (Builtin::Len.of(at.keys()), "field"),
+        (Measure::Properties, _) => Builtin::Len.of(at.keys()),
     }
 }
 
@@ -199,10 +192,10 @@ fn list_keys(at: &Place, keys: &[String]) -> (Expr, bool) {
     (each.collect(key), fields.iter().any(|field| field.is_secret))
 }
 
-pub fn format_test(format: Format) -> (Helper, String) {
-    let helper = match format {
-        Format::Int32 => return (Helper::IsInt32, "must fit in 32 bits".to_owned()),
-        Format::Quantity => return (Helper::IsQuantity, "must be a quantity, such as 500m or 2Gi".to_owned()),
+fn format_test(format: Format) -> Helper {
+    match format {
+        Format::Int32 => Helper::IsInt32,
+        Format::Quantity => Helper::IsQuantity,
         Format::GoBytes => Helper::IsBase64,
         Format::GoTime => Helper::IsRfc3339,
         Format::BsonObjectId => Helper::IsBsonObjectId,
@@ -228,6 +221,5 @@ pub fn format_test(format: Format) -> (Helper, String) {
         Format::Uuid3 => Helper::IsUuid3,
         Format::Uuid4 => Helper::IsUuid4,
         Format::Uuid5 => Helper::IsUuid5,
-    };
-    (helper, format!("must be a valid {}", format.name()))
+    }
 }

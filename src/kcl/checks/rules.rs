@@ -7,7 +7,6 @@ use super::{
     place::Place,
 };
 use crate::{
-    base::text,
     kcl::{
         cel::{self, Refusal},
         expr::{Expr, Node, Operator},
@@ -28,9 +27,7 @@ impl<'m> Checker<'m> {
             Err(Refusal::Untranslatable(reason)) => return CheckList::unenforced(subject, reason),
         };
         let prefix = Expr::from(if at.path.is_empty() { String::new() } else { format!("{:#}: ", at.path) }.as_str());
-        let stated = rule.message.as_deref().map(str::trim).filter(|message| !message.is_empty());
-        let constant = stated.map_or_else(|| format!("failed rule: {}", text::one_line(&rule.rule)), str::to_owned);
-        let mut message = at.message(&constant, Evidence::Value(owner.types));
+        let mut message = at.message(&rule.demand(), Evidence::Value(owner.types));
         if let Some((computed, is_usable)) =
             translation.message.filter(|(text, when)| !text.mentions_this() && !when.mentions_this())
         {

@@ -204,6 +204,7 @@ impl Merger<'_> {
             description: later.description.or(base.description),
             deprecated: later.deprecated || base.deprecated,
             secret: later.secret || base.secret,
+            embedded: later.embedded || base.embedded,
             types: base.types & later.types,
             nullable: nullable || base.nullable && base.types == Types::ALL,
             default: later.default.or(base.default),

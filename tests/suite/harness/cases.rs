@@ -1,6 +1,7 @@
 //! The cases in `tests/cases`, each as a CRD or a definition, with objects.
 
 use indexmap::IndexMap;
+use kcl_export::{Api, Severity, Validator};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -116,4 +117,21 @@ impl Case {
         let invalid = self.reject.iter().flat_map(|(blame, all)| all.iter().map(|value| (value, Some(blame.as_str()))));
         self.accept.iter().map(|value| (value, None)).chain(invalid)
     }
+}
+
+/// What `vet` says of each object: nothing, or its errors.
+pub fn vetted(validator: &Validator, case: &Case, object: &Value) -> Result<(), String> {
+    let findings = if case.dialect == Dialect::Custom {
+        validator.vet(object)
+    } else {
+        validator.vet_as(&case.id(), object).unwrap()
+    };
+    assert!(findings.iter().all(|finding| finding.check != "not-judged"), "{}: {findings:?}", case.name);
+    let errors = findings.iter().filter(|finding| finding.severity == Severity::Error);
+    let errors: Vec<String> = errors.map(|finding| format!("{}: {}", finding.path, finding.message)).collect();
+    if errors.is_empty() { Ok(()) } else { Err(errors.join("; ")) }
+}
+
+pub fn validator(cases: &[Case]) -> Validator {
+    Validator::new(&Api::parse("cases", spec(cases).to_string()).unwrap())
 }

@@ -1,0 +1,46 @@
+//! Takes a stream in pieces that end between documents, so that memory follows the largest document.
+
+use std::{io::Read, sync::Arc};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::{
+    input::not_text,
+    stream::{Part, is_boundary},
+};
+use crate::base::{
+    error::{AtPath, ErrorKind, Result},
+    limits,
+};
+
+/// Enough documents to keep all cores busy.
+const CHUNK_BYTES: u64 = 2 * limits::MIB;
+
+/// UTF-8, or UTF-16 with a byte order mark.
+pub fn each_chunk(file: &Arc<str>, reader: impl Read, mut each: impl FnMut(Part)) -> Result<()> {
+    let mut reader = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader);
+    let (mut bytes, mut line) = (Vec::new(), 1);
+    loop {
+        let searched = bytes.len();
+        let is_last =
+            reader.by_ref().take(CHUNK_BYTES).read_to_end(&mut bytes).at((**file).as_ref())? < CHUNK_BYTES as usize;
+        let boundary = || (searched..bytes.len()).rfind(|at| bytes[*at] == b'\n' && is_boundary(&bytes, *at));
+        let end = if is_last { bytes.len() } else { boundary().map_or(0, |at| at + 1) };
+        let valid = bytes[..end].utf8_chunks().next().map_or("", |chunk| chunk.valid());
+        let text = valid.split('\0').next().unwrap_or_default();
+        let part = Part { file, text, line, column: 1 };
+        if text.len() < end {
+            return Err(not_text(part.cut([&text[text.len()..]])[0].position(1, 1)));
+        } else if bytes.len() as u64 > limits::INPUT_BYTES {
+            let cause =
+                format!("starts a document that is larger than the limit of {} MiB", limits::INPUT_BYTES / limits::MIB);
+            return Err(ErrorKind::Limit.error_at(part.position(1, 1), cause, "split it into several documents"));
+        }
+        each(part);
+        line += text.bytes().filter(|byte| *byte == b'\n').count();
+        if is_last {
+            return Ok(());
+        }
+        bytes.drain(..end);
+    }
+}

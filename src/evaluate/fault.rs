@@ -1,0 +1,108 @@
+//! What is wrong with a value, or worth a remark.
+
+use serde_json::Value;
+
+use crate::{
+    base::{path::FieldPath, text},
+    model::{Constraint, Object, Types},
+};
+
+#[derive(Debug, Clone)]
+pub struct Fault<'m> {
+    pub path: FieldPath<'static>,
+    pub problem: Problem<'m>,
+    /// The value, if it is no list or object and no secret.
+    pub value: Option<Value>,
+}
+
+#[derive(Debug, Clone)]
+pub enum Problem<'m> {
+    /// With the object that does not know it.
+    UnknownField(Option<&'m Object>),
+    Missing,
+    Nameless,
+    Type {
+        expected: Types,
+        found: Types,
+    },
+    Breaks(&'m Constraint),
+    /// A rule with a message that it computed, or that says why it could not be evaluated.
+    Says(&'m Constraint, String),
+    Deprecated(String),
+    Unjudged {
+        keyword: &'m str,
+        reason: String,
+    },
+}
+
+impl<'m> Fault<'m> {
+    pub fn refuses(&self) -> bool {
+        !matches!(self.problem, Problem::Deprecated(_) | Problem::Unjudged { .. })
+    }
+
+    pub fn constraint(&self) -> Option<&'m Constraint> {
+        match self.problem {
+            Problem::Breaks(constraint) | Problem::Says(constraint, _) => Some(constraint),
+            _ => None,
+        }
+    }
+
+    pub fn keyword(&self) -> &'m str {
+        match self.problem {
+            Problem::UnknownField(_) => "unknown-field",
+            Problem::Missing | Problem::Nameless => "required",
+            Problem::Type { .. } => "type",
+            Problem::Breaks(Constraint::Rule(_)) | Problem::Says(..) => "rule",
+            Problem::Breaks(Constraint::UniqueItems | Constraint::UniqueKeys(_)) => "duplicate",
+            Problem::Breaks(constraint) => constraint.keyword(),
+            Problem::Deprecated(_) => "deprecated",
+            Problem::Unjudged { .. } => "not-judged",
+        }
+    }
+
+    /// What completes a sentence that starts with the field.
+    pub fn message(&self) -> String {
+        let demand = match &self.problem {
+            Problem::UnknownField(_) => "is no known field".to_owned(),
+            Problem::Missing => "must be set".to_owned(),
+            Problem::Nameless => "must be set, unless generateName is".to_owned(),
+            Problem::Type { expected, found } if self.value.is_none() => {
+                format!("must be of type {expected}, got {found}")
+            }
+            Problem::Type { expected, .. } => format!("must be of type {expected}"),
+            Problem::Breaks(constraint) => constraint.demand(),
+            Problem::Says(_, message) => message.clone(),
+            Problem::Deprecated(notice) => format!("is deprecated: {notice}"),
+            Problem::Unjudged { keyword, reason } => format!("{keyword} was not judged: {reason}"),
+        };
+        let shown = self.value.iter().map(|value| format!(", got {}", text::shortened(&value.to_string(), 80)));
+        [demand].into_iter().chain(shown).collect()
+    }
+
+    /// What the user may have meant.
+    pub fn suggestion(&self) -> Option<String> {
+        let meant = match (&self.problem, &self.value) {
+            (Problem::UnknownField(Some(object)), _) => {
+                text::nearest(self.path.0.last()?.name()?, object.properties.keys().map(String::as_str))?
+            }
+            (Problem::Breaks(Constraint::Enum(values)), Some(Value::String(given))) => {
+                text::nearest(given, values.iter().filter_map(Value::as_str))?
+            }
+            (Problem::Type { expected, .. }, Some(Value::Bool(_) | Value::Number(_)))
+                if expected.contains(Types::STRING) =>
+            {
+                return Some("put it in quotes".to_owned());
+            }
+            _ => return None,
+        };
+        Some(format!("did you mean {meant}?"))
+    }
+
+    /// Takes out all that came from the value.
+    pub(super) fn conceal(&mut self) {
+        self.value = None;
+        if let Problem::Says(rule, _) = self.problem {
+            self.problem = Problem::Breaks(rule);
+        }
+    }
+}

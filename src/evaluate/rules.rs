@@ -1,0 +1,81 @@
+//! Runs a schema's CEL rules, as for a new object.
+
+use serde_json::Value;
+
+use super::{
+    cel::{Stop, Subject},
+    fault::Problem,
+    walk::Walk,
+};
+use crate::{
+    base::path::{FieldPath, Segment},
+    model::{Constraint, Dialect, Rule, Schema},
+};
+
+impl<'m> Walk<'m> {
+    /// The faults from `start` on are those of this value.
+    pub fn rules(
+        &mut self,
+        schema: &'m Schema,
+        constraints: impl Iterator<Item = &'m Constraint>,
+        value: &Value,
+        start: usize,
+    ) {
+        let end = self.faults.len();
+        for constraint in constraints {
+            let Constraint::Rule(rule) = constraint else { continue };
+            let has = |test: fn(&Problem) -> bool| self.faults[start..end].iter().any(|fault| test(&fault.problem));
+            // A rule takes its schema for granted, and would only repeat the blame.
+            if has(|problem| matches!(problem, Problem::Type { .. })) {
+                return;
+            }
+            let is_sound = !self.faults[start..end].iter().any(|fault| fault.refuses() && fault.keyword() != "rule");
+            self.rule(constraint, rule, Subject { model: self.model, schema, value }, is_sound);
+        }
+    }
+
+    fn rule(&mut self, constraint: &'m Constraint, rule: &Rule, subject: Subject, is_sound: bool) {
+        let has_old_self = rule.optional_old_self == Some(true);
+        let outcome = self.compiled.with_program(&rule.rule, |program| match program.reads_old_self && !has_old_self {
+            true => Ok(true),
+            false => program.holds(subject, &mut self.budget),
+        });
+        let problem = match outcome {
+            Ok(Ok(true)) => return,
+            Ok(Ok(false)) => self
+                .computed_message(rule, subject)
+                .map_or(Problem::Breaks(constraint), |text| Problem::Says(constraint, text)),
+            Ok(Err(Stop::Error(_))) if !is_sound => return,
+            Ok(Err(Stop::Error(why))) => Problem::Says(constraint, format!("{} ({why})", rule.demand())),
+            Ok(Err(Stop::Cost)) if self.dialect == Dialect::Custom => {
+                Problem::Says(constraint, format!("{} (the rule ran past the server's cost limit)", rule.demand()))
+            }
+            Ok(Err(Stop::Cost)) => return self.give_up("a rule", "it ran past the cost limit"),
+            Ok(Err(Stop::Unsupported(reason))) => return self.give_up("a rule", reason),
+            Err(reason) => return self.give_up("a rule", reason),
+        };
+        let blamed = blamed(rule.field_path.as_deref().unwrap_or_default());
+        self.report(problem, blamed.0.iter().try_fold(subject.value, |value, step| value.get(step.name()?)));
+        self.faults.last_mut().into_iter().for_each(|fault| fault.path = blamed.clone());
+    }
+
+    fn computed_message(&mut self, rule: &Rule, subject: Subject) -> Option<String> {
+        let text = self
+            .compiled
+            .with_program(rule.message_expression.as_ref()?, |program| program.text(subject, &mut self.budget));
+        text.ok()?.filter(|text| !text.trim().is_empty() && !text.contains('\n'))
+    }
+}
+
+/// `.a.b` or `.a['b.c']`.
+fn blamed(mut field_path: &str) -> FieldPath<'static> {
+    let mut path = FieldPath::default();
+    loop {
+        let quoted = field_path.strip_prefix("['").and_then(|rest| rest.split_once("']"));
+        let plain =
+            || field_path.strip_prefix('.').map(|rest| rest.split_at(rest.find(['.', '[']).unwrap_or(rest.len())));
+        let Some((name, rest)) = quoted.or_else(plain) else { return path };
+        path.0.push(Segment::from(name.to_owned()));
+        field_path = rest;
+    }
+}

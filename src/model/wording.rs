@@ -1,0 +1,97 @@
+//! What schemas and constraints say, in words. KCL's checks and `vet` give the same messages.
+
+use super::{Bound, Constraint, Format, Measure, Rule, Schema};
+use crate::base::text;
+
+impl Constraint {
+    /// What completes a sentence that starts with the value.
+    pub fn demand(&self) -> String {
+        let side = |bound: &Bound, exclusive: bool| match (bound, exclusive) {
+            (Bound::Min, false) => "at least",
+            (Bound::Min, true) => "greater than",
+            (Bound::Max, false) => "at most",
+            (Bound::Max, true) => "less than",
+        };
+        match self {
+            Self::Enum(values) => {
+                let listed: Vec<String> = values.iter().map(|value| text::shortened(&value.to_string(), 60)).collect();
+                format!("must be one of {}", text::some_of(&listed, 12))
+            }
+            Self::Range { bound, limit, exclusive } => format!("must be {} {limit}", side(bound, *exclusive)),
+            Self::MultipleOf(factor) => format!("must be a multiple of {factor}"),
+            Self::Size { bound, measure, limit } => {
+                let unit = match measure {
+                    Measure::Characters => "character",
+                    Measure::Bytes => "byte",
+                    Measure::Items => "item",
+                    Measure::Properties => "field",
+                };
+                format!(
+                    "must have {} {}",
+                    side(bound, false),
+                    text::count(usize::try_from(*limit).unwrap_or(usize::MAX), unit)
+                )
+            }
+            Self::Pattern(pattern) => format!("must match {}", text::shortened(pattern, 200)),
+            Self::Format(Format::Int32) => "must fit in 32 bits".to_owned(),
+            Self::Format(Format::Quantity) => "must be a quantity, such as 500m or 2Gi".to_owned(),
+            Self::Format(format) => format!("must be a valid {}", format.name()),
+            Self::UniqueItems => "must not hold duplicates".to_owned(),
+            Self::UniqueKeys(keys) => format!("must not hold two items with the same {}", keys.join(" and ")),
+            Self::AnyOf(arms) => format!("must match at least one of: {}", labels(arms)),
+            Self::OneOf(arms) => format!("must match exactly one of: {}", labels(arms)),
+            Self::Not(_) => format!("must not match: {}", labels(self.subschemas())),
+            Self::Rule(rule) => rule.demand(),
+            _ => format!("must meet its {}", self.keyword()),
+        }
+    }
+}
+
+impl Rule {
+    pub fn demand(&self) -> String {
+        let stated = self.message.as_deref().map(str::trim).filter(|message| !message.is_empty());
+        stated.map_or_else(|| format!("failed rule: {}", text::one_line(&self.rule)), str::to_owned)
+    }
+}
+
+impl Schema {
+    /// The sentence that deprecates it. Kubernetes says so only in prose.
+    pub fn deprecation(&self) -> Option<String> {
+        const NOTICES: [&str; 6] = [
+            "Deprecated:",
+            "Deprecated.",
+            "DEPRECATED",
+            "his field is deprecated",
+            "his API is deprecated",
+            "Deprecated in ",
+        ];
+        let text = self.description.as_deref().unwrap_or_default();
+        if !(self.deprecated || text.contains("eprecated") || text.contains("DEPRECATED")) {
+            return None;
+        }
+        let paragraph = text.split("\n\n").find(|paragraph| NOTICES.iter().any(|notice| paragraph.contains(notice)));
+        let flagged =
+            || text.rsplit("\n\n").next().filter(|last| last.contains("eprecated")).unwrap_or("no reason is given");
+        let notice = paragraph.or_else(|| self.deprecated.then(flagged))?;
+        Some(text::one_line(notice.split_once("Deprecated:").map_or(notice, |(_, rest)| rest)))
+    }
+}
+
+fn labels(arms: &[Schema]) -> String {
+    text::shortened(&arms.iter().map(label).collect::<Vec<_>>().join("; "), 300)
+}
+
+/// A few words that tell one arm from the others.
+fn label(arm: &Schema) -> String {
+    let object = arm.inline().into_iter();
+    let mut parts: Vec<String> = arm.reference().map(ToString::to_string).into_iter().collect();
+    parts.extend(object.clone().flat_map(|object| &object.required).map(|name| format!("{name} is set")));
+    let fields = object.flat_map(|object| &object.properties).map(|(name, field)| (name, label(field)));
+    parts.extend(fields.filter(|(_, label)| label != "any").map(|(name, label)| format!("{name} is {label}")));
+    parts.extend(arm.constraints.iter().map(|constraint| match constraint {
+        Constraint::Not(inner) => format!("not ({})", label(inner)),
+        Constraint::AnyOf(arms) => arms.iter().map(label).collect::<Vec<_>>().join(" or "),
+        other => other.to_string(),
+    }));
+    if parts.is_empty() { arm.types.to_string() } else { parts.join(" and ") }
+}

@@ -1,0 +1,144 @@
+//! One thing that `vet` has to say.
+
+use serde_json::Value;
+
+use crate::{
+    base::{
+        error::{Error, Position},
+        path::FieldPath,
+        text,
+    },
+    evaluate::Fault,
+    model::{self, Constraint, Gvk},
+};
+
+/// How grave a [`Finding`] is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum Severity {
+    /// The object would be refused.
+    Error,
+    /// It would be taken.
+    Warning,
+}
+
+/// A fault in an object, or a remark on it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Finding {
+    /// How grave it is.
+    pub severity: Severity,
+    /// The same on every run: what is wrong where, then `@` and the object.
+    pub id: String,
+    /// Its sort, such as `required`, `unknown-field` or a keyword.
+    pub check: String,
+    /// Where it is written, if the object came from a file.
+    pub position: Option<Position>,
+    /// As `group/version/Kind`, or the name of the schema.
+    pub kind: String,
+    /// As `namespace/name`, or the name alone.
+    pub name: String,
+    /// Such as `spec.ports[0].name`. It is empty for the object itself.
+    pub path: String,
+    /// What completes a sentence that starts with the path.
+    pub message: String,
+    /// The value, unless it is a list, an object or a secret.
+    pub value: Option<Value>,
+    /// What to try.
+    pub advice: Option<String>,
+    pub(crate) excerpt: Option<Excerpt>,
+}
+
+/// The line that a finding points into, and how many characters it points at.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Excerpt {
+    pub line: String,
+    pub width: usize,
+}
+
+/// The object that findings are about.
+#[derive(Default)]
+pub struct Subject {
+    kind: String,
+    /// Without the version, so that a waiver outlives an upgrade.
+    short_kind: String,
+    name: String,
+}
+
+impl Subject {
+    pub fn object(gvk: &Gvk, object: &Value) -> Self {
+        Self { kind: gvk.to_string(), short_kind: gvk.kind.clone(), name: model::name_of(object) }
+    }
+
+    /// What has no name of its own goes by its file's.
+    pub fn document(schema: &str, file: &str) -> Self {
+        Self { kind: schema.to_owned(), short_kind: schema.to_owned(), name: file.to_owned() }
+    }
+
+    pub fn error(&self, check: &str, path: &FieldPath, message: impl Into<String>) -> Finding {
+        self.marked(check, path, "", message.into())
+    }
+
+    fn marked(&self, check: &str, path: &FieldPath, mark: &str, message: String) -> Finding {
+        let place = format!("{}.{}", self.short_kind, path.without_indices());
+        Finding {
+            severity: Severity::Error,
+            id: text::one_word(&format!("{check}:{}{mark}@{}", place.trim_matches('.'), self.name)),
+            check: check.to_owned(),
+            position: None,
+            kind: self.kind.clone(),
+            name: self.name.clone(),
+            path: path.to_string(),
+            message,
+            value: None,
+            advice: None,
+            excerpt: None,
+        }
+    }
+
+    pub fn finding(&self, fault: &Fault) -> Finding {
+        let mark = match fault.constraint() {
+            Some(Constraint::Rule(rule)) => format!("~{}", text::fingerprint(&text::one_line(&rule.rule))),
+            _ => String::new(),
+        };
+        Finding {
+            severity: if fault.refuses() { Severity::Error } else { Severity::Warning },
+            value: fault.value.clone(),
+            advice: fault.suggestion(),
+            ..self.marked(fault.keyword(), &fault.path, &mark, fault.message())
+        }
+    }
+}
+
+impl Finding {
+    /// For a file, or a part of one, that could not be read.
+    pub(crate) fn unreadable(check: &str, file: &str, error: &Error) -> Self {
+        let (cause, advice) = error.cause_and_advice();
+        let position = error.position().cloned().unwrap_or(Position { file: file.into(), line: 1, column: 1 });
+        let finding = Subject::document("", file).error(check, &FieldPath::default(), cause);
+        Self { position: Some(position), advice: Some(advice.to_owned()), name: String::new(), ..finding }
+    }
+
+    /// The id without its object, which waives it for all objects.
+    pub(crate) fn general_id(&self) -> &str {
+        self.id.rsplit_once('@').map_or(&self.id, |(general, _)| general)
+    }
+
+    /// The path and the message.
+    pub(crate) fn sentence(&self) -> String {
+        if self.path.is_empty() { self.message.clone() } else { format!("{}: {}", self.path, self.message) }
+    }
+
+    pub(crate) fn object(&self) -> String {
+        format!("{} {}", self.kind, self.name).trim().to_owned()
+    }
+
+    /// All of it but the position, on one line.
+    pub(crate) fn in_full(&self) -> String {
+        let object = Some(self.object()).filter(|object| !object.is_empty()).map(|object| object + ": ");
+        let advice = self.advice.as_ref().map(|advice| format!("; {advice}"));
+        format!("{}{}{}", object.unwrap_or_default(), self.sentence(), advice.unwrap_or_default())
+    }
+}
