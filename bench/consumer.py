@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 
 import kcl_lib.api as api
-from measure import KUBERNETES, PROGRAM, SHARED, heading, run, show, show_ratio
+from measure import KUBERNETES, PROGRAM, RELEASE, SHARED, heading, run, show, show_ratio
 
 DEPLOYMENT = """import m.api.apps.v1
 v1.Deployment {
@@ -55,7 +55,22 @@ def compare(folder: Path, source: Path, program: str, kind: str, targets: list[f
     show_ratio("--compact --include, against default", one, default, targets[2])
 
 
+def complete(folder: Path) -> None:
+    main = folder / "main.k"
+    folder.mkdir()
+    main.write_text(DEPLOYMENT)
+    variants = {"--checks none": ["--checks=none"], "default": [], "--complete": ["--complete"], "--complete --compact": ["--complete", "--compact"]}
+    for index, flags in enumerate(variants.values()):
+        run([PROGRAM, "generate", KUBERNETES, *RELEASE, "--name", "m", "--out", folder / str(index), *flags])
+    rounds = [[cpu_seconds(main, folder / str(index)) for index in range(len(variants))] for _ in range(RUNS)]
+    unchecked, *others = map(statistics.median, zip(*rounds))
+    heading("One Deployment with the server's rules, against --checks none")
+    for name, time, most in zip(list(variants)[1:], others, [None, 1.5, 1.0]):
+        show_ratio(name, time, unchecked, most)
+
+
 def bench(scratch: Path) -> None:
+    complete(scratch / "complete")
     crds = SHARED / "cases/crds"
     compare(scratch / "k8s", KUBERNETES, DEPLOYMENT, "apps/v1/Deployment", [1.1, 0.55, 0.4])
     compare(scratch / "gateway", crds / "gateway-api/input", ROUTE, "HTTPRoute", [None] * 3)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from measure import KUBERNETES, PROGRAM, SHARED, heading, peak_mib, run, seconds, show, show_ratio
+from measure import KUBERNETES, PROGRAM, RELEASE, SHARED, heading, peak_mib, run, seconds, show, show_ratio
 
 
 def bench(scratch: Path) -> None:
@@ -17,6 +17,11 @@ def bench(scratch: Path) -> None:
     show_ratio("an unchanged rerun, against cp -r", rerun, copy, 2)
     show_ratio("--check, against cp -r", check, copy, 2)
     show("peak memory", peak_mib([*generate, fresh]), " MiB", 64)
+
+    ruled = [PROGRAM, "generate", KUBERNETES, *RELEASE, "--complete", "--no-docs", "--out"]
+    run([*ruled, kept])
+    copy, first = seconds(["cp", "-r", kept, fresh], [*ruled, fresh], emptying=fresh)
+    show_ratio("with the server's rules, against cp -r", first, copy, 2.5)
 
     heading("Other real inputs")
     projects = sorted(SHARED.glob("cases/crds/*/input"))

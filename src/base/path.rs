@@ -36,6 +36,29 @@ impl Segment<'_> {
     }
 }
 
+impl FieldPath<'static> {
+    /// `a.b[]`, `a{}.b` or `a['b.c']`, with or without a dot in front.
+    pub fn parse(mut text: &str) -> Option<Self> {
+        let mut path = Self::default();
+        while !text.is_empty() && text != "." {
+            let (segment, rest) = match (text.strip_prefix("[]"), text.strip_prefix("{}"), text.strip_prefix("['")) {
+                (Some(rest), ..) => (Segment::Items, rest),
+                (_, Some(rest), _) => (Segment::Values, rest),
+                (.., Some(rest)) => rest.split_once("']").map(|(name, rest)| (name.to_owned().into(), rest))?,
+                _ => {
+                    let text = text.strip_prefix('.').unwrap_or(text);
+                    let (name, rest) =
+                        text.split_at(Some(text.find(['.', '[', '{']).unwrap_or(text.len())).filter(|end| *end > 0)?);
+                    (name.to_owned().into(), rest)
+                }
+            };
+            path.0.push(segment);
+            text = rest;
+        }
+        Some(path)
+    }
+}
+
 impl<'a> FieldPath<'a> {
     /// The same for any item of each list.
     pub fn without_indices(&self) -> Self {

@@ -32,6 +32,10 @@ impl Version {
         text.len() <= 128 && !text.contains('+') && Self::parse(text).is_some()
     }
 
+    pub fn number(&self, index: usize) -> Option<u32> {
+        self.numbers.get(index)?.parse().ok()
+    }
+
     /// How many numbers it has.
     pub fn precision(&self) -> usize {
         self.numbers.len()

@@ -6,4 +6,4 @@ mod view;
 
 pub use macros::{Macro, Use, identifier};
 pub use parser::{Parser, parse};
-pub use view::{Order, Text, unescaped};
+pub use view::{Order, Text, escaped, unescaped};

@@ -24,6 +24,7 @@ pub fn parse(text: &str) -> Parsed {
     if text.len() > limits::RULE_LENGTH {
         return Err(format!("it is longer than {} bytes", limits::RULE_LENGTH));
     }
-    let parsed = ::cel::parser::Parser::new().enable_optional_syntax(true).parse(text);
+    // The default parser takes longer over the built-in rules than all the rest of a run.
+    let parsed = ::cel::parser::PrattParser::new().enable_optional_syntax(true).parse(text);
     parsed.map(Arc::new).map_err(|_| "it is not valid CEL".to_owned())
 }

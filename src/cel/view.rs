@@ -42,6 +42,18 @@ impl Text {
     }
 }
 
+/// A property's name as a rule writes it.
+pub fn escaped(name: &str) -> String {
+    match name {
+        "true" | "false" | "null" | "in" | "namespace" => format!("__{name}__"),
+        _ => name
+            .replace("__", "__underscores__")
+            .replace('.', "__dot__")
+            .replace('-', "__dash__")
+            .replace('/', "__slash__"),
+    }
+}
+
 /// Undoes Kubernetes' escaping of property names.
 pub fn unescaped(name: &str) -> String {
     const ESCAPES: [(&str, &str); 4] =

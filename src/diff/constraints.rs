@@ -7,13 +7,17 @@ use serde_json::Value;
 use super::change::{Category, Difference, Severity, Trigger};
 use crate::{
     base::text,
-    model::{Bound, Constraint, Rule, Schema},
+    model::{Bound, Constraint, Rule, Schema, Types},
 };
 
 /// If the sources are not `alike`, what only one of them states may be all that the other cannot say.
 pub fn compare<'m>(old: &'m [Constraint], new: &'m [Constraint], alike: bool) -> Vec<Difference<'m>> {
-    let unmatched = |ours: &'m [Constraint], theirs: &[Constraint]| -> Vec<&'m Constraint> {
-        ours.iter().filter(|one| !says_nothing(one) && !theirs.iter().any(|other| means_the_same(one, other))).collect()
+    let (old, new) = (&flattened(old), &flattened(new));
+    let unmatched = |ours: &[&'m Constraint], theirs: &[&Constraint]| -> Vec<&'m Constraint> {
+        ours.iter()
+            .copied()
+            .filter(|one| !says_nothing(one) && !theirs.iter().any(|other| means_the_same(one, other)))
+            .collect()
     };
     let mut gone = unmatched(old, new);
     let mut pairs = Vec::new();
@@ -24,6 +28,21 @@ pub fn compare<'m>(old: &'m [Constraint], new: &'m [Constraint], alike: bool) ->
     pairs.extend(gone.into_iter().map(|before| (Some(before), None)));
     let comparable = pairs.into_iter().filter(|(before, after)| alike || before.is_some() && after.is_some());
     comparable.flat_map(|(before, after)| differences(before, after)).collect()
+}
+
+/// A part of `allOf` or of an overlay that only holds constraints is no more than those.
+fn flattened(constraints: &[Constraint]) -> Vec<&Constraint> {
+    let is_bare = |part: &Schema| part.types == Types::ALL && part.members.is_none() && part.items.is_none();
+    let mut all = Vec::new();
+    for constraint in constraints {
+        match constraint {
+            Constraint::AllOf(_) | Constraint::Amended(_) if constraint.subschemas().iter().all(is_bare) => {
+                all.extend(constraint.subschemas().iter().flat_map(|part| flattened(&part.constraints)));
+            }
+            other => all.push(other),
+        }
+    }
+    all
 }
 
 fn says_nothing(constraint: &Constraint) -> bool {

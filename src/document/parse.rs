@@ -71,6 +71,11 @@ impl<'t> Document<'t> {
         Positions::of(self.part).of_value(&self.path.join(inside))
     }
 
+    pub fn repeated_keys(&self) -> Vec<(FieldPath<'static>, Position)> {
+        let found = self.may_repeat_keys.then(|| Positions::of(self.part).repeated_keys(&self.path));
+        found.into_iter().flatten().map(|(path, span)| (path, span.start)).collect()
+    }
+
     pub fn excerpt(&self) -> Excerpt {
         Excerpt { start: self.part.position(1, 1), text: self.part.text.to_owned(), path: self.path.clone() }
     }

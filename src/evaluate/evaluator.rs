@@ -7,7 +7,8 @@ use super::{
     fault::{Fault, Problem},
     walk::Walk,
 };
-use crate::model::{Definition, Dialect, Gvk, Model, OBJECT_META, RootStatus, Schema};
+use crate::base::path::FieldPath;
+use crate::model::{Definition, Dialect, Gvk, Model, RootStatus, Schema};
 
 #[derive(Clone, Copy)]
 pub struct Evaluator<'m> {
@@ -28,10 +29,20 @@ impl<'m> Evaluator<'m> {
         walk.decode(&definition.schema, value);
         let is_dropped = definition.dialect == Dialect::Custom && definition.status != RootStatus::Stored;
         value.as_object_mut().filter(|_| is_dropped).map(|entries| entries.shift_remove("status"));
-        if needs_name(definition) && !give_name(value) {
-            walk.inside("metadata", |walk| walk.inside("name", |walk| walk.report(Problem::Nameless, None)));
-        }
+        let is_nameless = definition.is_stored() && !give_name(value);
         walk.validate(&definition.schema, value);
+        if is_nameless {
+            let name = FieldPath::of(["metadata", "name"]);
+            walk.faults.retain(|fault| {
+                !(name.0.starts_with(&fault.path.0) && matches!(fault.problem, Problem::Missing) || fault.path == name)
+            });
+            walk.faults.push(Fault { path: name, problem: Problem::Nameless, value: None });
+        }
+        // A source and an overlay may demand the same.
+        let mut seen = foldhash::HashSet::default();
+        walk.faults.retain(|fault| {
+            seen.insert((fault.path.clone(), if fault.keyword() == "enum" { String::new() } else { fault.message() }))
+        });
         if definition.gvk.as_ref().is_some_and(Gvk::is_secret) {
             walk.faults.iter_mut().for_each(Fault::conceal);
         }
@@ -51,13 +62,6 @@ impl<'m> Evaluator<'m> {
 pub fn accepts(model: &Model, schema: &Schema, dialect: Dialect, value: &Value) -> bool {
     let evaluator = Evaluator { model, compiled: &Compiled::default() };
     !evaluator.judge_part(schema, dialect, &mut value.clone()).iter().any(Fault::refuses)
-}
-
-/// Reviews are answered and not stored, so they need none.
-fn needs_name(definition: &Definition) -> bool {
-    let metadata = definition.schema.inline().and_then(|object| object.properties.get("metadata")?.reference());
-    metadata.is_some_and(|id| **id == *OBJECT_META)
-        && definition.kind().is_some_and(|gvk| definition.dialect == Dialect::Custom || !gvk.kind.ends_with("Review"))
 }
 
 /// Makes a name from `generateName`, as the server does. Returns whether the object then has one.

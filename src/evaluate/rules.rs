@@ -8,7 +8,7 @@ use super::{
     walk::Walk,
 };
 use crate::{
-    base::path::{FieldPath, Segment},
+    base::path::FieldPath,
     model::{Constraint, Dialect, Rule, Schema},
 };
 
@@ -54,7 +54,7 @@ impl<'m> Walk<'m> {
             Ok(Err(Stop::Unsupported(reason))) => return self.give_up("a rule", reason),
             Err(reason) => return self.give_up("a rule", reason),
         };
-        let blamed = blamed(rule.field_path.as_deref().unwrap_or_default());
+        let blamed = rule.field_path.as_deref().and_then(FieldPath::parse).unwrap_or_default();
         self.report(problem, blamed.0.iter().try_fold(subject.value, |value, step| value.get(step.name()?)));
         self.faults.last_mut().into_iter().for_each(|fault| fault.path = blamed.clone());
     }
@@ -64,18 +64,5 @@ impl<'m> Walk<'m> {
             .compiled
             .with_program(rule.message_expression.as_ref()?, |program| program.text(subject, &mut self.budget));
         text.ok()?.filter(|text| !text.trim().is_empty() && !text.contains('\n'))
-    }
-}
-
-/// `.a.b` or `.a['b.c']`.
-fn blamed(mut field_path: &str) -> FieldPath<'static> {
-    let mut path = FieldPath::default();
-    loop {
-        let quoted = field_path.strip_prefix("['").and_then(|rest| rest.split_once("']"));
-        let plain =
-            || field_path.strip_prefix('.').map(|rest| rest.split_at(rest.find(['.', '[']).unwrap_or(rest.len())));
-        let Some((name, rest)) = quoted.or_else(plain) else { return path };
-        path.0.push(Segment::from(name.to_owned()));
-        field_path = rest;
     }
 }

@@ -37,6 +37,8 @@ impl<'m> Walk<'m> {
             if !walk.has_type(schema, value) {
                 return walk.report(Problem::Type { expected: schema.types, found: Types::of(value) }, Some(value));
             }
+            let around = walk.only_decodes;
+            walk.only_decodes |= schema.unchecked;
             walk.parts(schema, value);
             // Of a null, Kubernetes checks only the type and the enum.
             let is_exempt = |one: &Constraint| value.is_null() && !matches!(one, Constraint::Enum(_));
@@ -47,6 +49,7 @@ impl<'m> Walk<'m> {
             };
             schema.constraints.iter().filter(applies).for_each(|constraint| walk.meet(constraint, value));
             walk.rules(schema, schema.constraints.iter().filter(applies), value, start);
+            walk.only_decodes = around;
         });
     }
 
@@ -115,6 +118,11 @@ impl<'m> Walk<'m> {
     fn meet(&mut self, constraint: &'m Constraint, value: &Value) {
         match constraint {
             Constraint::AllOf(parts) => parts.iter().for_each(|part| self.validate(part, value)),
+            Constraint::Amended(part) => {
+                let around = std::mem::replace(&mut self.dialect, Dialect::Plain);
+                self.validate(part, value);
+                self.dialect = around;
+            }
             Constraint::AnyOf(_) | Constraint::OneOf(_) | Constraint::Not(_) => self.choose(constraint, value),
             Constraint::Conditional(parts) => match self.attempt(&parts[0], value) {
                 condition if condition.fails() => self.validate(&parts[2], value),

@@ -74,7 +74,7 @@ pub fn fetch(place: &str, context: Option<&str>) -> Result<Fetched> {
     for (path, _) in aggregated.iter().flatten().filter(|(path, is_up)| !**is_up && !index.paths.contains_key(*path)) {
         leave_out(path, "its API service is not available");
     }
-    Ok(Fetched { bundle: Bundle::Served(documents), revision: cluster.version(), warnings })
+    Ok(Fetched { bundle: Bundle::Served(documents), revision: cluster.version(), is_release: true, warnings })
 }
 
 impl Cluster {

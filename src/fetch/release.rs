@@ -21,7 +21,11 @@ const FILE: &str = "swagger.json";
 
 pub fn fetch<T>(release: &Version, read: impl Fn(Fetched) -> Result<T>) -> Result<T> {
     let read = |name: String, bytes| {
-        read(Fetched { revision: Some(release.to_string()), ..Bundle::File(Input::named(name, bytes)).into() })
+        read(Fetched {
+            revision: Some(release.to_string()),
+            is_release: true,
+            ..Bundle::File(Input::named(name, bytes)).into()
+        })
     };
     // A tag, not the release branch: what a tag holds never changes, so the cache never goes stale.
     let tag = format!("v{release}{}", if release.precision() == 2 { ".0" } else { "" });

@@ -22,6 +22,8 @@ pub fn choose(model: &Model, placements: &Placements, module: &str) -> Option<Ex
             sample.entries.push(("metadata.name".into(), "example".into()));
         }
         sample.fill(Record::declared_by(&placement.definition.schema)?, "");
+        // Its rules are all about its data.
+        sample.is_complete |= placement.definition.kind().is_some_and(|gvk| gvk.to_string() == "v1/ConfigMap");
         Some(sample)
     };
     let rank = |placement: &Placement, sample: &Sample| {

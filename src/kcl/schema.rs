@@ -47,7 +47,8 @@ impl<'p> FilePlanner<'p> {
         for (name, field) in properties {
             list.notes.extend(name_gap(name));
             if names::is_declarable(name) {
-                let is_omitted = kind.is_some() && name == "status"
+                let is_omitted = field.default_is_implicit
+                    || kind.is_some() && name == "status"
                     || planner.options.omits_defaults && (class.is_nested || !defaults::is_type_meta(name, field));
                 let default = AttributeDefault::of(name, field, planner.model, definition.dialect, is_omitted);
                 if let Some(AttributeDefault::Dropped(_, reason)) = default {

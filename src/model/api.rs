@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{ANY, Definition, DefinitionId, Gvk, Members, Object, Schema};
+use super::{ANY, Definition, DefinitionId, Gvk, Members, Object, Release, Schema};
 
 #[derive(Debug, Clone, Default)]
 pub struct Model {
@@ -13,6 +13,8 @@ pub struct Model {
     pub title: Option<Title>,
     /// The version that the sources state, which need not look like one.
     pub version: Option<String>,
+    /// The release of Kubernetes that its built-in kinds are from, if the sources say.
+    pub release: Option<Release>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -37,7 +37,7 @@ impl Constraint {
     pub fn subschemas(&self) -> &[Schema] {
         match self {
             Self::AllOf(all) | Self::AnyOf(all) | Self::OneOf(all) => all,
-            Self::Not(one) | Self::PropertyNames(one) => std::slice::from_ref(one),
+            Self::Not(one) | Self::PropertyNames(one) | Self::Amended(one) => std::slice::from_ref(one),
             Self::Conditional(parts) => &parts[..],
             _ => &[],
         }
@@ -46,7 +46,9 @@ impl Constraint {
     pub fn subschemas_mut(&mut self) -> &mut [Schema] {
         match self {
             Self::AllOf(all) | Self::AnyOf(all) | Self::OneOf(all) => all,
-            Self::Not(one) | Self::PropertyNames(one) => std::slice::from_mut(std::sync::Arc::make_mut(one)),
+            Self::Not(one) | Self::PropertyNames(one) | Self::Amended(one) => {
+                std::slice::from_mut(std::sync::Arc::make_mut(one))
+            }
             Self::Conditional(parts) => &mut std::sync::Arc::make_mut(parts)[..],
             _ => &mut [],
         }
@@ -79,7 +81,7 @@ impl Constraint {
             Self::UniqueItems => "uniqueItems",
             Self::UniqueKeys(_) => "x-kubernetes-list-map-keys",
             Self::PropertyNames(_) => "propertyNames",
-            Self::AllOf(_) => "allOf",
+            Self::AllOf(_) | Self::Amended(_) => "allOf",
             Self::AnyOf(_) => "anyOf",
             Self::OneOf(_) => "oneOf",
             Self::Not(_) => "not",

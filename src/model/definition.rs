@@ -69,6 +69,16 @@ pub fn upstream_path(id: &str) -> Option<&str> {
 }
 
 impl Definition {
+    /// Whether the server stores its objects, which then need a name. Reviews and their like are only answered.
+    pub fn is_stored(&self) -> bool {
+        let metadata = self.schema.inline().and_then(|object| object.properties.get("metadata")?.reference());
+        let is_answered = |gvk: &Gvk| {
+            gvk.kind.ends_with("Review") || ["TokenRequest", "Scale", "Eviction", "Binding"].contains(&&*gvk.kind)
+        };
+        metadata.is_some_and(|id| **id == *OBJECT_META)
+            && self.kind().is_some_and(|gvk| self.dialect == Dialect::Custom || !is_answered(gvk))
+    }
+
     /// The kind, if users write such objects: lists and apimachinery's own types are not kinds.
     pub fn kind(&self) -> Option<&Gvk> {
         let gvk = self.gvk.as_ref()?;

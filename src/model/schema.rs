@@ -23,9 +23,13 @@ pub struct Schema {
     pub secret: bool,
     /// It is a whole Kubernetes object inside another.
     pub embedded: bool,
+    /// The server decodes it, and looks no further.
+    pub unchecked: bool,
     pub types: Types,
     pub nullable: bool,
     pub default: Option<Box<Value>>,
+    /// The default is there for rules to see, and is never put out.
+    pub default_is_implicit: bool,
     pub members: Option<Members>,
     pub items: Option<Arc<Schema>>,
     pub constraints: Vec<Constraint>,
@@ -93,6 +97,8 @@ pub enum Constraint {
     UniqueKeys(Vec<String>),
     PropertyNames(Arc<Schema>),
     AllOf(Vec<Schema>),
+    /// What an overlay demands. It never shapes a type, and means just what it says in any dialect.
+    Amended(Arc<Schema>),
     AnyOf(Vec<Schema>),
     OneOf(Vec<Schema>),
     Not(Arc<Schema>),
@@ -192,6 +198,8 @@ impl Schema {
             deprecated: false,
             secret: false,
             embedded: false,
+            unchecked: false,
+            default_is_implicit: false,
             types,
             nullable: false,
             default: None,

@@ -102,6 +102,7 @@ impl Api {
 fn inventory(name: &dyn std::fmt::Display, fetched: Fetched) -> Result<Inventory> {
     let mut found = read::read(&fetched.bundle, &World)?;
     found.require_something(name)?;
+    found.release = fetched.revision.as_ref().filter(|_| fetched.is_release).and_then(|text| text.parse().ok());
     found.version = fetched.revision.or(found.version);
     found.warnings.extend(fetched.warnings);
     Ok(found)

@@ -6,6 +6,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use rayon::prelude::*;
+
 use super::{
     api::{Api, LoadOptions},
     waivers::Waivers,
@@ -25,7 +27,10 @@ use crate::{
     io::manifests::ManifestFile,
     kcl::{self, CommonPrefix},
     model::{Filter, Manifest},
-    read,
+    read::{
+        self,
+        overlay::{self, NEWEST, OLDEST, Occasion},
+    },
 };
 
 /// What to compare. Each field is the flag of the same name of `kcl-export diff`.
@@ -131,25 +136,34 @@ impl Diff {
         &self.warnings
     }
 
-    fn compare<'m>(apis: &[(&str, &'m Api)], options: &DiffOptions) -> Result<Self> {
+    fn compare(apis: &[(&str, &Api)], options: &DiffOptions) -> Result<Self> {
         let (filter, mut waivers) = (Filter::new(&options.include, &options.exclude)?, Waivers::read(&options.ignore)?);
         let objects = options.manifests.iter().map(|path| read_manifests(path)).collect::<Result<Vec<_>>>()?;
         let objects = (!objects.is_empty()).then(|| objects.into_iter().flatten().collect::<Vec<_>>());
+        // Otherwise a rule that only one side has been given would show as a change.
+        let has_rules =
+            apis.iter().all(|(_, api)| api.model.release.is_some_and(|release| (OLDEST..=NEWEST).contains(&release)));
+        let amended = |(_, api): &(&str, &Api)| {
+            let mut model = api.model.clone();
+            overlay::amend(&mut model, Occasion { release: api.model.release.filter(|_| has_rules), is_complete: true })
+                .map(|()| model)
+        };
+        let stated = apis.par_iter().map(amended).collect::<Result<Vec<_>>>()?;
         // Changes are named by the fields and schemas that a module has.
-        let models = apis.iter().map(|(_, api)| kcl::lower(&api.model)).collect::<Result<Vec<_>>>()?;
+        let models = stated.iter().map(kcl::lower).collect::<Result<Vec<_>>>()?;
         let mut warnings: Vec<Warning> = apis.iter().flat_map(|(_, api)| api.diagnostics()).cloned().collect();
         warnings.extend(filter.check(&Vec::from_iter(&models))?);
-        let side = |((label, api), model): (&(&str, &'m Api), _)| {
+        let side = |((label, _), (stated, model)): (&(&str, &Api), (_, _))| {
             let prefix = CommonPrefix::of(model);
             Side::new(
                 label.to_string(),
-                &api.model,
+                stated,
                 model,
                 &filter,
                 Box::new(move |definition| prefix.qualified_name(definition)),
             )
         };
-        let sides: Vec<Side> = apis.iter().zip(&models).map(side).collect();
+        let sides: Vec<Side> = apis.iter().zip(stated.iter().zip(&models)).map(side).collect();
 
         let scope = Scope { status: options.status, descriptions: options.descriptions };
         let mut steps: Vec<_> =

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::api::Api;
+use super::{api::Api, rules};
 use crate::{
     base::{
         error::{ErrorKind, Result},
@@ -47,6 +47,15 @@ pub struct Options {
     /// Which constraints become checks
     #[cfg_attr(feature = "cli", arg(long, value_enum, default_value_t))]
     pub checks: Checks,
+    /// Also check what only a finished object can meet, such as a selector that matches its template
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub complete: bool,
+    /// The release whose rules built-in kinds get (by default the sources' own)
+    #[cfg_attr(feature = "cli", arg(long, value_name = "X.Y"))]
+    pub kubernetes_version: Option<String>,
+    /// Add the rules in this file to the definitions
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
+    pub overlay: Vec<PathBuf>,
     /// Take ObjectMeta from this k8s module: a version, or oci://HOST/PATH:TAG
     #[cfg_attr(feature = "cli", arg(long, value_name = "VERSION|URL"))]
     pub k8s_dependency: Option<String>,
@@ -138,7 +147,11 @@ impl Module {
     /// Generates the module. Nothing is written.
     pub fn generate(api: &Api, options: &Options) -> Result<Self> {
         threads::on_pool(|| {
-            let mut module = Self::build(kcl::lower(&api.model)?, options)?;
+            let mut model = api.model.clone();
+            let notes =
+                rules::add(&mut model, options.kubernetes_version.as_deref(), &options.overlay, options.complete)?;
+            let mut module = Self::build(kcl::lower(&model)?, options)?;
+            module.warnings.extend(notes);
             options.add.iter().try_for_each(|path| package::add(&mut module.rendered.tree, path))?;
             if options.strict {
                 module.require_whole(api)?;

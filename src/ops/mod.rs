@@ -7,5 +7,6 @@ pub mod generate;
 pub mod pack;
 #[cfg(feature = "oci")]
 pub mod publish;
+mod rules;
 pub mod vet;
 mod waivers;

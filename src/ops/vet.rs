@@ -9,7 +9,7 @@ use std::{
 use rayon::prelude::*;
 use serde_json::Value;
 
-use super::{api::Api, waivers::Waivers};
+use super::{api::Api, rules, waivers::Waivers};
 use crate::{
     base::{
         error::{ErrorKind, Result},
@@ -18,7 +18,7 @@ use crate::{
     },
     document::each_chunk,
     io::manifests::ManifestFile,
-    model::Definition,
+    model::{Definition, Model},
     read,
     vet::{
         Catalog, Finding, Judge, Skip, Tally,
@@ -34,6 +34,12 @@ pub struct VetOptions {
     /// The schema of documents that have no apiVersion and kind
     #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
     pub schema: Option<String>,
+    /// The release whose rules built-in kinds get (by default the sources' own)
+    #[cfg_attr(feature = "cli", arg(long, value_name = "X.Y"))]
+    pub kubernetes_version: Option<String>,
+    /// Add the rules in this file to the definitions
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
+    pub overlay: Vec<PathBuf>,
     /// Count the objects of a kind that no source has, instead of failing on them
     #[cfg_attr(feature = "cli", arg(long))]
     pub skip_unknown: bool,
@@ -48,9 +54,10 @@ pub struct VetOptions {
 /// Judges values in memory. It is made once, and any number of threads can share it.
 ///
 /// ```
-/// use kcl_export::{Api, Validator};
+/// use kcl_export::{Api, Validator, VetOptions};
 ///
-/// let validator = Validator::new(&Api::parse("api", "definitions: {Order: {properties: {size: {minimum: 1}}}}")?);
+/// let api = Api::parse("api", "definitions: {Order: {properties: {size: {minimum: 1}}}}")?;
+/// let validator = Validator::new(&api, &VetOptions::default())?;
 /// let findings = validator.vet_as("Order", &serde_json::json!({"size": 0}))?;
 /// assert_eq!((&*findings[0].path, &*findings[0].message), ("size", "must be at least 1, got 0"));
 /// # Ok::<(), kcl_export::Error>(())
@@ -58,9 +65,9 @@ pub struct VetOptions {
 pub struct Validator(Catalog);
 
 impl Validator {
-    /// Patterns and rules are compiled when they are first needed.
-    pub fn new(api: &Api) -> Self {
-        Self(Catalog::new(api.model.clone()))
+    /// Of the options, it takes `kubernetes_version` and `overlay`. Rules are compiled when they are first needed.
+    pub fn new(api: &Api, options: &VetOptions) -> Result<Self> {
+        threads::on_pool(|| Ok(Self(catalog(api.model.clone(), options, &mut Vec::new())?)))
     }
 
     /// Every fault of an object, which finds its schema by `apiVersion` and `kind`. What was not judged is a warning.
@@ -112,7 +119,8 @@ impl Vet {
         {
             return Err(ErrorKind::Strict.error("--strict", warning, "mend that source, or drop --strict"));
         }
-        let mut tally = threads::on_pool(|| judge_all(&mut files, api, options))?;
+        let mut warnings = Vec::new();
+        let mut tally = threads::on_pool(|| judge_all(&mut files, api, options, &mut warnings))?;
         if tally.objects + tally.findings.len() + tally.unjudged.len() == 0 {
             let advice =
                 "pass rendered YAML or JSON, such as the output of `helm template`, or name a schema with --schema";
@@ -125,7 +133,8 @@ impl Vet {
             files: files.into_iter().map(|file| file.name).collect(),
             tally,
         };
-        Ok(Self { report, warnings: waivers.unused().collect() })
+        warnings.extend(waivers.unused());
+        Ok(Self { report, warnings })
     }
 
     /// Its counts.
@@ -176,11 +185,21 @@ fn preview(file: &mut ManifestFile) -> Result<Preview> {
     Ok(found)
 }
 
+fn catalog(mut model: Model, options: &VetOptions, warnings: &mut Vec<Warning>) -> Result<Catalog> {
+    warnings.extend(rules::add(&mut model, options.kubernetes_version.as_deref(), &options.overlay, true)?);
+    Ok(Catalog::new(model))
+}
+
 fn is_kustomization(path: &Path) -> bool {
     path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("kustomization"))
 }
 
-fn judge_all(files: &mut [ManifestFile], api: &Api, options: &VetOptions) -> Result<Tally> {
+fn judge_all(
+    files: &mut [ManifestFile],
+    api: &Api,
+    options: &VetOptions,
+    warnings: &mut Vec<Warning>,
+) -> Result<Tally> {
     let mut previews: Vec<Preview> =
         files.par_iter_mut().map(preview).collect::<Vec<_>>().into_iter().collect::<Result<_>>()?;
     let patches: HashSet<PathBuf> = previews.iter_mut().flat_map(|one| one.patches.drain(..)).collect();
@@ -203,7 +222,7 @@ fn judge_all(files: &mut [ManifestFile], api: &Api, options: &VetOptions) -> Res
             "name a source, such as --against k8s:1.36",
         ));
     }
-    let catalog = Catalog::new(model);
+    let catalog = catalog(model, options, warnings)?;
     let schema = options.schema.as_deref().map(|name| catalog.named(name)).transpose()?;
     let judge = Judge {
         catalog: &catalog,

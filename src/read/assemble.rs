@@ -5,7 +5,7 @@ use std::collections::btree_map::Entry;
 use super::{
     crd, helm,
     inventory::Inventory,
-    openapi::{self, require_equal},
+    openapi::{self, Spec, require_equal},
     proto::{self, ProtoOptions},
     supplied,
 };
@@ -33,6 +33,7 @@ pub fn assemble(
     let mut model = Model {
         title: found.title.or_else(|| first?.info("title").map(Title::Document)),
         version: found.version.or_else(|| first?.info("version")),
+        release: found.release.or_else(|| found.specs.iter().find_map(Spec::release)),
         unread: passed_over.into_iter().map(|one| one.gvk).collect(),
         ..Model::default()
     };

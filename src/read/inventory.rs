@@ -9,7 +9,7 @@ use crate::{
         text,
         warning::Warning,
     },
-    model::{Definition, Title},
+    model::{Definition, Release, Title},
 };
 
 /// CRDs stand alone and are read at once; specs and protos refer
@@ -25,6 +25,7 @@ pub struct Inventory {
     pub unrendered: Vec<helm::Unrendered>,
     pub title: Option<Title>,
     pub version: Option<String>,
+    pub release: Option<Release>,
     pub warnings: Vec<Warning>,
 }
 
@@ -51,6 +52,7 @@ impl Inventory {
         self.warnings.extend(other.warnings);
         self.title = self.title.take().or(other.title);
         self.version = self.version.take().or(other.version);
+        self.release = self.release.or(other.release);
         for (what, n) in other.skipped {
             *self.skipped.entry(what).or_default() += n;
         }

@@ -11,6 +11,7 @@ mod keywords;
 mod kubernetes;
 mod manifests;
 mod openapi;
+pub mod overlay;
 mod proto;
 mod supplied;
 

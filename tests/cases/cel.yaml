@@ -381,8 +381,8 @@
     "attribute 'port' of": [[{}]]
     'attribute s is missing': [[{port: 1, inner: {}}]]
 - name: objects are compared with their defaults
-  schema: {type: object, properties: {a: &filled {type: object, properties: {k: {type: integer, default: 1}}}, b: *filled}}
-  rules: [self.a == self.b]
-  accept: [{a: {}, b: {k: 1}}]
+  schema: {type: array, minItems: 2, maxItems: 2, items: {type: object, properties: {k: {type: integer, default: 1}}}}
+  rules: ['self[0] == self[1]']
+  accept: [[{}, {k: 1}]]
   reject:
-    'failed rule: self.a == self.b': [{a: {}, b: {k: 2}}]
+    'failed rule: self[0] == self[1]': [[{}, {k: 2}]]

@@ -18,7 +18,7 @@ const ALLOWED: &[(&str, &[&str])] = &[
     ("io", &["document"]),
     ("cel", &["model"]),
     ("evaluate", &["model", "cel"]),
-    ("read", &["model", "document"]),
+    ("read", &["model", "document", "cel"]),
     ("oci", &["io"]),
     ("fetch", &["document", "io", "oci"]),
     ("package", &["document", "io"]),

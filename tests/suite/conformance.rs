@@ -11,7 +11,7 @@ use serde_json::Value;
 use crate::{
     assert_has,
     diff::rows,
-    harness::{COMPILERS, PROGRAM, Project, REPOSITORY, Run, finish, python, with_compiler},
+    harness::{COMPILERS, PROGRAM, Project, REPOSITORY, Run, files_under, finish, python, with_compiler},
 };
 
 pub fn shared(path: &str) -> String {
@@ -90,6 +90,51 @@ fn objects_get_the_servers_verdict() {
 #[ignore = "needs ../shared: run `make conformance`"]
 fn vet_gives_the_servers_verdict() {
     conform(COMPILERS[0], &["--vet"], &["cases", "suites/verdicts", "suites/vet"]);
+}
+
+#[test]
+#[ignore = "needs ../shared: run `make conformance`"]
+fn built_in_kinds_get_the_servers_verdict() {
+    conform(COMPILERS[0], &[], &["suites/builtin"]);
+    conform(COMPILERS[0], &["--vet"], &["suites/builtin"]);
+}
+
+/// The built-in overlays pass over a path that matches nothing. As a user's own, they do not.
+#[test]
+#[ignore = "needs ../shared: run `make conformance`"]
+fn every_built_in_rule_has_its_place_and_its_check() {
+    let (project, rules) = (Project::new(), PathBuf::from(REPOSITORY).join("src/read/overlay/rules"));
+    let generate = |release: &str| {
+        format!(
+            "generate {} --kubernetes-version {release} --complete --strict --compact --name m --out m",
+            shared(&format!("data/k8s/swagger-{release}.json"))
+        )
+    };
+    let overlays: String =
+        files_under(&rules).keys().map(|name| format!(" --overlay {}", rules.join(name).display())).collect();
+    project.write("crd.json", crate::harness::widget().to_string());
+    project.ok(&format!("{} crd.json{overlays}", generate("1.36")));
+    for release in ["1.28", "1.31", "1.34", "1.36"] {
+        project.ok(&generate(release));
+    }
+    let program = "import m.api.apps.v1\nx = v1.Deployment {metadata.name = 'a', spec = {selector.matchLabels.a = 'b', \
+        template = {metadata.labels.a = 'b', spec.containers = [{name = 'a', image = 'a', resources = {limits.cpu = 1, requests.cpu = 'CPU'}}]}}}";
+    assert!(project.kcl(&program.replace("CPU", "500m")).is_ok());
+    assert_has!(project.kcl(&program.replace("CPU", "2")).unwrap_err(), "each request must be within its limit");
+    let imports = project
+        .files("m")
+        .into_keys()
+        .filter_map(|path| Some(path.rsplit_once('/').filter(|_| path.ends_with(".k"))?.0.replace('/', ".")));
+    project
+        .kcl(
+            &imports
+                .enumerate()
+                .map(|(n, package)| format!("import m.{package} as p{n}\n"))
+                .chain(["x = 1".into()])
+                .collect::<String>(),
+        )
+        .unwrap();
+    project.compiler(&["style", "m"]).unwrap();
 }
 
 #[test]

@@ -58,7 +58,8 @@ fn an_error_has_a_kind_a_position_and_a_source() {
 
 #[test]
 fn one_validator_serves_several_threads() {
-    let validator = kcl_export::Validator::new(&Api::parse("crd", widget().to_string()).unwrap());
+    let validator =
+        kcl_export::Validator::new(&Api::parse("crd", widget().to_string()).unwrap(), &Default::default()).unwrap();
     let object = |size| json!({"apiVersion": "example.com/v1", "kind": "Widget", "metadata": {"name": "a"}, "spec": {"size": size}});
     let counts = std::thread::scope(|scope| {
         let (validator, object) = (&validator, &object);

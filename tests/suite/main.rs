@@ -12,6 +12,7 @@ mod imports;
 mod library;
 mod limits;
 mod messages;
+mod overlays;
 mod properties;
 mod proto;
 mod publish;

@@ -155,7 +155,10 @@ impl<'m> Value<'m> {
             Types::BOOLEAN => Scalar::Bool.into(),
             Types::INTEGER => Scalar::Int.into(),
             Types::NUMBER => Scalar::Double.into(),
-            Types::INT_OR_STRING => Scalar::IntOrString.into(),
+            // A quantity can only be read through `string()`, which suits its fractions too.
+            types if types == Types::INT_OR_STRING || types == Types::NUMBER | Types::STRING => {
+                Scalar::IntOrString.into()
+            }
             Types::ARRAY => Type::List(inner(schema.items.as_deref()), Order::of(schema)),
             Types::OBJECT if Form::values(schema).is_some() => Type::Map(inner(Form::values(schema))),
             Types::OBJECT => Type::Object(schema),

@@ -24,6 +24,8 @@ pub struct Checker<'m> {
     /// The named definitions being walked.
     pub(super) inside: RefCell<Vec<&'m str>>,
     pub(super) steps: Cell<usize>,
+    /// Set inside what an overlay demands.
+    pub(super) is_amending: Cell<bool>,
 }
 
 impl<'m> Checker<'m> {
@@ -35,7 +37,7 @@ impl<'m> Checker<'m> {
         kind: Option<&'m Definition>,
     ) -> Self {
         let (alternatives, inside, steps) = (Cell::new(0), RefCell::default(), Cell::new(MOST_STEPS));
-        Self { model, rules, dialect, level, kind, alternatives, inside, steps }
+        Self { model, rules, dialect, level, kind, alternatives, inside, steps, is_amending: Cell::new(false) }
     }
 
     /// The instance whose check block is being written.

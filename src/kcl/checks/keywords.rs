@@ -36,6 +36,12 @@ impl<'m> Checker<'m> {
             }
             Constraint::PropertyNames(names) => return at.each_key(|key| self.asserted(names, key)),
             Constraint::AllOf(parts) => return parts.iter().map(|part| self.asserted(part, at)).collect(),
+            Constraint::Amended(part) => {
+                let around = self.is_amending.replace(true);
+                let list = self.asserted(part, at);
+                self.is_amending.set(around);
+                return list;
+            }
             Constraint::AnyOf(_) | Constraint::OneOf(_) | Constraint::Not(_) => {
                 return self.alternatives(constraint, at);
             }
@@ -94,7 +100,8 @@ impl<'m> Checker<'m> {
         if Form::of(at.declared) != Form::Literals || at.declared.enumeration() != Some(values) {
             let holds_objects = values.iter().any(|value| value.is_object() || value.is_array());
             let value = if holds_objects { defaults::plain(at.expr.clone(), at.declared) } else { at.expr.clone() };
-            let empty = (self.dialect.has_zero_values() && at.types() == Types::STRING).then(|| Value::from(""));
+            let empty = (self.dialect.has_zero_values() && !self.is_amending.get() && at.types() == Types::STRING)
+                .then(|| Value::from(""));
             let empty = empty.filter(|empty| !values.contains(empty));
             let is_listed =
                 value.binary(Operator::In, Expr::list(values.iter().filter(|value| !value.is_null()).chain(&empty)));

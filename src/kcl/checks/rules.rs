@@ -12,7 +12,7 @@ use crate::{
         expr::{Expr, Node, Operator},
         options::Checks,
     },
-    model::{Object, Rule, Schema},
+    model::{Object, Rule, Schema, Types},
 };
 
 impl<'m> Checker<'m> {
@@ -20,6 +20,8 @@ impl<'m> Checker<'m> {
         if self.level != Checks::All {
             return CheckList::default();
         }
+        // What an overlay demands has no structure of its own.
+        let owner = if self.is_amending.get() && owner.types == Types::ALL { at.declared } else { owner };
         let subject = Subject { path: at.path.clone(), what: What::Rule(rule.rule.clone()) };
         let translation = match cel::translate(self.rules, rule, &at.expr, owner, self.model, self.kind) {
             Ok(translation) => translation,

@@ -204,6 +204,8 @@ impl Merger<'_> {
             description: later.description.or(base.description),
             deprecated: later.deprecated || base.deprecated,
             secret: later.secret || base.secret,
+            unchecked: later.unchecked || base.unchecked,
+            default_is_implicit: later.default_is_implicit || later.default.is_none() && base.default_is_implicit,
             embedded: later.embedded || base.embedded,
             types: base.types & later.types,
             nullable: nullable || base.nullable && base.types == Types::ALL,

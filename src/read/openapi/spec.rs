@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use super::extensions;
 use crate::{
     document::{Document, Excerpt, Location},
-    model::{Gvk, Notation, RootStatus, upstream_path},
+    model::{Gvk, Notation, Release, RootStatus, upstream_path},
 };
 
 /// Where documents keep their definitions.
@@ -45,6 +45,11 @@ impl Spec {
             Value::Number(number) => Some(number.to_string()),
             _ => None,
         }
+    }
+
+    /// Other APIs embed Kubernetes' types too, and have versions of their own.
+    pub fn release(&self) -> Option<Release> {
+        (self.is_kubernetes && self.info("title")? == "Kubernetes").then(|| self.info("version")?.parse().ok())?
     }
 
     /// A server lists a path for each subresource.

@@ -133,5 +133,5 @@ pub fn vetted(validator: &Validator, case: &Case, object: &Value) -> Result<(), 
 }
 
 pub fn validator(cases: &[Case]) -> Validator {
-    Validator::new(&Api::parse("cases", spec(cases).to_string()).unwrap())
+    Validator::new(&Api::parse("cases", spec(cases).to_string()).unwrap(), &Default::default()).unwrap()
 }

@@ -10,6 +10,11 @@ schema HTTPProxy:
     spec?: HTTPProxySpec
     status?: HTTPProxyStatus
 
+    check:
+        # self.matches('^[a-z0-9]+((-+|[.])[a-z0-9]+)*$') && size(self) < 254
+        _regex.match(_support.name_of(metadata), r"^[a-z0-9]+(?:(?:-+|[.])[a-z0-9]+)*$") and len(_support.name_of(metadata).chars()) < 254 if metadata not in [None, Undefined] and _support.name_of(metadata) not in [None, Undefined], "metadata.name: must be up to 253 lower-case letters, digits, and inner dashes and dots, got '{}'".format(_support.name_of(metadata))
+        True, "not the cause: all checks here passed"
+
 schema HTTPProxySpec:
     hosts?: [str]
     tls?: HTTPProxyTls
@@ -55,6 +60,11 @@ schema Tunnel:
     kind: "Tunnel" = "Tunnel"
     metadata?: _meta_v1.ObjectMeta
     spec?: TunnelSpec
+
+    check:
+        # self.matches('^[a-z0-9]+((-+|[.])[a-z0-9]+)*$') && size(self) < 254
+        _regex.match(_support.name_of(metadata), r"^[a-z0-9]+(?:(?:-+|[.])[a-z0-9]+)*$") and len(_support.name_of(metadata).chars()) < 254 if metadata not in [None, Undefined] and _support.name_of(metadata) not in [None, Undefined], "metadata.name: must be up to 253 lower-case letters, digits, and inner dashes and dots, got '{}'".format(_support.name_of(metadata))
+        True, "not the cause: all checks here passed"
 
 schema TunnelSpec:
     password?: str

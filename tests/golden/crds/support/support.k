@@ -2,6 +2,16 @@
 import regex as _regex
 
 _typeof = typeof
+# The keys that reach the server.
+_keys = lambda _v: any, _keeps_null: bool -> any {
+    [_k for _k, _x in _v if _x != Undefined and (_keeps_null or _x != None) and not _k.startswith("_")]
+}
+
+# The name that the server validates: without one, it adds five characters to at most 58 of generateName.
+_name_of = lambda _metadata: any -> any {
+    _metadata?.name or (_metadata.generateName[:58:] + "bcdfg" if _metadata?.generateName else Undefined)
+}
+
 # Like every format test, it passes values of other types.
 _fits = lambda _v: any, _pattern: str -> bool {
     _typeof(_v) != "str" or _regex.match(_v, _pattern)
@@ -13,3 +23,5 @@ _is_date_time = lambda _v: any -> bool {
 }
 
 is_date_time = _is_date_time
+keys = _keys
+name_of = _name_of

@@ -1,0 +1,115 @@
+//! The overlays that are part of the program: what the API server's Go code demands.
+
+use std::sync::LazyLock;
+
+use rayon::prelude::*;
+
+use super::{
+    amendment::{Amendment, Effect, Shapes},
+    file::{Occasion, Overlay, apply},
+};
+use crate::{
+    base::{error::Result, path::FieldPath},
+    model::{Constraint, Definition, Dialect, Model, NameSource, OBJECT_META, Release, upstream_path},
+};
+
+pub const OLDEST: Release = Release(28);
+pub const NEWEST: Release = Release(36);
+
+macro_rules! rules {
+    ($($name:literal),+) => {
+        [$((concat!("the built-in ", $name, ".yaml"), include_str!(concat!("rules/", $name, ".yaml")))),+]
+    };
+}
+
+static SHAPES: LazyLock<Result<Shapes>> = LazyLock::new(|| {
+    let [(name, text)] = rules!["shapes"];
+    Ok(Overlay::read(name, text, &Shapes::default())?.shapes)
+});
+
+const GROUPS: [(&str, &str); 20] = rules![
+    "admissionregistration",
+    "apiextensions",
+    "apiregistration",
+    "apps",
+    "autoscaling",
+    "batch",
+    "certificates",
+    "coordination",
+    "core",
+    "discovery",
+    "flowcontrol",
+    "networking",
+    "node",
+    "pods",
+    "policy",
+    "rbac",
+    "resource",
+    "scheduling",
+    "storage",
+    "volumes"
+];
+
+impl Overlay {
+    /// A user's own.
+    pub fn parse(name: &str, text: &str) -> Result<Self> {
+        Self::read(name, text, SHAPES.as_ref().map_err(Clone::clone)?)
+    }
+}
+
+/// Whether the model has built-in kinds that this release leaves without rules.
+pub fn lacks_rules(model: &Model, release: Option<Release>) -> bool {
+    release < Some(OLDEST) && has_built_in_kinds(model)
+}
+
+fn has_built_in_kinds(model: &Model) -> bool {
+    model
+        .definitions
+        .values()
+        .any(|one| one.kind().is_some() && upstream_path(&one.id).is_some_and(|path| path.starts_with("api.")))
+}
+
+/// Custom resources get the rules on metadata in any release.
+pub fn amend(model: &mut Model, occasion: Occasion) -> Result<()> {
+    let is_known = occasion.release >= Some(OLDEST);
+    let has_custom = model.definitions.values().any(|one| one.dialect == Dialect::Custom);
+    let groups = GROUPS.iter().filter(|_| is_known && has_built_in_kinds(model));
+    let files: Vec<_> = rules!["meta"].iter().filter(|_| is_known || has_custom).chain(groups).copied().collect();
+    let overlays: Vec<Overlay> =
+        files.par_iter().map(|(name, text)| Overlay::parse(name, text)).collect::<Result<_>>()?;
+    let is_bound = |one: &Definition| {
+        is_known || one.dialect == Dialect::Custom || one.name_source == NameSource::Supplied && *one.id == *OBJECT_META
+    };
+    for (overlay, entry) in
+        overlays.iter().flat_map(|overlay| overlay.entries.iter().map(move |entry| (overlay, entry)))
+    {
+        let mut targets = Vec::new();
+        for id in entry.subjects.split(", ").flat_map(|subject| overlay.subjects(model, subject)) {
+            if model.definitions.get(&id).is_some_and(is_bound) {
+                targets.push((id, FieldPath::default()));
+            } else if *id == *OBJECT_META {
+                let custom = overlay.subjects(model, "custom resources").into_iter();
+                targets.extend(custom.map(|id| (id, FieldPath::of(["metadata"]))));
+            }
+        }
+        let holds = |one: &&Amendment| {
+            occasion.takes(one)
+                && (occasion.is_complete || !one.needs_whole)
+                && !(occasion.release > Some(NEWEST) && is_closed_enum(one))
+        };
+        for (id, start) in &targets {
+            for (path, amendment) in
+                entry.paths.iter().flat_map(|path| entry.amendments.iter().filter(holds).map(move |one| (path, one)))
+            {
+                // Releases differ in their fields. A test finds the paths that match in none.
+                let _ = apply(model, id, &start.join(path), amendment, occasion);
+            }
+        }
+    }
+    Ok(())
+}
+
+/// A later release may have more values.
+fn is_closed_enum(amendment: &Amendment) -> bool {
+    matches!(&amendment.effect, Effect::Add(patch) if patch.constraints.iter().any(|one| matches!(one, Constraint::Enum(_))))
+}

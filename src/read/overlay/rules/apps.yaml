@@ -1,0 +1,68 @@
+format: 1
+package: io.k8s.api.apps.v1
+definitions:
+  Deployment, DaemonSet, ReplicaSet, ControllerRevision:
+    metadata.name: subdomain
+  Deployment, DaemonSet, ReplicaSet, StatefulSet:
+    spec: set
+  DeploymentSpec, DaemonSetSpec, ReplicaSetSpec, StatefulSetSpec:
+    template: set
+    template.spec: workload-pod
+    minReadySeconds: natural
+    .: selects-template
+  DeploymentSpec, DaemonSetSpec, ReplicaSetSpec:
+    template.spec: mounts-have-volumes
+  DeploymentSpec, ReplicaSetSpec, StatefulSetSpec:
+    replicas: natural
+  DeploymentSpec, DaemonSetSpec:
+    revisionHistoryLimit: natural
+  DeploymentSpec:
+    .:
+      rule: self.?progressDeadlineSeconds.orValue(600) > self.?minReadySeconds.orValue(0)
+      message: progressDeadlineSeconds, which is 600 by default, must be above minReadySeconds
+      complete: true
+  DeploymentStrategy:
+    type: {enum: [RollingUpdate, Recreate, ""]}
+    .: {rule: "self.?type.orValue('') != 'Recreate' || !has(self.rollingUpdate)", message: Recreate takes no rollingUpdate}
+  RollingUpdateDeployment:
+    maxSurge: count-or-percent
+    maxUnavailable: count-or-share
+    .:
+      rule: "!has(self.maxSurge) || !has(self.maxUnavailable) || (string(self.maxSurge) + string(self.maxUnavailable)).matches('[1-9]')"
+      message: maxSurge and maxUnavailable must not both be zero
+  DaemonSetUpdateStrategy, StatefulSetUpdateStrategy:
+    type: {enum: [RollingUpdate, OnDelete, ""]}
+  # With OnDelete, the server does not look at these.
+  DaemonSetUpdateStrategy:
+    .:
+      rule: >-
+        self.?type.orValue('') == 'OnDelete' || !has(self.rollingUpdate) ||
+        [string(self.rollingUpdate.?maxSurge.orValue(0)), string(self.rollingUpdate.?maxUnavailable.orValue(1))].all(v, v.matches('^([0-9]+|0*(100|[0-9]{1,2})%)$')) &&
+        string(self.rollingUpdate.?maxSurge.orValue(0)).matches('[1-9]') != string(self.rollingUpdate.?maxUnavailable.orValue(1)).matches('[1-9]')
+      message: of maxSurge and maxUnavailable, which is 1 by default, one must be zero and the other a count or a percentage up to 100%
+      fieldPath: .rollingUpdate
+      complete: true
+  StatefulSetUpdateStrategy:
+    rollingUpdate.partition: natural
+    .: {rule: "self.?type.orValue('') != 'OnDelete' || !has(self.rollingUpdate)", message: OnDelete takes no rollingUpdate}
+  StatefulSet:
+    metadata.name: label
+  StatefulSetSpec:
+    serviceName: [{required: false}, {use: "label?", since: "1.33"}]
+    podManagementPolicy: {enum: [OrderedReady, Parallel, ""]}
+    ordinals.start: natural
+    volumeClaimTemplates: {unchecked: true, until: "1.33"}
+    template: {unchecked: true, until: "1.32"}
+    .:
+      rule: >-
+        !has(self.template.spec) || (self.template.spec.containers.map(c, c) + self.template.spec.?initContainers.orValue([])).all(c,
+        !has(c.volumeMounts) || c.volumeMounts.all(m, self.template.spec.?volumes.orValue([]).exists(v, v.name == m.name) ||
+        self.?volumeClaimTemplates.orValue([]).exists(t, t.?metadata.?name.orValue('') == m.name)))
+      message: each volumeMount needs a volume or a claim template of its name
+      since: "1.33"
+      complete: true
+  StatefulSetPersistentVolumeClaimRetentionPolicy:
+    whenDeleted, whenScaled: {enum: [Retain, Delete, ""]}
+  ControllerRevision:
+    data: set
+    revision: natural

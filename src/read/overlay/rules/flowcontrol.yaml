@@ -1,0 +1,35 @@
+format: 1
+package: io.k8s.api.flowcontrol.v1
+definitions:
+  FlowSchema, PriorityLevelConfiguration:
+    metadata.name: subdomain
+    spec: set
+  FlowSchemaSpec:
+    matchingPrecedence: {minimum: 0, maximum: 10000}
+    distinguisherMethod.type: {enum: [ByUser, ByNamespace]}
+    priorityLevelConfiguration.name: subdomain
+  PolicyRulesWithSubjects:
+    subjects: some
+    .:
+      rule: size(self.?resourceRules.orValue([])) + size(self.?nonResourceRules.orValue([])) > 0
+      message: resourceRules or nonResourceRules must be set
+      complete: true
+  Subject:
+    kind: {enum: [User, Group, ServiceAccount]}
+    .: {exactlyOneOf: [user, group, serviceAccount]}
+  ResourcePolicyRule, NonResourcePolicyRule:
+    verbs: [some, {value: {enum: ["*", get, list, create, update, delete, deletecollection, patch, watch, proxy]}}]
+  ResourcePolicyRule:
+    apiGroups, resources: some
+  NonResourcePolicyRule:
+    nonResourceURLs: [some, {value: {pattern: "^(/|[*]$)"}}]
+  PriorityLevelConfigurationSpec:
+    type: {enum: [Limited, Exempt]}
+    .: {rule: "(self.type == 'Limited') == has(self.limited)", message: limited must be set exactly if type is Limited, complete: true}
+  LimitedPriorityLevelConfiguration:
+    nominalConcurrencyShares, borrowingLimitPercent: natural
+    lendablePercent: {minimum: 0, maximum: 100}
+    limitResponse: set
+    limitResponse.type: {enum: [Queue, Reject]}
+  QueuingConfiguration:
+    queues, handSize, queueLengthLimit: natural

@@ -1,0 +1,54 @@
+format: 1
+package: io.k8s.api.resource.v1
+shapes:
+  attribute: {rule: "self.matches('^[A-Za-z0-9]+((-+|[.])[A-Za-z0-9]+)*/[A-Za-z_]\\\\w{0,31}$')", message: must be DOMAIN/NAME}
+definitions:
+  ResourceClaim, ResourceClaimTemplate, DeviceClass, ResourceSlice:
+    metadata.name: subdomain
+  ResourceClaimTemplateSpec:
+    metadata:
+      rule: >-
+        self.?name.orValue('') + self.?generateName.orValue('') + self.?__namespace__.orValue('') == '' &&
+        size(self.?finalizers.orValue([])) + size(self.?ownerReferences.orValue([])) == 0
+      message: takes only labels and annotations
+  DeviceClaim:
+    requests: [{maxItems: 32}, {keys: [name]}]
+    constraints, config: {maxItems: 32}
+    .:
+      rule: >-
+        (self.?constraints.orValue([]).map(c, c.?requests.orValue([])) + self.?config.orValue([]).map(c, c.?requests.orValue([]))).all(names,
+        names.all(name, self.?requests.orValue([]).exists(r, r.name == name.split('/')[0])))
+      message: constraints and config must name requests of this claim
+      complete: true
+  DeviceRequest:
+    name: label
+    .: {rule: "has(self.exactly) != (size(self.?firstAvailable.orValue([])) > 0)", message: exactly one of exactly and firstAvailable must be set, complete: true}
+  DeviceSubRequest:
+    name: label
+  ExactDeviceRequest, DeviceSubRequest:
+    deviceClassName: subdomain
+    allocationMode: {enum: [ExactCount, All, ""]}
+    count: natural
+    .: {rule: "self.?allocationMode.orValue('') != 'All' || self.?count.orValue(0) == 0", message: the allocationMode All takes no count}
+  DeviceSelector:
+    cel: set
+    cel.expression: expression
+  DeviceConstraint:
+    matchAttribute: attribute
+    .: {exactlyOneOf: [matchAttribute, distinctAttribute]}
+  DeviceClaimConfiguration, DeviceClassConfiguration:
+    opaque: set
+  OpaqueDeviceConfiguration:
+    driver: driver
+  DeviceToleration:
+    key: qualified?
+    operator: {enum: [Equal, Exists, ""]}
+    effect:
+    - {enum: [NoSchedule, NoExecute, ""], until: "1.34"}
+    - {enum: [None, NoSchedule, NoExecute, ""], since: "1.35"}
+    value: label-value
+    .: {rule: "self.?operator.orValue('') != 'Exists' || self.?value.orValue('') == ''", message: the operator Exists takes no value}
+  ResourceSliceSpec:
+    driver: driver
+    devices: {keys: [name]}
+    devices[].name: label

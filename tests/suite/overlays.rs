@@ -1,0 +1,174 @@
+//! The rules of built-in kinds, and the user's own overlays.
+
+use serde_json::{Value, json};
+
+use crate::{
+    assert_has,
+    harness::{Project, widget},
+};
+
+/// As much of Kubernetes as these tests need.
+const KUBERNETES: &str = "
+swagger: '2.0'
+info: {title: Kubernetes, version: v1.34.1}
+definitions:
+  io.k8s.api.apps.v1.Deployment:
+    x-kubernetes-group-version-kind: [{group: apps, version: v1, kind: Deployment}]
+    properties:
+      metadata: &metadata {$ref: '#/definitions/io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta'}
+      spec: {$ref: '#/definitions/io.k8s.api.apps.v1.DeploymentSpec'}
+  io.k8s.api.apps.v1.DeploymentSpec:
+    required: [selector, template]
+    properties:
+      replicas: &int {type: integer}
+      selector: {$ref: '#/definitions/io.k8s.apimachinery.pkg.apis.meta.v1.LabelSelector'}
+      template: {$ref: '#/definitions/io.k8s.api.core.v1.PodTemplateSpec'}
+  io.k8s.api.core.v1.PodTemplateSpec:
+    properties: {metadata: *metadata, spec: {$ref: '#/definitions/io.k8s.api.core.v1.PodSpec'}}
+  io.k8s.api.core.v1.PodSpec:
+    required: [containers]
+    properties: {containers: {items: {$ref: '#/definitions/io.k8s.api.core.v1.Container'}}}
+  io.k8s.api.core.v1.Container:
+    required: [name]
+    properties:
+      name: &text {type: string}
+      image: *text
+      imagePullPolicy: *text
+      ports: {items: {$ref: '#/definitions/io.k8s.api.core.v1.ContainerPort'}}
+  io.k8s.api.core.v1.ContainerPort:
+    properties: {containerPort: *int, protocol: *text}
+  io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta:
+    properties: {name: *text, generateName: *text, labels: &map {additionalProperties: *text}}
+  io.k8s.apimachinery.pkg.apis.meta.v1.LabelSelector:
+    properties:
+      matchLabels: *map
+      matchExpressions: {items: {required: [key, operator], properties: {key: *text, operator: *text, values: {items: *text}}}}
+";
+const IMPORTS: &str = "import m.api.apps.v1 as apps\nimport m.api.core.v1 as core\n";
+
+fn deployment(edit: impl FnOnce(&mut Value)) -> Value {
+    let container = json!({"name": "web", "image": "nginx", "ports": [{"containerPort": 80}]});
+    let template = json!({"metadata": {"labels": {"app": "web"}}, "spec": {"containers": [container]}});
+    let spec = json!({"selector": {"matchLabels": {"app": "web"}}, "template": template});
+    let mut object = json!({"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": "web"}, "spec": spec});
+    edit(&mut object);
+    object
+}
+
+fn container(object: &mut Value) -> &mut Value {
+    &mut object["spec"]["template"]["spec"]["containers"][0]
+}
+
+fn vet(project: &Project, object: &Value, flags: &str) -> String {
+    let run = project.pipe(&format!("vet - --against spec.yaml {flags}"), object.to_string().as_bytes());
+    format!("exit {}\n{}{}", run.code, run.out, run.err)
+}
+
+#[test]
+fn everyday_mistakes_are_refused_in_kcl_and_by_vet() {
+    let project = Project::with_module(KUBERNETES, "--complete");
+    let mistakes = [
+        (deployment(|one| one["metadata"]["name"] = "Web".into()), "metadata.name: must be up to 253 lower-case"),
+        (
+            deployment(|one| container(one)["ports"][0]["containerPort"] = 70000.into()),
+            "containerPort: must be at most 65535",
+        ),
+        (deployment(|one| container(one)["imagePullPolicy"] = "always".into()), "imagePullPolicy: must be one of"),
+        (deployment(|one| container(one)["image"] = "".into()), "image: must have at least 1 character"),
+        (
+            deployment(|one| one["spec"]["selector"]["matchLabels"]["app"] = "db".into()),
+            "selector must match the labels",
+        ),
+    ];
+    let objects = [deployment(|_| {})].into_iter().chain(mistakes.iter().map(|(object, _)| object.clone()));
+    let mut verdicts =
+        project.verdicts(&Vec::from_iter(objects.map(|object| ("m.api.apps.v1.Deployment".to_owned(), object))));
+    assert_eq!(verdicts.remove(0), Ok(deployment(|_| {})), "an overlay's default must not reach the output");
+    for ((object, message), verdict) in mistakes.iter().zip(verdicts) {
+        assert_has!(verdict.unwrap_err(), message);
+        assert_has!(vet(&project, object, ""), "exit 1", message, "1 error");
+    }
+}
+
+#[test]
+fn partial_bases_are_completed_later_unless_the_module_is_complete() {
+    let program = format!(
+        "{IMPORTS}_policy: str = 'Always'
+_base = core.Container {{name = 'web', imagePullPolicy = _policy}}
+_empty = apps.Deployment {{spec = {{selector = {{}}, template.spec.containers = []}}}}
+x = _empty | {{metadata.name = 'web', spec: {{selector.matchLabels.app = 'web', template: {{metadata.labels.app = 'web', spec.containers = [_base | {{image = 'nginx'}}]}}}}}}"
+    );
+    let project = Project::with_module(KUBERNETES, "");
+    assert_has!(vet(&project, &project.kcl(&program).unwrap()["x"], ""), "exit 0");
+    assert_has!(project.kcl(&program.replace("{name = 'web'", "{name = 'Web'")).unwrap_err(), "name: must be up to 63");
+    assert!(Project::with_module(KUBERNETES, "--complete").kcl(&program).is_err());
+}
+
+#[test]
+fn the_release_decides_which_rules_hold() {
+    let project = Project::new();
+    project.write("spec.yaml", KUBERNETES.replace("v1.34.1", "unversioned"));
+    let new_value = deployment(|one| container(one)["imagePullPolicy"] = "Sometimes".into());
+    let negative = deployment(|one| one["spec"]["replicas"] = (-1).into());
+    for flags in ["", "--kubernetes-version 1.27"] {
+        assert_has!(vet(&project, &negative, flags), "exit 0", "note: ", "--kubernetes-version takes 1.28 to 1.36");
+    }
+    assert_has!(project.ok("generate spec.yaml --strict").err, "--kubernetes-version");
+    assert_has!(vet(&project, &new_value, "--kubernetes-version 1.36"), "exit 1");
+    assert_has!(vet(&project, &new_value, "--kubernetes-version 1.40"), "exit 0");
+    assert_has!(vet(&project, &negative, "--kubernetes-version 1.40"), "exit 1");
+    assert_has!(vet(&project, &negative, "--kubernetes-version soon"), "exit 2", "write it like 1.34");
+}
+
+#[test]
+fn a_custom_resource_has_its_name_and_labels_checked_in_any_release() {
+    let project = Project::new();
+    for others in [String::new(), KUBERNETES.replace("v1.34.1", "unversioned")] {
+        project.write("spec.yaml", format!("{others}\n---\n{}", widget()));
+        let object = json!({"apiVersion": "example.com/v1", "kind": "Widget", "metadata": {"name": "A", "labels": {"a b": "c d"}}});
+        assert_has!(vet(&project, &object, ""), "3 errors");
+    }
+}
+
+#[test]
+fn an_overlay_of_format_1_mends_a_schema_and_adds_a_house_rule() {
+    let project = Project::new();
+    project.write("spec.yaml", include_str!("../../examples/crds/backup.yaml"));
+    project.write("overlay.yaml", include_str!("../released/overlay-1.yaml"));
+    project.ok("generate spec.yaml --overlay overlay.yaml --name m --out m --strict");
+    let object = |labels: Value, spec: Value| json!({"apiVersion": "example.com/v1", "kind": "Backup", "metadata": {"name": "a", "labels": labels}, "spec": spec});
+    let team = || json!({"team": "shop"});
+    let objects = [
+        (object(team(), json!({"volume": "a", "keep": 0, "note": "x"})), None),
+        (object(json!({}), json!({"volume": "a"})), Some("needs the label team")),
+        (object(team(), json!({"volume": "A"})), Some("volume: must be up to 63")),
+        (object(team(), json!({"volume": "a", "keep": 31})), Some("keep: must be at most 30")),
+    ];
+    let verdicts = project.verdicts(&Vec::from_iter(
+        objects.iter().map(|(object, _)| ("m.example_com.v1.Backup".to_owned(), object.clone())),
+    ));
+    for ((object, blame), verdict) in objects.iter().zip(verdicts) {
+        assert_has!(vet(&project, object, "--overlay overlay.yaml"), blame.unwrap_or("exit 0"));
+        assert_has!(verdict.err().unwrap_or("fine".into()), blame.unwrap_or("fine"));
+    }
+}
+
+#[test]
+fn what_matches_nothing_in_an_overlay_is_an_error_with_its_line() {
+    let project = Project::new();
+    project.write("spec.yaml", widget().to_string());
+    for (entry, says) in [
+        ("Widgit:\n    spec: natural", "write Widget"),
+        ("Widget:\n    spec.sise: natural", "write size"),
+        ("Widget:\n    spec.size: naturl", "write natural"),
+        ("Widget:\n    spec.size: {maximun: 1}", "write maximum"),
+        ("Widget:\n    spec.size: {rule: 'self >'}", "not valid CEL"),
+        ("Widget:\n    spec.size: {remove: [maximum]}", "no constraint"),
+        ("Widget:\n    spec.size[]: {minimum: 1, complete: true}", "no list or map"),
+    ] {
+        project.write("overlay.yaml", format!("format: 1\ndefinitions:\n  {entry}"));
+        assert_has!(project.error("generate spec.yaml --overlay overlay.yaml"), "overlay.yaml", "(line 4, ", says);
+    }
+    project.write("overlay.yaml", "format: 2");
+    assert_has!(project.error("generate spec.yaml --overlay overlay.yaml"), "upgrade");
+}
