@@ -97,12 +97,17 @@ impl<'m> Walk<'m> {
             self.only_decodes =
                 around || is_built_in && name == "status" && object.properties.contains_key("apiVersion");
             self.inside(name.as_str(), |walk| match (object.properties.get(name), &object.extra) {
-                // Go cannot tell an empty string from an absent one.
+                // Go cannot tell an empty string from an absent one, unless the field is a pointer. Only an overlay knows.
                 (Some(field), _)
                     if is_built_in
                         && value == ""
                         && field.enumeration().is_some()
-                        && !object.required.contains(name) => {}
+                        && !object.required.contains(name) =>
+                {
+                    let amended =
+                        field.constraints.iter().filter(|one| matches!(one, Constraint::Amended(_)) && !around);
+                    amended.for_each(|constraint| walk.meet(constraint, value));
+                }
                 (Some(field), _) => walk.validate(field, value),
                 (None, Extra::Values(values)) => walk.validate(values, value),
                 (None, Extra::Forbidden) => walk.report(Problem::UnknownField(Some(object)), None),

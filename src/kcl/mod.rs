@@ -24,6 +24,7 @@ mod printer;
 pub mod render;
 mod schema;
 mod sharing;
+mod shorthand;
 mod support;
 mod types;
 

@@ -7,6 +7,7 @@ use super::{
     helper::Helper,
     literal,
     names::{self, REGEX_ALIAS, SUPPORT_ALIAS},
+    shorthand,
 };
 
 #[derive(Debug, Default)]
@@ -17,6 +18,8 @@ pub struct Printer {
     pub helpers: BTreeSet<Helper>,
     /// In code, keys are quoted: KCL reads a bare one as the type alias of that name, if there is one.
     has_bare_keys: bool,
+    /// Set while a path is written whose steps may be absent.
+    is_optional: bool,
     out: String,
 }
 
@@ -72,7 +75,7 @@ impl Printer {
             Node::Name(name) => self.push(&names::attribute(name)),
             Node::Member(of, name) => {
                 self.write(of, Binding::Atom);
-                self.out.extend([".", &names::attribute(name)]);
+                self.out.extend([if self.is_optional { "?." } else { "." }, &names::attribute(name)]);
             }
             Node::Index(of, key) => {
                 self.write(of, Binding::Atom);
@@ -93,8 +96,8 @@ impl Printer {
                 self.push("not ");
                 self.write(inner, Binding::Atom);
             }
-            Node::And(terms) => self.separate(terms, " and ", Binding::Not),
-            Node::Or(terms) => self.separate(terms, " or ", Binding::Not),
+            Node::And(terms) => self.junction(terms, false),
+            Node::Or(terms) => self.junction(terms, true),
             Node::Binary(operator, a, b) => {
                 let (symbol, own) = operator_syntax(*operator);
                 self.write(a, own.max(Binding::Sum));
@@ -104,6 +107,11 @@ impl Printer {
             Node::Between(least, value, most) => {
                 self.push(&format!("{least} <= "));
                 self.suffixed(value, &format!(" <= {most}"));
+            }
+            Node::If { .. } if let Some((value, is_optional, empty)) = shorthand::value_or_empty(node) => {
+                self.term(value, is_optional);
+                self.push(" or ");
+                self.write(empty, Binding::Not);
             }
             Node::If { condition, then, otherwise } => {
                 for (before, part) in [("", then), (" if ", condition), (" else ", otherwise)] {
@@ -193,6 +201,25 @@ impl Printer {
         self.push(open);
         self.separate(items, ", ", Binding::Conditional);
         self.push(close);
+    }
+
+    fn junction(&mut self, terms: &[Expr], is_or: bool) {
+        for (index, (term, is_optional)) in shorthand::unguarded(terms, is_or).into_iter().enumerate() {
+            self.push(if index == 0 {
+                ""
+            } else if is_or {
+                " or "
+            } else {
+                " and "
+            });
+            self.term(term, is_optional);
+        }
+    }
+
+    fn term(&mut self, term: &Expr, is_optional: bool) {
+        let around = std::mem::replace(&mut self.is_optional, is_optional);
+        self.write(term, Binding::Not);
+        self.is_optional = around;
     }
 
     fn separate(&mut self, items: &[Expr], separator: &str, context: Binding) {

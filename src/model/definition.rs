@@ -69,14 +69,16 @@ pub fn upstream_path(id: &str) -> Option<&str> {
 }
 
 impl Definition {
-    /// Whether the server stores its objects, which then need a name. Reviews and their like are only answered.
+    /// Whether the server stores its objects, which then need a name. Reviews and their like are only answered,
+    /// and a LimitRange is given one.
     pub fn is_stored(&self) -> bool {
         let metadata = self.schema.inline().and_then(|object| object.properties.get("metadata")?.reference());
-        let is_answered = |gvk: &Gvk| {
-            gvk.kind.ends_with("Review") || ["TokenRequest", "Scale", "Eviction", "Binding"].contains(&&*gvk.kind)
+        let is_exempt = |gvk: &Gvk| {
+            gvk.kind.ends_with("Review")
+                || ["TokenRequest", "Scale", "Eviction", "Binding", "LimitRange"].contains(&&*gvk.kind)
         };
         metadata.is_some_and(|id| **id == *OBJECT_META)
-            && self.kind().is_some_and(|gvk| self.dialect == Dialect::Custom || !is_answered(gvk))
+            && self.kind().is_some_and(|gvk| self.dialect == Dialect::Custom || !is_exempt(gvk))
     }
 
     /// The kind, if users write such objects: lists and apimachinery's own types are not kinds.

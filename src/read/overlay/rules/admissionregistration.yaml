@@ -73,7 +73,7 @@ definitions:
     reason: {enum: [Unauthorized, Forbidden, Invalid, RequestEntityTooLarge]}
   Variable:
     name: {pattern: "^[_a-zA-Z][_a-zA-Z0-9]*$"}
-    expression: {rule: "self.matches('^-?[0-9.]+u?$') || self.matches(r'[ ({\\[\\n\\x22\\x27=<>?+]|true|false|null|bject|request|params|variables|authorizer')", message: must be a CEL expression}
+    expression: {rule: "self.matches('^-?[0-9]*[.]?[0-9]+u?$') || self.matches(r'[ ({\\[\\n\\x22\\x27=<>?+]|true|false|null|bject|request|params|variables|authorizer')", message: must be a CEL expression}
   AuditAnnotation:
     key: {rule: "self.matches('^[A-Za-z0-9]([-\\\\w.]{0,61}[A-Za-z0-9])?$')", message: "must be up to 63 letters, digits and inner -_."}
     valueExpression: expression

@@ -37,7 +37,8 @@ definitions:
     .:
       rule: >-
         self.?type.orValue('') == 'OnDelete' || !has(self.rollingUpdate) ||
-        [string(self.rollingUpdate.?maxSurge.orValue(0)), string(self.rollingUpdate.?maxUnavailable.orValue(1))].all(v, v.matches('^([0-9]+|0*(100|[0-9]{1,2})%)$')) &&
+        [self.rollingUpdate.?maxSurge.orValue(0), self.rollingUpdate.?maxUnavailable.orValue(1)].all(v,
+        type(v) == int ? v >= 0 : v.matches('^0*(100|[0-9]{1,2})%$')) &&
         string(self.rollingUpdate.?maxSurge.orValue(0)).matches('[1-9]') != string(self.rollingUpdate.?maxUnavailable.orValue(1)).matches('[1-9]')
       message: of maxSurge and maxUnavailable, which is 1 by default, one must be zero and the other a count or a percentage up to 100%
       fieldPath: .rollingUpdate
@@ -51,15 +52,17 @@ definitions:
     serviceName: [{required: false}, {use: "label?", since: "1.33"}]
     podManagementPolicy: {enum: [OrderedReady, Parallel, ""]}
     ordinals.start: natural
-    volumeClaimTemplates: {unchecked: true, until: "1.33"}
-    template: {unchecked: true, until: "1.32"}
+    template, volumeClaimTemplates: {unchecked: true, until: "1.33"}
     .:
-      rule: >-
+    - rule: "!has(self.template.spec) || !has(self.template.spec.activeDeadlineSeconds) && self.template.spec.?restartPolicy.orValue('') in ['', 'Always']"
+      message: the template's restartPolicy must be Always, and its activeDeadlineSeconds must not be set
+      until: "1.33"
+    - rule: >-
         !has(self.template.spec) || (self.template.spec.containers.map(c, c) + self.template.spec.?initContainers.orValue([])).all(c,
         !has(c.volumeMounts) || c.volumeMounts.all(m, self.template.spec.?volumes.orValue([]).exists(v, v.name == m.name) ||
         self.?volumeClaimTemplates.orValue([]).exists(t, t.?metadata.?name.orValue('') == m.name)))
       message: each volumeMount needs a volume or a claim template of its name
-      since: "1.33"
+      since: "1.34"
       complete: true
   StatefulSetPersistentVolumeClaimRetentionPolicy:
     whenDeleted, whenScaled: {enum: [Retain, Delete, ""]}

@@ -6,6 +6,9 @@ definitions:
     spec: set
   Job:
     .:
+    - rule: self.?spec.?completionMode.orValue('') != 'Indexed' || self.spec.?completions.orValue(1) == 0 || !self.metadata.name.contains('.')
+      message: the name of an Indexed job must have no dot, since it becomes a host's name
+      fieldPath: .metadata.name
     - rule: size(self.metadata.name) < 64 || self.?spec.?manualSelector.orValue(false)
       message: the name must have at most 63 characters, since it becomes a label
       fieldPath: .metadata.name
@@ -28,6 +31,8 @@ definitions:
     template.spec: mounts-have-volumes
     template.spec.restartPolicy: [set, {enum: [OnFailure, Never]}]
     successPolicy.rules: {use: some, since: "1.31"}
+    successPolicy.rules[]: {rule: has(self.succeededCount) || has(self.succeededIndexes), message: succeededCount or succeededIndexes must be set, since: "1.31", complete: true}
+    maxFailedIndexes: {maximum: 100000, since: "1.29"}
     .:
     - rule: self.?completionMode.orValue('') != 'Indexed' || (has(self.completions) || !has(self.parallelism)) && self.?parallelism.orValue(1) <= 100000
       message: an Indexed job needs completions, and a parallelism of at most 100000
@@ -39,6 +44,9 @@ definitions:
     - rule: "!has(self.maxFailedIndexes) || !has(self.completions) || self.maxFailedIndexes <= self.completions"
       message: maxFailedIndexes must not exceed completions
       since: "1.29"
+    - rule: "!has(self.completions) || self.?successPolicy.?rules.orValue([]).all(r, r.?succeededCount.orValue(0) <= self.completions)"
+      message: no succeededCount may exceed completions
+      since: "1.31"
     - {rule: "!has(self.successPolicy) || self.?completionMode.orValue('') == 'Indexed'", message: successPolicy needs an Indexed job, since: "1.31", complete: true}
     - rule: "!has(self.podFailurePolicy) || self.template.?spec.?restartPolicy.orValue('Never') == 'Never'"
       message: podFailurePolicy needs the restartPolicy Never

@@ -6,8 +6,10 @@ shapes:
   - qualified
   - {rule: "self.contains('/') || self in ['kubernetes', 'orphan', 'foregroundDeletion']", message: must start with DOMAIN/}
 definitions:
-  ConfigMap, Secret, ServiceAccount, Endpoints, LimitRange, ResourceQuota, ReplicationController, Node:
+  ConfigMap, Secret, ServiceAccount, Endpoints, ResourceQuota, ReplicationController, Node:
     metadata.name: subdomain
+  LimitRange:
+    metadata.name: subdomain?
   Namespace:
     metadata.name: label
     metadata.labels:
@@ -141,6 +143,8 @@ definitions:
           'services([.](nodeports|loadbalancers))?|replicationcontrollers|secrets|persistentvolumeclaims|configmaps)$')
         message: must be a resource that has a quota, or DOMAIN/NAME
       value: amount
+      rule: self.all(k, v, !k.matches('^(pods|services|secrets|configmaps|persistentvolumeclaims|count/.*)$') || !string(v).matches('^[0-9]{0,2}[1-9]m$'))
+      message: a count of objects must be a whole number
     scopes[], scopeSelector.matchExpressions[].scopeName:
       enum: [Terminating, NotTerminating, BestEffort, NotBestEffort, PriorityClass, CrossNamespacePodAffinity, VolumeAttributesClass]
     scopes:
@@ -149,14 +153,17 @@ definitions:
   ScopedResourceSelectorRequirement:
     operator: {enum: [In, NotIn, Exists, DoesNotExist]}
     .:
-      rule: (self.operator in ['In', 'NotIn']) == (size(self.?values.orValue([])) > 0)
+    - {rule: "self.scopeName in ['PriorityClass', 'VolumeAttributesClass'] || self.operator == 'Exists'", message: this scope takes only the operator Exists}
+    - rule: (self.operator in ['In', 'NotIn']) == (size(self.?values.orValue([])) > 0)
       message: In and NotIn need values, and the other operators take none
       complete: true
   LimitRangeSpec:
     limits: [{required: false}, {keys: [type]}]
   LimitRangeItem:
-    type: {rule: "self.contains('/') || self in ['Pod', 'Container', 'PersistentVolumeClaim']", message: "must be Pod, Container or PersistentVolumeClaim"}
-    min, max, default, defaultRequest, maxLimitRequestRatio: {key: qualified}
+    type: [qualified, {rule: "self.contains('/') || self in ['Pod', 'Container', 'PersistentVolumeClaim']", message: "must be Pod, Container or PersistentVolumeClaim"}]
+    min, max, default, defaultRequest, maxLimitRequestRatio:
+      key: [qualified, {rule: "self.matches('^[a-z][-a-z.]*$|/|hugepages-')", message: "must be a standard resource, or DOMAIN/NAME"}]
+    maxLimitRequestRatio{}: {rule: "!quantity(string(self).trim()).isLessThan(quantity('1'))", message: must be at least 1}
     .:
     - rule: self.type != 'Pod' || size(self.?default.orValue({})) + size(self.?defaultRequest.orValue({})) == 0
       message: the type Pod takes no default or defaultRequest

@@ -11,7 +11,10 @@ definitions:
   stored kinds:
     metadata, metadata.name: set
     # Programs seldom write these, so only a complete module pays for them.
-    metadata.finalizers[]: {use: qualified, complete: true}
+    metadata.finalizers:
+      rule: self.all(f, f.matches('^([a-z0-9]+((-+|[.])[a-z0-9]+)*/)?[A-Za-z0-9]([-\\w.]{0,61}[A-Za-z0-9])?$'))
+      message: each must be up to 63 letters, digits and inner -_. after an optional DOMAIN/
+      complete: true
     metadata.ownerReferences:
       rule: >-
         self.all(o, o.apiVersion.matches('^[^/]*/?[^/]+$') && !('' in [o.kind, o.name, o.uid])) &&
@@ -19,9 +22,9 @@ definitions:
       message: each needs an apiVersion, kind, name and uid, and only one may be the controller
       complete: true
   built-in kinds:
-    metadata.finalizers[]:
-      rule: self.contains('/') || self in ['kubernetes', 'orphan', 'foregroundDeletion']
-      message: must start with DOMAIN/
+    metadata.finalizers:
+      rule: self.all(f, f.matches('/|^(kubernetes|orphan|foregroundDeletion)$'))
+      message: each must start with DOMAIN/
       complete: true
   LabelSelector:
     matchLabels: labels

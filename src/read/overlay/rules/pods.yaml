@@ -57,6 +57,7 @@ definitions:
     - rule: self.?hostUsers.orValue(true) || !(self.?hostPID.orValue(false) || self.?hostIPC.orValue(false))
       message: hostUsers false excludes hostPID and hostIPC
       since: "1.33"
+    - {rule: "self.?hostUsers.orValue(true) || !self.?hostNetwork.orValue(false)", message: hostUsers false excludes hostNetwork, since: "1.33", until: "1.34"}
     - rule: >-
         !self.?hostNetwork.orValue(false) ||
         self.containers.all(c, !has(c.ports) || c.ports.all(p, p.?hostPort.orValue(0) in [0, p.containerPort]))
@@ -200,16 +201,18 @@ definitions:
     resources:
     - rule: "[self.?limits.orValue({}), self.?requests.orValue({})].all(m, m.all(k, k.matches('/|^(cpu|memory|ephemeral-storage|hugepages-.*)$')))"
       message: each must be cpu, memory, ephemeral-storage, hugepages-SIZE or DOMAIN/NAME
+    - rule: self.?limits.orValue({}).all(k, v, !k.contains('/') || k.contains('kubernetes.io/') || !string(v).matches('^[0-9]{1,3}m$') || string(v).matches('^0+m'))
+      message: an extended resource must be a whole number
     - rule: >-
         !has(self.requests) || self.requests.all(k, v, !k.matches('/|^hugepages-') || k.contains('kubernetes.io/') ||
         has(self.limits) && k in self.limits && quantity(string(v).trim()) == quantity(string(self.limits[k]).trim()))
       message: a request for huge pages or an extended resource needs an equal limit
       complete: true
     ports:
-    - {rule: "self.all(p, p.?name.orValue('') == '' || self.exists_one(q, q.?name.orValue('') == p.name))", message: must not hold two ports of one name}
+    - {rule: "self.all(p, p.?name.orValue('') == '' || self.exists_one(q, q.?name.orValue('') == p.?name.orValue('')))", message: must not hold two ports of one name}
     - rule: >-
-        self.all(p, p.?hostPort.orValue(0) == 0 || self.exists_one(q,
-        q.?hostPort.orValue(0) == p.hostPort && q.protocol == p.protocol && q.?hostIP.orValue('') == p.?hostIP.orValue('')))
+        [self.filter(p, p.?hostPort.orValue(0) != 0).map(p, string(p.?hostPort.orValue(0)) + p.protocol + p.?hostIP.orValue(''))].all(used,
+        used.all(a, used.exists_one(b, a == b)))
       message: must not use a hostPort twice
       complete: true
     .:

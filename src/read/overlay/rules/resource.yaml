@@ -22,6 +22,7 @@ definitions:
       complete: true
   DeviceRequest:
     name: label
+    firstAvailable: [{maxItems: 8}, {keys: [name]}]
     .: {rule: "has(self.exactly) != (size(self.?firstAvailable.orValue([])) > 0)", message: exactly one of exactly and firstAvailable must be set, complete: true}
   DeviceSubRequest:
     name: label
@@ -34,7 +35,8 @@ definitions:
     cel: set
     cel.expression: expression
   DeviceConstraint:
-    matchAttribute: attribute
+    matchAttribute, distinctAttribute: attribute
+    requests: distinct
     .: {exactlyOneOf: [matchAttribute, distinctAttribute]}
   DeviceClaimConfiguration, DeviceClassConfiguration:
     opaque: set

@@ -11,8 +11,8 @@ definitions:
     allowedTopologies:
       rule: >-
         [self.map(term, term.?matchLabelExpressions.orValue([]).map(e, e.key + '=' + e.values.join(',')).join(' '))].all(terms,
-        terms.all(a, terms.exists_one(b, a == b)))
-      message: must not hold a term twice
+        terms.all(a, a != '' && terms.exists_one(b, a == b)))
+      message: must not hold an empty term, or one twice
       complete: true
     allowedTopologies[].matchLabelExpressions: {keys: [key]}
     allowedTopologies[].matchLabelExpressions[].key: qualified
