@@ -272,7 +272,7 @@ definitions:
     prefix: {rule: "self.matches('^[ -<>-~]*$')", message: must be printable ASCII without =}
     .: {exactlyOneOf: [configMapRef, secretRef]}
   ConfigMapEnvSource, SecretEnvSource:
-    name: [set, {rule: "self.matches('^[a-z0-9]+((-+|[.])[a-z0-9]+)*[-.]*$') && size(self) < 255 && !self.endsWith('.')", message: must be the name of an object}]
+    name: [set, {rule: "self.matches('^[a-z0-9]+((-+|[.])[a-z0-9]+)*[-.]*$') && (size(self) < 254 || self.endsWith('-')) && !self.endsWith('.')", message: must be the name of an object}]
   ConfigMapKeySelector, SecretKeySelector:
     name: [set, subdomain]
     key: config-key

@@ -1,7 +1,5 @@
 format: 1
 package: io.k8s.api.resource.v1
-shapes:
-  attribute: {rule: "self.matches('^[A-Za-z0-9]+((-+|[.])[A-Za-z0-9]+)*/[A-Za-z_]\\\\w{0,31}$')", message: must be DOMAIN/NAME}
 definitions:
   ResourceClaim, ResourceClaimTemplate, DeviceClass, ResourceSlice:
     metadata.name: subdomain
@@ -35,7 +33,7 @@ definitions:
     cel: set
     cel.expression: expression
   DeviceConstraint:
-    matchAttribute, distinctAttribute: attribute
+    matchAttribute: {rule: "self.contains('/')", message: must be DOMAIN/NAME}
     requests: distinct
     .: {exactlyOneOf: [matchAttribute, distinctAttribute]}
   DeviceClaimConfiguration, DeviceClassConfiguration:
