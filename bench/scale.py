@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import yaml
-from measure import PROGRAM, heading, peak_mib, seconds, show
+from measure import PROGRAM, heading, peak_mib, seconds, show, show_ratio
 
 Json = dict[str, object]
 SIZES = (200, 2000)
@@ -75,7 +75,24 @@ def grow(scratch: Path, form: str, write: Callable[[Json, int], str]) -> None:
         show(f"{name}: peak memory", memory, " MiB", 1024)
 
 
+def widen(scratch: Path) -> None:
+    """Of one schema's fields, a third each is renamed, tightened and left alone."""
+
+    def side(fields: int, edition: int) -> Path:
+        path = scratch / f"wide-{fields}-{edition}.json"
+        names = [f"field{index}x{edition if index % 3 == 0 else 0}" for index in range(fields)]
+        properties = {name: {"type": "string", "maxLength": 9 - edition * (index % 3 == 1)} for index, name in enumerate(names)}
+        path.write_text(json.dumps({"definitions": {"Wide": {"properties": properties}}}))
+        return path
+
+    commands = [[PROGRAM, "diff", side(fields, 0), side(fields, 1), "--fail-on=never"] for fields in (5_000, 50_000)]
+    small, large = seconds(*commands, runs=3, rounds=1)
+    heading("One schema of 50,000 fields, against 5,000")
+    show_ratio("diff: growth in time", large, small, 12)
+
+
 def bench(scratch: Path) -> None:
+    widen(scratch)
     grow(scratch, "a YAML bundle", as_bundle)
     grow(scratch, "a YAML List", as_yaml_list)
     grow(scratch, "a JSON List", as_json_list)

@@ -28,5 +28,5 @@ def bench(scratch: Path) -> None:
     [crds] = seconds([PROGRAM, "generate", *projects, "--out", fresh], emptying=fresh, rounds=2)
     show(f"generate the CRDs of {len(projects)} projects", crds, " s", 1)
     old = KUBERNETES.with_name("swagger-1.28.json")
-    [diff] = seconds([PROGRAM, "diff", old, KUBERNETES, "--fail-on", "never"], rounds=4)
-    show("diff 1.28 against 1.36", diff, " s", 0.15)
+    [diff] = seconds([PROGRAM, "diff", old, KUBERNETES, "--fail-on=never", "--format=json"], rounds=4)
+    show("diff 1.28 against 1.36, with witnesses", diff, " s", 0.3)

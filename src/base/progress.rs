@@ -12,7 +12,9 @@ pub enum Unit {
 /// Takes each step's size. Dropping it ends the task.
 pub type Advance = Box<dyn Fn(u64) + Send + Sync>;
 
-pub static WATCHER: OnceLock<fn(&str, Option<u64>, Unit) -> Advance> = OnceLock::new();
+type Watcher = fn(&str, Option<u64>, Unit) -> Advance;
+
+pub static WATCHER: OnceLock<Watcher> = OnceLock::new();
 
 pub fn start(label: &str, total: Option<u64>, unit: Unit) -> Advance {
     match WATCHER.get() {

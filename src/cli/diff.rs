@@ -15,7 +15,7 @@ use crate::{
 const EXAMPLES: &str = "\
 Examples:
   kcl-export diff k8s:1.28 k8s:1.36
-  kcl-export diff cluster: k8s:1.36 --manifests deploy/
+  kcl-export diff cluster: k8s:1.36,crds/ --manifests deploy/
   kcl run | kcl-export diff crds-old/ crds-new/ --manifests -
   kcl-export diff k8s:1.32 k8s:1.34 k8s:1.36 --format html > report.html";
 
@@ -30,7 +30,7 @@ enum FailOn {
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// The source to start from: anything that `generate` reads
+    /// The source to start from: anything that `generate` reads, or several joined by commas
     old: OsString,
     /// The source to compare it with, and any later ones
     #[arg(required = true)]

@@ -55,6 +55,8 @@ pub struct Difference<'m> {
     pub severity: Severity,
     /// What completes a sentence that starts with the field.
     pub message: String,
+    /// What to write instead.
+    pub advice: Option<String>,
     pub old: Option<String>,
     pub new: Option<String>,
     pub trigger: Trigger<'m>,
@@ -62,7 +64,7 @@ pub struct Difference<'m> {
 
 impl<'m> Difference<'m> {
     pub fn new(category: Category, severity: Severity, message: impl Into<String>, trigger: Trigger<'m>) -> Self {
-        Self { category, severity, message: message.into(), old: None, new: None, trigger }
+        Self { category, severity, message: message.into(), advice: None, old: None, new: None, trigger }
     }
 
     pub fn between(self, old: Option<impl ToString>, new: Option<impl ToString>) -> Self {

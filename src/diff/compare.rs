@@ -6,7 +6,7 @@ use super::{
     change::{Category, Severity},
     comparison::{Change, Comparison, KindChange, Location, Replacement},
     graph::Graph,
-    manifests,
+    manifests, proof,
     shapes::{self, DefinedSchema, Pair, Scope},
     side::Side,
 };
@@ -25,6 +25,10 @@ pub fn compare<'m>(old: &'m Side<'m>, new: &'m Side<'m>, scope: Scope, objects: 
     let (mut names, mut roots) = (Vec::new(), Vec::new());
     for (name, &before) in &old.subjects {
         let Some(&after) = new.subjects.get(name) else {
+            if let Some(gvk) = before.kind().filter(|_| !new.speaks_of(before, old)) {
+                comparison.out_of_scope.push(if gvk.group.is_empty() { "core".to_owned() } else { gvk.group.clone() });
+                continue;
+            }
             let replacement = replacement(old, new, before, scope);
             comparison
                 .kinds_removed
@@ -39,12 +43,19 @@ pub fn compare<'m>(old: &'m Side<'m>, new: &'m Side<'m>, scope: Scope, objects: 
         names.push(name.as_str());
         roots.push(root_pair(before, after));
     }
+    comparison.out_of_scope.sort();
+    comparison.out_of_scope.dedup();
     comparison.kinds_removed.sort_by_key(|one| std::cmp::Reverse(one.stability));
     let added = new.subjects.iter().filter(|(name, _)| !old.subjects.contains_key(*name));
     comparison.kinds_added = added.map(|(name, one)| kind_change("added", name, one, Severity::Safe)).collect();
 
     let graph = Graph::new(old, new, scope, roots, by_definition);
-    let (changes, is_complete) = gather(&graph, &names, new);
+    let (mut changes, is_complete) = gather(&graph, &names, new);
+    // The user's own objects are evidence enough.
+    if objects.is_none() {
+        proof::prove([old, new], &graph, &names, &mut changes, &mut comparison.kinds_removed);
+        sort(&mut changes);
+    }
     comparison.paths_truncated = !is_complete;
     for change in changes {
         match change.change {
@@ -70,6 +81,7 @@ fn kind_change(what: &str, name: &str, definition: &Definition, severity: Severi
         stability: definition.gvk.as_ref().map_or(Stability::Stable, Gvk::stability),
         notice: None,
         replacement: None,
+        witness: None,
     }
 }
 
@@ -100,6 +112,8 @@ fn gather(graph: &Graph, roots: &[&str], new: &Side) -> (Vec<Change>, bool) {
                 change: difference.category,
                 severity: difference.severity,
                 message: difference.message.clone(),
+                advice: difference.advice.clone(),
+                witness: None,
                 old: difference.old.clone(),
                 new: difference.new.clone(),
                 schema: (owner.dialect != Dialect::Custom).then(|| (new.name_of)(owner)),
@@ -108,22 +122,25 @@ fn gather(graph: &Graph, roots: &[&str], new: &Side) -> (Vec<Change>, bool) {
             if difference.severity < change.severity {
                 (change.severity, change.message) = (difference.severity, difference.message.clone());
             }
-            // Advice follows a semicolon, and must hold wherever the change does.
-            if difference.category == Category::Removed && difference.message != change.message {
-                change.message.truncate(change.message.find(';').unwrap_or(change.message.len()));
-            }
+            // Advice must hold wherever the change does.
+            change.advice.take_if(|advice| Some(&*advice) != difference.advice.as_ref());
             change.at.push(Location {
                 kind: (*kind).to_owned(),
                 path: path.to_string(),
                 short_kind: short_kind.clone(),
                 last_field: last_field(&path),
+                steps: path.to_static(),
             });
         });
     }
     let mut changes: Vec<Change> = changes.into_values().collect();
-    changes.iter_mut().for_each(|change| change.at.sort());
-    changes.sort_by(|a, b| (a.severity, a.change, &a.id).cmp(&(b.severity, b.change, &b.id)));
+    changes.iter_mut().for_each(|change| change.at.sort_by(|a, b| (&a.kind, &a.path).cmp(&(&b.kind, &b.path))));
+    sort(&mut changes);
     (changes, is_complete)
+}
+
+fn sort(changes: &mut [Change]) {
+    changes.sort_by(|a, b| (a.severity, a.change, &a.id).cmp(&(b.severity, b.change, &b.id)));
 }
 
 fn last_field(path: &FieldPath) -> String {

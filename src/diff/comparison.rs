@@ -1,9 +1,10 @@
 //! The result of comparing two sources. The serialised form is a promise: see `docs/diff.md`.
 
 use serde::Serialize;
+use serde_json::Value;
 
 use super::change::{Category, Severity};
-use crate::model::Stability;
+use crate::{base::path::FieldPath, model::Stability};
 
 #[derive(Debug, Default, Serialize)]
 pub struct Comparison {
@@ -18,6 +19,8 @@ pub struct Comparison {
     pub schemas_renamed: Vec<Change>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub manifests: Option<Manifests>,
+    /// The API groups of the old side that the new one does not speak of.
+    pub out_of_scope: Vec<String>,
     /// Whether some kind reaches a change by more paths than are listed.
     pub paths_truncated: bool,
     /// Whether definitions stand in for kinds.
@@ -49,6 +52,8 @@ pub struct KindChange {
     pub notice: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub replacement: Option<Replacement>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub witness: Option<Value>,
 }
 
 #[derive(Debug, Serialize)]
@@ -67,14 +72,18 @@ pub struct Change {
     pub change: Category,
     pub severity: Severity,
     pub message: String,
+    pub advice: Option<String>,
     pub old: Option<String>,
     pub new: Option<String>,
     /// The KCL schema that holds the field, where the source names one.
     pub schema: Option<String>,
     pub at: Vec<Location>,
+    /// An object that the old side accepts, and the new one refuses because of this change.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub witness: Option<Value>,
 }
 
-#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Debug, Serialize)]
 pub struct Location {
     pub kind: String,
     pub path: String,
@@ -83,6 +92,8 @@ pub struct Location {
     pub short_kind: String,
     #[serde(skip)]
     pub last_field: String,
+    #[serde(skip)]
+    pub steps: FieldPath<'static>,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -104,6 +115,7 @@ pub struct Finding {
     pub name: String,
     pub path: String,
     pub message: String,
+    pub advice: Option<String>,
 }
 
 impl Comparison {

@@ -7,17 +7,14 @@ use serde_json::Value;
 use super::change::{Category, Difference, Severity, Trigger};
 use crate::{
     base::text,
-    model::{Bound, Constraint, Rule, Schema, Types},
+    evaluate::Same,
+    model::{Bound, Constraint, Rule, Schema},
 };
 
 /// If the sources are not `alike`, what only one of them states may be all that the other cannot say.
 pub fn compare<'m>(old: &'m [Constraint], new: &'m [Constraint], alike: bool) -> Vec<Difference<'m>> {
-    let (old, new) = (&flattened(old), &flattened(new));
-    let unmatched = |ours: &[&'m Constraint], theirs: &[&Constraint]| -> Vec<&'m Constraint> {
-        ours.iter()
-            .copied()
-            .filter(|one| !says_nothing(one) && !theirs.iter().any(|other| means_the_same(one, other)))
-            .collect()
+    let unmatched = |ours: &'m [Constraint], theirs: &[Constraint]| -> Vec<&'m Constraint> {
+        ours.iter().filter(|one| !says_nothing(one) && !theirs.iter().any(|other| means_the_same(one, other))).collect()
     };
     let mut gone = unmatched(old, new);
     let mut pairs = Vec::new();
@@ -30,21 +27,6 @@ pub fn compare<'m>(old: &'m [Constraint], new: &'m [Constraint], alike: bool) ->
     comparable.flat_map(|(before, after)| differences(before, after)).collect()
 }
 
-/// A part of `allOf` or of an overlay that only holds constraints is no more than those.
-fn flattened(constraints: &[Constraint]) -> Vec<&Constraint> {
-    let is_bare = |part: &Schema| part.types == Types::ALL && part.members.is_none() && part.items.is_none();
-    let mut all = Vec::new();
-    for constraint in constraints {
-        match constraint {
-            Constraint::AllOf(_) | Constraint::Amended(_) if constraint.subschemas().iter().all(is_bare) => {
-                all.extend(constraint.subschemas().iter().flat_map(|part| flattened(&part.constraints)));
-            }
-            other => all.push(other),
-        }
-    }
-    all
-}
-
 fn says_nothing(constraint: &Constraint) -> bool {
     matches!(constraint, Constraint::Size { bound: Bound::Min, limit: 0, .. })
 }
@@ -55,7 +37,10 @@ fn means_the_same(a: &Constraint, b: &Constraint) -> bool {
         these.iter().all(|one| those.iter().any(|other| asserts_the_same(one, other)))
     };
     match (a, b) {
-        (Constraint::Rule(a), Constraint::Rule(b)) => text::one_line(&a.rule) == text::one_line(&b.rule),
+        (Constraint::Rule(a), Constraint::Rule(b)) => {
+            text::one_line(&a.rule) == text::one_line(&b.rule)
+                && (a.optional_old_self == Some(true)) == (b.optional_old_self == Some(true))
+        }
         (Constraint::UniqueKeys(a), Constraint::UniqueKeys(b)) => {
             a.len() == b.len() && a.iter().all(|key| b.contains(key))
         }
@@ -144,7 +129,9 @@ fn differences<'m>(before: Option<&'m Constraint>, after: Option<&'m Constraint>
 }
 
 fn missing(values: &[Value], from: &[Value]) -> Option<String> {
-    let mut lost: Vec<String> = values.iter().filter(|value| !from.contains(value)).map(Value::to_string).collect();
+    let from: foldhash::HashSet<Same> = from.iter().map(Same).collect();
+    let mut lost: Vec<String> =
+        values.iter().filter(|value| !from.contains(&Same(value))).map(Value::to_string).collect();
     lost.sort();
     (!lost.is_empty()).then(|| lost.join(", "))
 }

@@ -44,12 +44,15 @@ pub fn judge(
             _ => None,
         }
     };
+    let advice: foldhash::HashMap<&str, &str> =
+        comparison.changes.iter().filter_map(|one| Some((&*one.id, one.advice.as_deref()?))).collect();
     let (mut unknown, mut findings) = (BTreeSet::new(), Vec::new());
     for (object, touches) in objects.iter().zip(objects.par_iter().map(touches).collect::<Vec<_>>()) {
         let (kind, name) = (object.gvk.to_string(), model::name_of(&object.value));
         unknown.extend(touches.is_none().then(|| kind.clone()));
         findings.extend(touches.into_iter().flatten().map(|(change_id, severity, path, message)| Finding {
             id: text::one_word(&format!("{change_id}@{}/{name}", object.gvk.kind)),
+            advice: advice.get(change_id.as_str()).map(|advice| (*advice).to_owned()),
             change_id: text::one_word(&change_id),
             severity,
             file: object.file.to_string(),

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::{
     change::{Category, Difference, Severity, Trigger},
-    constraints,
+    constraints, implication,
     side::Side,
 };
 use crate::{
@@ -12,7 +12,7 @@ use crate::{
         path::{FieldPath, Segment},
         text,
     },
-    model::{ANY, Definition, Dialect, Extra, NameSource, Notation, Object, Schema, Types},
+    model::{ANY, Bound, Constraint, Definition, Dialect, Extra, Measure, NameSource, Notation, Object, Schema, Types},
 };
 
 use Severity::{Breaking, Safe, Warning};
@@ -46,6 +46,8 @@ pub struct Comparer<'m> {
     scope: Scope,
     pair: Pair<'m>,
     path: FieldPath<'m>,
+    /// Whether a constraint around the path looks at fields, and so at a new default or a null that stays.
+    is_watched: bool,
     pub differences: Vec<(FieldPath<'m>, Difference<'m>)>,
     /// Where the comparison goes on in named definitions.
     pub links: Vec<(FieldPath<'m>, Pair<'m>)>,
@@ -53,8 +55,16 @@ pub struct Comparer<'m> {
 
 impl<'m> Comparer<'m> {
     pub fn run(old: &'m Side<'m>, new: &'m Side<'m>, scope: Scope, pair: Pair<'m>) -> Self {
-        let mut comparer =
-            Self { old, new, scope, pair, path: FieldPath::default(), differences: Vec::new(), links: Vec::new() };
+        let mut comparer = Self {
+            old,
+            new,
+            scope,
+            pair,
+            path: FieldPath::default(),
+            is_watched: false,
+            differences: Vec::new(),
+            links: Vec::new(),
+        };
         if pair.is_root {
             comparer.renaming(pair.old.owner, pair.new.owner);
             comparer.rescoping(pair.old.owner, pair.new.owner);
@@ -89,6 +99,18 @@ impl<'m> Comparer<'m> {
             }
         }
         self.annotations(old, new);
+        let around = self.is_watched;
+        self.is_watched |= new.constraints.iter().any(|one| {
+            !matches!(
+                one,
+                Constraint::Size { bound: Bound::Min, .. } | Constraint::Size { measure: Measure::Items, .. }
+            )
+        });
+        self.contents(old, new);
+        self.is_watched = around;
+    }
+
+    fn contents(&mut self, old: &'m Schema, new: &'m Schema) {
         let is_partial = |a: &Schema, b: &Schema| a.reference().is_some() && b.reference().is_none();
         // Against a reference, an inline object's constraints are compared with the definition's.
         if !is_partial(old, new) && !is_partial(new, old) {
@@ -96,10 +118,17 @@ impl<'m> Comparer<'m> {
                 Trigger::Breaks(constraint) => constraint.applies_to().intersects(old.types),
                 _ => true,
             };
-            constraints::compare(&old.constraints, &new.constraints, self.is_alike())
+            for mut one in constraints::compare(&old.constraints, &new.constraints, self.is_alike())
                 .into_iter()
                 .filter(binds_old_values)
-                .for_each(|one| self.report(one));
+            {
+                if let Trigger::Breaks(constraint) = one.trigger
+                    && implication::is_implied(constraint, old, self.old.evaluator(), self.pair.old.owner.dialect)
+                {
+                    one.severity = Safe;
+                }
+                self.report(one);
+            }
         }
         if (old.types & new.types).contains(Types::ARRAY) && (old.items.is_some() || new.items.is_some()) {
             let [old, new] = [old, new].map(|list| list.items.as_deref().unwrap_or(&ANY));
@@ -156,6 +185,10 @@ impl<'m> Comparer<'m> {
         }
         if old.nullable != new.nullable && is_alike {
             let (severity, message, trigger) = match self.path.0.last() {
+                // It was dropped, and now it is judged.
+                _ if new.nullable && (self.is_watched || new.enumeration().is_some()) => {
+                    (Warning, "now keeps a null", Trigger::Never)
+                }
                 _ if new.nullable => (Safe, "now takes null", Trigger::Never),
                 // The server drops a null field, but refuses a null item.
                 Some(Segment::Items) if new.default.is_none() => (Breaking, "no longer takes null", Trigger::Unset),
@@ -236,15 +269,17 @@ impl<'m> Comparer<'m> {
     }
 
     fn members(&mut self, old: &'m Object, new: &'m Object) {
-        let added = new.properties.iter().filter(|(name, _)| !old.properties.contains_key(*name));
-        let names = old.properties.keys().chain(added.map(|(name, _)| name));
+        let names =
+            old.properties.keys().chain(new.properties.keys().filter(|name| !old.properties.contains_key(*name)));
         let only_required = old
             .required
             .union(&new.required)
             .filter(|name| !old.properties.contains_key(*name) && !new.properties.contains_key(*name));
+        let added: Vec<&str> =
+            new.properties.keys().map(String::as_str).filter(|name| !old.properties.contains_key(*name)).collect();
         for name in names.chain(only_required) {
             if !self.is_skipped(name) {
-                self.inside(name.as_str().into(), |this| this.field(name, old, new));
+                self.inside(name.as_str().into(), |this| this.field(name, old, new, &added));
             }
         }
         if old.values().is_some() || new.values().is_some() {
@@ -265,22 +300,32 @@ impl<'m> Comparer<'m> {
         }
     }
 
-    fn field(&mut self, name: &str, old: &'m Object, new: &'m Object) {
+    fn field(&mut self, name: &str, old: &'m Object, new: &'m Object, added: &[&str]) {
         let after = new.properties.get(name);
         match (old.properties.get(name), after) {
             (Some(before), Some(after)) => self.value(before, after),
             (Some(before), None) => {
                 let (severity, trigger) =
                     if new.is_closed() { (Breaking, Trigger::Set) } else { (Warning, Trigger::Moves) };
-                let message = format!("was removed{}", self.successor(before, old, new).unwrap_or_default());
-                return self.report(Difference::new(Category::Removed, severity, message, trigger));
+                let advice = self.successor(before, old, new, added);
+                return self.report(Difference {
+                    advice,
+                    ..Difference::new(Category::Removed, severity, "was removed", trigger)
+                });
             }
             (None, Some(after))
-                if matches!(old.extra, Extra::Anything | Extra::Shallow) && after.types != Types::ALL =>
+                if !old.is_closed()
+                    && (after.types != Types::ALL || !after.constraints.is_empty() || after.members.is_some()) =>
             {
                 let message = format!("was added as {}, where any value was kept", after.types);
                 let added = Difference::new(Category::Added, Warning, message, Trigger::NotOfType);
                 self.report(added.between(Some(Types::ALL), Some(after.types)));
+            }
+            (None, Some(after))
+                if after.default.is_some() && self.is_watched && self.pair.new.owner.dialect == Dialect::Custom =>
+            {
+                let message = "was added with a default, which the constraints around it will see";
+                self.report(Difference::new(Category::Added, Warning, message, Trigger::Unset));
             }
             (None, Some(_)) => self.report(Difference::new(Category::Added, Safe, "was added", Trigger::Never)),
             (None, None) => {}
@@ -308,17 +353,20 @@ impl<'m> Comparer<'m> {
     }
 
     /// Where a removed field may have gone.
-    fn successor(&self, removed: &Schema, old: &Object, new: &Object) -> Option<String> {
-        let added: Vec<&String> = new.properties.keys().filter(|name| !old.properties.contains_key(*name)).collect();
+    fn successor(&self, removed: &Schema, old: &Object, new: &Object, added: &[&str]) -> Option<String> {
         let children: Vec<&String> =
             self.old.model.object(removed).into_iter().flat_map(|inner| inner.properties.keys()).collect();
         let is_only_loss = old.properties.len() + added.len() == new.properties.len() + 1;
         match added[..] {
-            _ if !children.is_empty() && children.iter().all(|child| added.contains(child)) => {
-                Some(format!("; write {} one level up", text::some_of(&children, 4)))
+            _ if !children.is_empty()
+                && children
+                    .iter()
+                    .all(|child| new.properties.contains_key(*child) && !old.properties.contains_key(*child)) =>
+            {
+                Some(format!("write {} one level up", text::some_of(&children, 4)))
             }
             [only] if is_only_loss && new.properties[only].types == removed.types => {
-                Some(format!("; see the new {only}"))
+                Some(format!("see the new {only}"))
             }
             _ => None,
         }

@@ -52,6 +52,21 @@ impl<'m> Side<'m> {
         Some(self.evaluator().judge(self.stated(name)?, &mut object.clone()))
     }
 
+    /// Whether a kind of the old side that is not here was removed. A cluster holds more than any one source describes.
+    pub fn speaks_of(&self, gone: &Definition, old: &Side) -> bool {
+        let kinds = || self.model.definitions.values().filter(|one| one.kind().is_some());
+        let has_group =
+            kinds().any(|one| one.gvk.as_ref().map(|gvk| &gvk.group) == gone.gvk.as_ref().map(|gvk| &gvk.group));
+        match self.model.has_built_in_kinds() {
+            _ if has_group || !old.model.has_built_in_kinds() => true,
+            has_built_in if gone.is_built_in_kind() => has_built_in,
+            has_built_in => {
+                self.model.is_cluster
+                    || !old.model.is_cluster && has_built_in && kinds().any(|one| !one.is_built_in_kind())
+            }
+        }
+    }
+
     /// Whether a kind would be here if its API still had it.
     pub fn covers(&self, gvk: &Gvk) -> bool {
         let kinds = self.model.definitions.values().filter_map(|one| Some((one.kind()?, one.dialect)));

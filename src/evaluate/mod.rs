@@ -15,5 +15,6 @@ mod validate;
 mod walk;
 
 pub use compiled::Compiled;
+pub use equality::Same;
 pub use evaluator::{Evaluator, accepts};
 pub use fault::{Fault, Problem};

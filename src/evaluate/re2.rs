@@ -29,8 +29,12 @@ pub fn for_kcl(pattern: &str) -> Result<String, Refusal> {
     translate(pattern, Engine::Kcl)
 }
 
+pub fn for_rust(pattern: &str) -> Result<String, Refusal> {
+    translate(pattern, Engine::Rust)
+}
+
 pub fn compile(pattern: &str) -> Result<Regex, Refusal> {
-    let mut builder = RegexBuilder::new(&translate(pattern, Engine::Rust)?);
+    let mut builder = RegexBuilder::new(&for_rust(pattern)?);
     builder.size_limit(limits::PATTERN_BYTES).build().map_err(|_| "the pattern is too large")
 }
 

@@ -45,6 +45,15 @@ impl Source {
         names.into_iter().map(|name| Self::parse(name.as_ref())).collect()
     }
 
+    /// Sources joined by commas. A comma in a URL, or in the name of a file that is there, joins nothing.
+    pub fn parse_side(name: &OsStr) -> Result<Vec<Self>> {
+        let is_whole =
+            |text: &&str| text.starts_with("http") && text.contains("://") || std::path::Path::new(text).exists();
+        name.to_str()
+            .filter(|text| !is_whole(text))
+            .map_or_else(|| Self::parse_all([name]), |text| Self::parse_all(text.split(',')))
+    }
+
     pub fn stem(&self) -> Option<String> {
         match self {
             Self::Path(path) => Some(path.file_stem()?.to_string_lossy().into_owned()),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{ANY, Definition, DefinitionId, Gvk, Members, Object, Release, Schema};
+use super::{ANY, Constraint, Definition, DefinitionId, Gvk, Members, Object, Release, Schema};
 
 #[derive(Debug, Clone, Default)]
 pub struct Model {
@@ -15,6 +15,8 @@ pub struct Model {
     pub version: Option<String>,
     /// The release of Kubernetes that its built-in kinds are from, if the sources say.
     pub release: Option<Release>,
+    /// Whether it is all that one server has.
+    pub is_cluster: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -39,6 +41,27 @@ impl Model {
     /// The definition that a schema refers to.
     pub fn referred(&self, schema: &Schema) -> Option<&Definition> {
         self.definitions.get(schema.reference()?)
+    }
+
+    /// The schema with all that it refers to or that `allOf` adds to it. References can form a cycle, so it stops.
+    pub fn parts<'m>(&'m self, schema: &'m Schema) -> Vec<&'m Schema> {
+        let (mut all, mut next) = (vec![schema], 0);
+        while let Some(&part) = all.get(next).filter(|_| next < 64) {
+            let ids = part.reference().into_iter().chain(part.constraints.iter().filter_map(Constraint::target));
+            all.extend(ids.filter_map(|id| Some(&self.definitions.get(id)?.schema)));
+            all.extend(
+                part.constraints
+                    .iter()
+                    .filter(|one| matches!(one, Constraint::AllOf(_)))
+                    .flat_map(Constraint::subschemas),
+            );
+            next += 1;
+        }
+        all
+    }
+
+    pub fn has_built_in_kinds(&self) -> bool {
+        self.definitions.values().any(Definition::is_built_in_kind)
     }
 
     pub fn kinds(&self) -> BTreeMap<&Gvk, &Definition> {

@@ -69,6 +69,13 @@ pub fn upstream_path(id: &str) -> Option<&str> {
 }
 
 impl Definition {
+    /// One of Kubernetes' own, and not of an aggregated API or a CRD.
+    pub fn is_built_in_kind(&self) -> bool {
+        let is_own =
+            |path: &str| ["api.", "apiextensions", "kube-aggregator."].iter().any(|start| path.starts_with(start));
+        self.dialect == Dialect::BuiltIn && upstream_path(&self.id).is_some_and(is_own) && self.kind().is_some()
+    }
+
     /// Whether the server stores its objects, which then need a name. Reviews and their like are only answered,
     /// and a LimitRange is given one.
     pub fn is_stored(&self) -> bool {

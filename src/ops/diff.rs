@@ -53,6 +53,9 @@ pub struct DiffOptions {
     /// List additions too, and shorten nothing
     #[cfg_attr(feature = "cli", arg(long))]
     pub all: bool,
+    /// Show the object that proves each breaking change in the text report too
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub witnesses: bool,
     /// Compare each kind's status too
     #[cfg_attr(feature = "cli", arg(long))]
     pub status: bool,
@@ -80,17 +83,17 @@ pub struct Diff {
 }
 
 impl Diff {
-    /// Loads two or more sources, named as on the command line, and compares each with the next.
+    /// Loads two or more sides, named as on the command line, and compares each with the next.
     pub fn load<S: AsRef<OsStr>>(
         sources: impl IntoIterator<Item = S>,
         load: &LoadOptions,
         options: &DiffOptions,
     ) -> Result<Self> {
-        let sources = Source::parse_all(sources)?;
+        let sources = sources.into_iter().map(|side| Source::parse_side(side.as_ref())).collect::<Result<Vec<_>>>()?;
         let load = LoadOptions { include: options.include.clone(), exclude: options.exclude.clone(), ..load.clone() };
         threads::on_pool(|| {
             // One after the other, so that only one source's text is in memory at a time.
-            let apis: Vec<Api> = sources.chunks(1).map(|source| Api::of(source, &load)).collect::<Result<_>>()?;
+            let apis: Vec<Api> = sources.iter().map(|source| Api::of(source, &load)).collect::<Result<_>>()?;
             let labels = labels(&sources);
             let diff = Self::of(&Vec::from_iter(labels.iter().map(String::as_str).zip(&apis)), options);
             rayon::spawn(move || drop(apis));
@@ -150,7 +153,8 @@ impl Diff {
         };
         let stated = apis.par_iter().map(amended).collect::<Result<Vec<_>>>()?;
         // Changes are named by the fields and schemas that a module has.
-        let models = stated.iter().map(kcl::lower).collect::<Result<Vec<_>>>()?;
+        let mut models = stated.iter().map(kcl::lower).collect::<Result<Vec<_>>>()?;
+        models.par_iter_mut().for_each(diff::normalise);
         let mut warnings: Vec<Warning> = apis.iter().flat_map(|(_, api)| api.diagnostics()).cloned().collect();
         warnings.extend(filter.check(&Vec::from_iter(&models))?);
         let side = |((label, _), (stated, model)): (&(&str, &Api), (_, _))| {
@@ -172,7 +176,10 @@ impl Diff {
             step.settle(&mut |id| waivers.waives(id));
         }
         warnings.extend(waivers.unused());
-        Ok(Self { report: Report { steps, timeline: Timeline::new(&sides), all: options.all }, warnings })
+        Ok(Self {
+            report: Report { steps, timeline: Timeline::new(&sides), all: options.all, witnesses: options.witnesses },
+            warnings,
+        })
     }
 }
 
@@ -191,11 +198,15 @@ fn read_manifests(path: &Path) -> Result<Vec<Manifest>> {
 }
 
 /// The last part of each path, if that tells them apart.
-fn labels(sources: &[Source]) -> Vec<String> {
+fn labels(sides: &[Vec<Source>]) -> Vec<String> {
     let short = |source: &Source| match source {
         Source::Path(path) => Path::new(path.file_name().unwrap_or(path.as_os_str())).display().to_string(),
         other => other.to_string(),
     };
-    let are_distinct = sources.iter().map(short).collect::<BTreeSet<_>>().len() == sources.len();
-    sources.iter().map(|source| if are_distinct { short(source) } else { source.to_string() }).collect()
+    let all = |name: &dyn Fn(&Source) -> String| {
+        Vec::from_iter(sides.iter().map(|side| Vec::from_iter(side.iter().map(name)).join(",")))
+    };
+    Some(all(&short))
+        .filter(|labels| BTreeSet::from_iter(labels).len() == sides.len())
+        .unwrap_or_else(|| all(&Source::to_string))
 }

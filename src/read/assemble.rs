@@ -34,6 +34,7 @@ pub fn assemble(
         title: found.title.or_else(|| first?.info("title").map(Title::Document)),
         version: found.version.or_else(|| first?.info("version")),
         release: found.release.or_else(|| found.specs.iter().find_map(Spec::release)),
+        is_cluster: found.specs.iter().any(|spec| spec.defers),
         unread: passed_over.into_iter().map(|one| one.gvk).collect(),
         ..Model::default()
     };

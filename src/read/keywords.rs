@@ -296,9 +296,9 @@ impl Reader<'_> {
         for name in names {
             match name.as_str().unwrap_or(if name.is_null() { "null" } else { "?" }) {
                 "null" => schema.nullable = true,
-                "file" => schema.types = schema.types | Types::STRING,
+                "file" => schema.types |= Types::STRING,
                 "" => schema.types = Types::ALL,
-                known if let Some(types) = Types::named(known) => schema.types = schema.types | types,
+                known if let Some(types) = Types::named(known) => schema.types |= types,
                 _ => return Err(Fault::wrong(name, "one of object, array, string, integer, number or boolean")),
             }
         }

@@ -141,5 +141,5 @@ fn folders_use_only_what_the_architecture_allows() {
     let is_allowed = |(from, to): &&(String, String)| {
         ALLOWED.iter().any(|(folder, others)| folder == from && (to == "base" || others.contains(&to.as_str())))
     };
-    assert_eq!(Vec::from_iter(between_folders.iter().filter(|one| !is_allowed(one))), [&Default::default(); 0]);
+    assert_eq!(between_folders.iter().find(|one| !is_allowed(one)), None);
 }

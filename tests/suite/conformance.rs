@@ -24,7 +24,7 @@ pub fn shared(path: &str) -> String {
         .to_string()
 }
 
-fn tool(name: &str, arguments: &[&str]) -> Run {
+pub fn tool(name: &str, arguments: &[&str]) -> Run {
     tool_with(COMPILERS[0], name, arguments)
 }
 

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::{
     assert_has,
-    harness::{Project, SHOP, crd, finish, installed, snapshot, yaml},
+    harness::{Project, SHOP, crd, snapshot, yaml},
 };
 
 const OLD: &str = "
@@ -52,7 +52,7 @@ fn report(project: &Project, arguments: &str) -> Value {
 }
 
 /// `old` has Widget in v1beta1 and v1, and Gizmo. `new` has a changed Widget in v1 alone.
-fn releases() -> Project {
+pub fn releases() -> Project {
     let project = Project::new();
     project.write("old/v1.json", crd("Widget", &yaml(OLD)).to_string());
     project.write("old/beta.json", crd("Widget", &yaml(OLD)).to_string().replace("\"v1\"", "\"v1beta1\""));
@@ -74,9 +74,9 @@ fn every_sort_of_change_has_its_severity() {
         "breaking retyped spec.ports[]{}.id",
         "breaking enum spec.mode",
         "breaking bound spec.size",
+        "breaking pattern spec.name",
         "breaking format spec.name",
-        "warning pattern spec.name",
-        "warning rule spec",
+        "breaking rule spec",
         "warning default spec.size",
         "safe retyped spec.port",
         "safe enum spec.mode",
@@ -111,11 +111,13 @@ fn exit_codes_follow_fail_on_filters_and_waivers() {
         "enum:example.com/spec.mode~0aee71",
         "bound:example.com/spec.size~1944f9",
         "format:example.com/spec.name~82b49c",
+        "pattern:example.com/spec.name~c2cadd",
+        "rule:example.com/spec~2aa0e9",
         "removed:example.com/spec.unheard-of",
     ];
     project.write("waivers", format!("\u{feff}# Reviewed.\r\n\r\n{}", ids.join("\r\n")));
     let run = project.ok("diff old new --ignore waivers");
-    assert_has!(run.out, "nothing breaks", "8 findings waived");
+    assert_has!(run.out, "nothing breaks", "10 findings waived");
     assert_has!(run.err, "spec.unheard-of");
     assert_eq!(
         ["old new --ignore waivers --fail-on warning", "old new --include Gizmo --ignore waivers"].map(code),
@@ -248,36 +250,8 @@ fn several_operands_give_each_step_and_a_timeline() {
     );
     let markdown = project.run("diff new old new --format markdown --all").out;
     assert_has!(markdown, "| `example.com/v1/Gizmo` | · | ● | · |", "&lt;img");
-    assert!(!markdown.contains("<img") && !markdown.contains("@all"));
-}
-
-#[test]
-fn the_html_report_filters_in_a_browser_and_keeps_text_as_text() {
-    if !installed(&["chromium"]) {
-        return;
-    }
-    let project = releases();
-    let driver = r#"<script>
-        const seen = [], look = () => seen.push([".item", ".row"].map(s => all(s).filter(e => e.offsetHeight).length));
-        look();
-        document.querySelector("[value=breaking]").click(); look();
-        document.querySelector("[value=safe]").click(); look();
-        document.querySelector("[value=breaking]").click();
-        search.value = "GIZMO"; search.dispatchEvent(new Event("input", {bubbles: true})); look();
-        document.body.dataset.result = JSON.stringify([seen, document.images.length, performance.getEntriesByType("resource").length]);
-    </script>"#;
-    project.write("report.html", project.run("diff old new --format html").out + driver);
-    let flags =
-        "--headless --no-sandbox --disable-gpu --disable-background-networking --user-data-dir=browser --dump-dom";
-    let page = finish(
-        project
-            .command("chromium")
-            .args(flags.split(' '))
-            .arg("--host-resolver-rules=MAP * ~NOTFOUND")
-            .arg(project.path("report.html")),
-        b"",
-    );
-    assert_has!(page.out, "data-result=\"[[[12,2],[4,2],[10,2],[1,1]],0,0]\"");
+    let outside_fences: String = markdown.split("```").step_by(2).collect();
+    assert!(!outside_fences.contains("<img") && !outside_fences.contains("@all"));
 }
 
 #[test]
@@ -350,4 +324,34 @@ fn reports_are_as_they_were_reviewed() {
         snapshot(name, &project.run(&format!("diff old new --format {format}")).out);
     }
     snapshot("diff-steps.txt", &project.run("diff new old new --all").out);
+}
+
+#[test]
+fn a_witness_is_shown_on_request_and_is_the_same_on_every_run() {
+    let project = releases();
+    let text = project.run("diff old new --witnesses").out;
+    assert_has!(text, "kind: Gizmo", "mode: slow");
+    assert_eq!(project.run("diff old new --witnesses").out, text);
+    assert!(!project.run("diff old new").out.contains("mode: slow"));
+}
+
+#[test]
+fn a_rewritten_pattern_breaks_only_with_a_witness() {
+    let project = Project::new();
+    for (name, pattern) in [("a", "^[a-z]+$"), ("wider", "^[a-z0-9]+$"), ("narrower", "^[a-z]{2,}$")] {
+        project.write(name, crd("Widget", &json!({"type": "string", "pattern": pattern})).to_string());
+    }
+    let change = |new: &str| report(&project, &format!("a {new}"))["changes"][0].take();
+    assert_eq!([&change("wider")["severity"], &change("wider")["witness"]], [&json!("warning"), &Value::Null]);
+    assert_eq!([&change("narrower")["severity"], &change("narrower")["witness"]["spec"]], ["breaking", "a"]);
+}
+
+#[test]
+fn a_side_can_have_several_sources_and_a_kind_that_went_before_it_still_breaks() {
+    let project = releases();
+    assert_eq!(report(&project, "old old/v1.json,old/beta.json,old/gizmo.json")["summary"]["breaking"], 0);
+    project.write("mine", "{apiVersion: example.com/v1alpha1, kind: Widget, metadata: {name: a}}");
+    let run = project.run("diff old new --manifests mine");
+    assert_eq!(run.code, 1);
+    assert_has!(run.out, "was gone before old");
 }

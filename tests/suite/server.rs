@@ -1,6 +1,10 @@
 //! Tests against a real kube-apiserver, started on loopback by `../shared/tools/apiserver`.
 
-use std::{collections::HashSet, process::Command, time::Duration};
+use std::{
+    collections::HashSet,
+    process::Command,
+    time::{Duration, Instant},
+};
 
 use fastrand::Rng;
 use reqwest::blocking::Client;
@@ -8,8 +12,8 @@ use serde_json::{Value, json};
 
 use crate::{
     assert_has,
-    conformance::shared,
-    harness::{COMPILERS, Project, cases, finish, http::free_port, setting, widget},
+    conformance::{shared, tool},
+    harness::{COMPILERS, PROGRAM, Project, cases, files_under, finish, http::free_port, setting, widget, yaml},
 };
 
 struct Server {
@@ -25,7 +29,7 @@ impl Server {
         let mut command = Command::new(shared("tools/apiserver"));
         let run = finish(command.arg("start").arg(project.path("server")).arg(free_port().to_string()), b"");
         assert_eq!(run.code, 0, "{}", run.err);
-        let config = crate::harness::yaml(&project.read("server/kubeconfig"));
+        let config = yaml(&project.read("server/kubeconfig"));
         let text = |value: &Value| value.as_str().unwrap().to_owned();
         let client = Client::builder().tls_danger_accept_invalid_certs(true).no_proxy().build().unwrap();
         Self {
@@ -34,6 +38,17 @@ impl Server {
             project,
             client,
         }
+    }
+
+    fn kubeconfig(&self) -> String {
+        self.project.path("server/kubeconfig").display().to_string()
+    }
+
+    /// A project whose `cluster:` is this server.
+    fn client_project(&self) -> Project {
+        let mut project = Project::new();
+        project.environment.insert("KUBECONFIG", self.kubeconfig());
+        project
     }
 
     fn post(&self, path: &str, object: &Value) -> (u16, Value) {
@@ -66,8 +81,14 @@ impl Drop for Server {
 }
 
 fn eventually<T>(mut attempt: impl FnMut() -> Option<T>) -> T {
-    let mut attempts = (0..300).inspect(|n| std::thread::sleep(Duration::from_millis(if *n == 0 { 0 } else { 200 })));
-    attempts.find_map(|_| attempt()).expect("the server did not get there in a minute")
+    let start = Instant::now();
+    loop {
+        if let Some(found) = attempt() {
+            return found;
+        }
+        assert!(start.elapsed().as_secs() < 60, "the server did not get there in a minute");
+        std::thread::sleep(Duration::from_millis(200));
+    }
 }
 
 /// A value near the given one. `pool` holds the case's other values.
@@ -181,8 +202,7 @@ fn a_cluster_is_a_source_and_an_aggregated_api_that_is_down_is_a_warning() {
     let down = json!({"apiVersion": "apiregistration.k8s.io/v1", "kind": "APIService", "metadata": {"name": "v1.down.example.com"}, "spec": spec});
     assert_eq!(server.post("/apis/apiregistration.k8s.io/v1/apiservices", &down).0, 201);
 
-    let mut project = Project::new();
-    project.environment.insert("KUBECONFIG", server.project.path("server/kubeconfig").display().to_string());
+    let project = server.client_project();
     let run = eventually(|| {
         let run = project.ok("generate cluster: --name m --out m");
         (project.path("m/example_com").exists() && run.err.contains("down.example.com")).then_some(run)
@@ -202,4 +222,53 @@ fn a_cluster_is_a_source_and_an_aggregated_api_that_is_down_is_a_warning() {
     assert_has!(program(0, "Never").unwrap_err(), "size: must be at least 1");
     assert_has!(program(1, "Sometimes").unwrap_err(), "Sometimes");
     assert_has!(project.error("generate cluster:elsewhere"), "elsewhere");
+}
+
+/// How many witnesses the server confirmed, and of how many breaking changes.
+fn changes(server: &Server, file: &str) -> [usize; 2] {
+    let run = tool("changes", &["--exporter", PROGRAM, "--kubeconfig", &server.kubeconfig(), file]);
+    print!("{}", run.out);
+    assert_eq!(run.code, 0, "{}{}", run.out, run.err);
+    let counts = regex_lite::Regex::new(r"for (\d+) of (\d+)").unwrap().captures(&run.out).unwrap();
+    [1, 2].map(|index| counts[index].parse().unwrap())
+}
+
+#[test]
+#[ignore = "needs kube-apiserver: run `make differential`"]
+fn the_server_confirms_every_verdict_and_witness_of_diff() {
+    let server = Server::start();
+    changes(&server, &shared("suites/changes.jsonl"));
+    let [first, last] =
+        ["v1.0.0", "v1.6.1"].map(|tag| files_under(shared(&format!("data/gateway-api-{tag}")).as_ref()));
+    for (old, new) in [(&first, &last), (&last, &first)] {
+        let names = first.keys().filter(|name| name.ends_with(".yaml"));
+        let row = |name| format!("{}\n", json!({"name": name, "old": yaml(&old[name]), "new": yaml(&new[name])}));
+        server.project.write("pairs.jsonl", names.map(row).collect::<String>());
+        let [confirmed, breaking] = changes(&server, server.project.path("pairs.jsonl").to_str().unwrap());
+        assert!(breaking > 0 && confirmed * 10 >= breaking * 9, "{confirmed} of {breaking} have a witness");
+    }
+}
+
+#[test]
+#[ignore = "needs kube-apiserver: run `make differential`"]
+fn a_clusters_crds_are_out_of_scope_of_a_release_and_the_reverse() {
+    let server = Server::start();
+    server.install(&widget()).unwrap();
+    let (project, swagger) = (server.client_project(), shared("data/k8s/swagger-1.36.json"));
+    let widget_of = |size: u8| {
+        format!("{{apiVersion: example.com/v1, kind: Widget, metadata: {{name: a}}, spec: {{size: {size}}}}}")
+    };
+    project.write("mine/widget.yaml", widget_of(1));
+    project.write("mine/map.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}");
+    let upgrade = format!("diff cluster: {swagger} --manifests mine");
+    let report = eventually(|| Some(project.ok(&upgrade).out).filter(|report| report.contains("Out of scope")));
+    assert_has!(report.lines().find(|line| line.contains("Out of scope")).unwrap(), "example.com");
+
+    project.write("crd.json", widget().to_string().replace("\"minimum\":1", "\"minimum\":2"));
+    let found = yaml(&project.run("diff cluster: crd.json --format json").out);
+    assert_eq!([&found["kinds_removed"], &found["changes"][0]["witness"]["spec"]], [&json!([]), &json!({"size": 1})]);
+    assert_eq!(project.run(&format!("diff cluster: {swagger},crd.json --manifests mine")).code, 1);
+
+    project.write("mine/old.yaml", "{apiVersion: extensions/v1beta1, kind: Ingress, metadata: {name: a}}");
+    assert_eq!(project.run(&upgrade).code, 1);
 }

@@ -35,6 +35,8 @@ pub struct Report {
     pub timeline: Timeline,
     /// Whether additions are listed.
     pub all: bool,
+    /// Whether the text shows witnesses. The other formats always do.
+    pub witnesses: bool,
 }
 
 impl Report {
@@ -42,7 +44,9 @@ impl Report {
         let outlines = |all| self.steps.iter().map(|comparison| Outline::new(comparison, all)).collect::<Vec<_>>();
         let timeline = (self.steps.len() > 1).then_some(&self.timeline);
         Ok(match format {
-            ReportFormat::Text => terminal::render(&self.verdict(), &outlines(self.all), timeline, self.all),
+            ReportFormat::Text => {
+                terminal::render(&self.verdict(), &outlines(self.all), timeline, self.all, self.witnesses)
+            }
             ReportFormat::Markdown => markdown::render(&self.verdict(), &outlines(self.all), timeline, self.all),
             ReportFormat::Html => self.html(&outlines(true))?,
             ReportFormat::Json => self.json(),
@@ -88,6 +92,8 @@ impl Report {
         context.insert("steady", &(self.timeline.kinds.len() - rows.len()));
         context.insert("all", &self.all);
         context.insert("caveat", CAVEAT);
+        context.insert("style", include_str!("page.css"));
+        context.insert("script", include_str!("page.js"));
         tera::Tera::one_off(include_str!("page.html"), &context, true).map_err(|error| {
             ErrorKind::Template
                 .error("the HTML report", with_causes(&error), "use another --format, and report this")

@@ -51,6 +51,14 @@ fn item(item: &Item) -> String {
     line.extend((!item.reach.is_empty()).then(|| format!(" — in {}", escaped(&item.reach))));
     line.extend((!item.id.is_empty()).then(|| format!(" <sub>{}</sub>", code(&item.id))));
     line.extend(item.details.iter().map(|detail| format!("\n  - {}", escaped(&text::shortened(detail, 300)))));
+    if let Some(yaml) = &item.witness {
+        // No run of backticks in the text can close it.
+        let fence = "`".repeat(3.max(1 + yaml.split(|c| c != '`').map(str::len).max().unwrap_or(0)));
+        line += &format!(
+            "\n<details><summary>An object that proves it</summary>\n\n{fence}yaml\n{yaml}\n{fence}\n\n</details>"
+        )
+        .replace('\n', "\n  ");
+    }
     line
 }
 

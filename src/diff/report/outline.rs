@@ -45,6 +45,10 @@ pub struct Item {
     pub details: Vec<String>,
     /// Every kind and path.
     pub places: Vec<String>,
+    /// As YAML.
+    pub witness: Option<String>,
+    /// The id, also where it is not shown.
+    pub anchor: String,
 }
 
 impl Outline {
@@ -61,6 +65,12 @@ impl Outline {
             None => outline.add_changes(comparison, all),
         };
         outline.verdict = format!("{} → {}: {verdict}", comparison.from, comparison.to);
+        let (groups, named) =
+            (count(comparison.out_of_scope.len(), "API group"), text::some_of(&comparison.out_of_scope, 5));
+        outline.notes.extend(
+            (!named.is_empty())
+                .then(|| format!("Out of scope: {groups} that {} does not describe ({named}).", comparison.to)),
+        );
         outline.sections.retain(|section| !section.items.is_empty());
         outline.notes.extend(
             (summary.ignored > 0).then(|| format!("{} waived by --ignore.", count(summary.ignored, "finding"))),
@@ -79,7 +89,7 @@ impl Outline {
     fn add_changes(&mut self, comparison: &Comparison, all: bool) -> String {
         let (noun, summary) = (if comparison.by_definition { "definition" } else { "kind" }, comparison.summary);
         let (added, others): (Vec<&Change>, Vec<&Change>) =
-            comparison.changes.iter().partition(|one| one.change == Category::Added);
+            comparison.changes.iter().partition(|one| one.change == Category::Added && one.severity == Severity::Safe);
         let of = |severity| others.iter().filter(move |one| one.severity == severity).map(|one| change(one));
         self.add(&format!("Removed {noun}s"), comparison.kinds_removed.iter().map(|one| kind(one, all)));
         self.add("Breaking changes", of(Severity::Breaking));
@@ -142,7 +152,9 @@ impl Outline {
             let item = |finding: &Finding| Item {
                 severity: finding.severity,
                 subject: if finding.path.is_empty() { &finding.kind } else { &finding.path }.clone(),
-                message: finding.message.clone(),
+                message: advised(&finding.message, &finding.advice),
+                witness: None,
+                anchor: finding.id.clone(),
                 reach: String::new(),
                 id: finding.id.clone(),
                 details: comparison
@@ -160,11 +172,8 @@ impl Outline {
             });
         }
         if !manifests.unknown_kinds.is_empty() {
-            self.notes.push(format!(
-                "Not judged, since {} lacks them: {}.",
-                comparison.from,
-                text::some_of(&manifests.unknown_kinds, 8)
-            ));
+            self.notes
+                .push(format!("Not judged, since a side lacks them: {}.", text::some_of(&manifests.unknown_kinds, 8)));
         }
         let (objects, summary) = (count(manifests.objects, "object"), comparison.summary);
         match self.sections.len() {
@@ -187,8 +196,9 @@ impl Outline {
 fn kind(one: &KindChange, all: bool) -> Item {
     let changes = one.replacement.iter().flat_map(|replacement| &replacement.changes);
     let listed = changes.filter(|change| all || change.severity == Severity::Breaking);
-    let mut details: Vec<String> =
-        listed.map(|change| format!("{} {}", shortest_path(change), change.message)).collect();
+    let mut details: Vec<String> = listed
+        .map(|change| format!("{} {}", shortest_path(change), advised(&change.message, &change.advice)))
+        .collect();
     if !all && details.len() > 2 {
         let more = details.split_off(1).len();
         details[0].push_str(&format!(" (and {more} more; --all lists them)"));
@@ -200,6 +210,8 @@ fn kind(one: &KindChange, all: bool) -> Item {
         message,
         reach: String::new(),
         id: String::new(),
+        anchor: one.id.clone(),
+        witness: one.witness.as_ref().and_then(yaml),
         details,
         places: Vec::new(),
     }
@@ -210,7 +222,8 @@ fn change(one: &Change) -> Item {
     let short: foldhash::HashMap<&str, &str> = one.at.iter().map(|at| (&*at.kind, &*at.short_kind)).collect();
     // The kind that the example path belongs to comes first.
     let mut kinds: Vec<&str> = one.at.iter().map(|at| at.kind.as_str()).collect::<BTreeSet<_>>().into_iter().collect();
-    kinds.sort_by_cached_key(|kind| !one.at.iter().any(|at| at.kind == *kind && at.path == subject));
+    let first: BTreeSet<&str> = one.at.iter().filter(|at| at.path == subject).map(|at| at.kind.as_str()).collect();
+    kinds.sort_by_key(|kind| !first.contains(kind));
     let names: indexmap::IndexSet<&str> = kinds.iter().map(|kind| short[kind]).collect();
     let listed = if kinds.len() == 1 { kinds[0].to_owned() } else { text::some_of(&Vec::from_iter(names), 3) };
     let paths = one.at.iter().map(|at| &at.path).collect::<BTreeSet<_>>().len();
@@ -223,7 +236,9 @@ fn change(one: &Change) -> Item {
     Item {
         severity: one.severity,
         subject: subject.to_owned(),
-        message: one.message.clone(),
+        message: advised(&one.message, &one.advice),
+        anchor: one.id.clone(),
+        witness: one.witness.as_ref().and_then(yaml),
         reach: if paths > 1 { format!("{listed}, by {paths} paths") } else { listed },
         id: one.id.clone(),
         details: quoted.collect(),
@@ -237,4 +252,12 @@ fn nearest(change: &Change) -> Option<&Location> {
 
 fn shortest_path(change: &Change) -> &str {
     nearest(change).map(|at| at.path.as_str()).filter(|path| !path.is_empty()).unwrap_or("the object")
+}
+
+fn advised(message: &str, advice: &Option<String>) -> String {
+    advice.iter().fold(message.to_owned(), |message, advice| format!("{message}; {advice}"))
+}
+
+fn yaml(witness: &serde_json::Value) -> Option<String> {
+    serde_saphyr::to_string(witness).ok().map(|text| text::printable(text.trim_end()))
 }

@@ -25,7 +25,13 @@ fn colour(severity: Severity) -> Style {
     .on_default()
 }
 
-pub fn render(verdict: &Option<String>, outlines: &[Outline], timeline: Option<&Timeline>, all: bool) -> String {
+pub fn render(
+    verdict: &Option<String>,
+    outlines: &[Outline],
+    timeline: Option<&Timeline>,
+    all: bool,
+    witnesses: bool,
+) -> String {
     let mut blocks: Vec<Vec<String>> = verdict.iter().map(|verdict| vec![paint(BOLD, verdict)]).collect();
     blocks.extend(timeline.map(|timeline| table(timeline, all)));
     for outline in outlines {
@@ -34,17 +40,26 @@ pub fn render(verdict: &Option<String>, outlines: &[Outline], timeline: Option<&
             blocks.push(
                 [paint(BOLD, &section.title)]
                     .into_iter()
-                    .chain(section.items.iter().flat_map(|item| lines(item, all)))
+                    .chain(section.items.iter().flat_map(|item| lines(item, all, witnesses)))
                     .collect(),
             );
         }
         blocks.push(outline.notes.iter().map(|note| paint(Style::new(), note)).collect());
     }
+    let proved = outlines
+        .iter()
+        .flat_map(|outline| &outline.sections)
+        .flat_map(|section| &section.items)
+        .filter(|item| item.witness.is_some())
+        .count();
+    let hint =
+        (proved > 0 && !witnesses).then(|| format!("--witnesses shows the objects that prove {proved} of these."));
+    blocks.last_mut().into_iter().zip(hint).for_each(|(notes, hint)| notes.push(hint));
     blocks.last_mut().into_iter().for_each(|notes| notes.push(paint(DIM, CAVEAT)));
     blocks.iter().filter(|block| !block.is_empty()).map(|block| block.join("\n") + "\n").collect::<Vec<_>>().join("\n")
 }
 
-fn lines(item: &Item, all: bool) -> Vec<String> {
+fn lines(item: &Item, all: bool, witnesses: bool) -> Vec<String> {
     let plain =
         |text: &str| paint(Style::new(), &text::shortened(text, if all { usize::MAX } else { LONGEST_MESSAGE }));
     let sign = match item.severity {
@@ -66,7 +81,9 @@ fn lines(item: &Item, all: bool) -> Vec<String> {
         .iter()
         .map(|detail| plain(detail))
         .chain((!footer.is_empty()).then(|| paint(DIM, &footer.join(" "))));
-    [head].into_iter().chain(rest.map(|line| format!("      {line}"))).collect()
+    let witness =
+        item.witness.iter().filter(|_| witnesses).flat_map(|yaml| yaml.lines()).map(|line| format!("│ {line}"));
+    [head].into_iter().chain(rest.chain(witness).map(|line| format!("      {line}"))).collect()
 }
 
 fn table(timeline: &Timeline, all: bool) -> Vec<String> {

@@ -42,7 +42,7 @@ pub fn alternatives(
     }
     schema.nullable = nullable;
     if dialect != Dialect::Custom {
-        schema.types = schema.types & arms.iter().fold(Types::NONE, |types, arm| types | arm.types);
+        schema.types &= arms.iter().fold(Types::NONE, |types, arm| types | arm.types);
         declare_fields_of(&arms, &mut schema, records)?;
     }
     Ok(schema.with(wrap(arms)))
@@ -75,7 +75,7 @@ fn union_by_type(arms: &[Schema]) -> Option<Schema> {
         if union.types.intersects(arm.types) || !arm.constraints.iter().all(keeps_to_its_type) {
             return None;
         }
-        union.types = union.types | arm.types;
+        union.types |= arm.types;
         union.members = union.members.or(arm.members.clone().filter(|_| arm.types.contains(Types::OBJECT)));
         union.items = union.items.or(arm.items.clone().filter(|_| arm.types.contains(Types::ARRAY)));
         union.constraints.extend(arm.constraints.iter().cloned());
@@ -136,7 +136,7 @@ fn is_within(schema: &Schema, room: &mut usize) -> bool {
 }
 
 fn widen(field: &mut Schema, other: &Schema) {
-    field.types = field.types | other.types;
+    field.types |= other.types;
     field.nullable |= other.nullable;
     field.members = field.members.take().filter(|members| Some(members) == other.members.as_ref());
     field.items = field.items.take().filter(|items| Some(items) == other.items.as_ref());

@@ -30,31 +30,11 @@ impl<'a> Amender<'a> {
         Amender { effect: choice.as_ref().unwrap_or(self.effect), ..*self }.descend(schema, path)
     }
 
-    /// The schema with all that it refers to or is made of.
-    fn parts<'s>(&self, schema: &'s Schema) -> Vec<&'s Schema>
-    where
-        'a: 's,
-    {
-        let (mut all, mut next) = (vec![schema], 0);
-        while let Some(&part) = all.get(next).filter(|_| next < 64) {
-            let ids = part.reference().into_iter().chain(part.constraints.iter().filter_map(Constraint::target));
-            all.extend(ids.filter_map(|id| Some(&self.model.definitions.get(id)?.schema)));
-            all.extend(
-                part.constraints
-                    .iter()
-                    .filter(|one| matches!(one, Constraint::AllOf(_)))
-                    .flat_map(Constraint::subschemas),
-            );
-            next += 1;
-        }
-        all
-    }
-
     fn child<'s>(&self, schema: &'s Schema, step: &Segment) -> Result<&'s Schema>
     where
         'a: 's,
     {
-        let parts = self.parts(schema);
+        let parts = self.model.parts(schema);
         let fields = || {
             parts
                 .iter()
@@ -133,7 +113,7 @@ impl<'a> Amender<'a> {
             ([step @ Segment::Keys, rest @ ..], _) => {
                 ANY.clone().with(Constraint::PropertyNames(inner(step, rest)?.into()))
             }
-            ([step, rest @ ..], _) if self.parts(schema).iter().any(|part| part.items.is_some()) => {
+            ([step, rest @ ..], _) if self.model.parts(schema).iter().any(|part| part.items.is_some()) => {
                 Schema { types: Types::ALL, ..Schema::list(inner(step, rest)?) }
             }
             ([step, rest @ ..], _) => {

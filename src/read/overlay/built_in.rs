@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     base::{error::Result, path::FieldPath},
-    model::{Constraint, Definition, Dialect, Model, NameSource, OBJECT_META, Release, upstream_path},
+    model::{Constraint, Definition, Dialect, Model, NameSource, OBJECT_META, Release},
 };
 
 pub const OLDEST: Release = Release(28);
@@ -59,21 +59,14 @@ impl Overlay {
 
 /// Whether the model has built-in kinds that this release leaves without rules.
 pub fn lacks_rules(model: &Model, release: Option<Release>) -> bool {
-    release < Some(OLDEST) && has_built_in_kinds(model)
-}
-
-fn has_built_in_kinds(model: &Model) -> bool {
-    model
-        .definitions
-        .values()
-        .any(|one| one.kind().is_some() && upstream_path(&one.id).is_some_and(|path| path.starts_with("api.")))
+    release < Some(OLDEST) && model.has_built_in_kinds()
 }
 
 /// Custom resources get the rules on metadata in any release.
 pub fn amend(model: &mut Model, occasion: Occasion) -> Result<()> {
     let is_known = occasion.release >= Some(OLDEST);
     let has_custom = model.definitions.values().any(|one| one.dialect == Dialect::Custom);
-    let groups = GROUPS.iter().filter(|_| is_known && has_built_in_kinds(model));
+    let groups = GROUPS.iter().filter(|_| is_known && model.has_built_in_kinds());
     let files: Vec<_> = rules!["meta"].iter().filter(|_| is_known || has_custom).chain(groups).copied().collect();
     let overlays: Vec<Overlay> =
         files.par_iter().map(|(name, text)| Overlay::parse(name, text)).collect::<Result<_>>()?;
