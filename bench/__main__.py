@@ -6,12 +6,20 @@ from pathlib import Path
 
 import adoption
 import consumer
+import project
 import scale
 import speed
 import vet
 from measure import PROGRAM
 
-PARTS = {"speed": speed.bench, "consumer": consumer.bench, "adoption": adoption.bench, "scale": scale.bench, "vet": vet.bench}
+PARTS = {
+    "speed": speed.bench,
+    "project": project.bench,
+    "consumer": consumer.bench,
+    "adoption": adoption.bench,
+    "scale": scale.bench,
+    "vet": vet.bench,
+}
 
 for part in sys.argv[1:] or PARTS:
     # Beside the build, since a temporary folder is often in memory and users write to a disk.

@@ -41,6 +41,7 @@ mod oci;
 mod ops;
 mod package;
 mod read;
+mod snapshot;
 mod vet;
 
 pub use base::{
@@ -56,12 +57,14 @@ pub use ops::{
     api::{Api, LoadOptions},
     diff::{Diff, DiffOptions},
     generate::{Changes, Counts, Module, Options, WriteMode},
+    project::{Project, ProjectRun, SyncOptions, Synced, UpdateOptions},
     vet::{Validator, Vet, VetOptions},
 };
 #[cfg(feature = "oci")]
 pub use ops::{
     pack::{Compression, Package},
     publish::{Publication, PublishOptions, PublishStatus},
+    since::Since,
 };
 pub use package::Change;
 pub use vet::{

@@ -80,3 +80,15 @@ pub fn nearest<'c>(word: &str, candidates: impl IntoIterator<Item = &'c str>) ->
     let distances = alike.map(|one| (strsim::osa_distance(&word, &one.to_lowercase()), one));
     distances.filter(|(distance, _)| *distance <= most).min().map(|(_, one)| one)
 }
+
+/// The few candidates that are most like a word, however far they are.
+pub fn likest<'c>(word: &str, candidates: impl IntoIterator<Item = &'c str>) -> String {
+    let mut all: Vec<(usize, &str)> =
+        candidates.into_iter().map(|one| (strsim::osa_distance(word, one), one)).collect();
+    all.sort();
+    all.dedup();
+    match Vec::from_iter(all.iter().take(5).map(|(_, one)| *one)).join(", ") {
+        names if names.is_empty() => "it has none".to_owned(),
+        names => format!("the nearest are {names}"),
+    }
+}

@@ -36,6 +36,23 @@ impl Version {
         self.numbers.get(index)?.parse().ok()
     }
 
+    /// A tag such as `v1.2.3` or `api/chart-1.2.3`, as what stands before the version, and the version.
+    pub fn in_tag(tag: &str) -> Option<(&str, Self)> {
+        let mut starts = [0].into_iter().chain(tag.match_indices(['/', '-', '_', '@']).map(|(index, _)| index + 1));
+        starts.find_map(|start| {
+            Some((&tag[..start], Self::parse(&tag[start..]).filter(|found| start == 0 || found.precision() > 1)?))
+        })
+    }
+
+    /// For sorting, as semantic versions are. Missing numbers count as 0.
+    pub fn rank(&self) -> (Vec<u64>, semver::Prerelease) {
+        let mut numbers: Vec<u64> = self.numbers.iter().map(|digits| digits.parse().unwrap_or(u64::MAX)).collect();
+        numbers.resize(numbers.len().max(4), 0);
+        let stage =
+            self.pre_release.as_deref().map(|text| semver::Prerelease::new(text).or(semver::Prerelease::new("0")));
+        (numbers, stage.and_then(Result::ok).unwrap_or_default())
+    }
+
     /// How many numbers it has.
     pub fn precision(&self) -> usize {
         self.numbers.len()

@@ -44,6 +44,11 @@ impl Warning {
         self.kind == WarningKind::LeftOut
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn within(&self, place: &str) -> Self {
+        self.kind.warning(format!("{place}: {}", self.message))
+    }
+
     pub(crate) fn message(&self) -> &str {
         &self.message
     }

@@ -30,7 +30,7 @@ enum FailOn {
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// The source to start from: anything that `generate` reads, or several joined by commas
+    /// The source to start from: anything that `generate` reads, a module, or several joined by commas
     old: OsString,
     /// The source to compare it with, and any later ones
     #[arg(required = true)]

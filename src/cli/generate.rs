@@ -30,7 +30,8 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// A file, a folder, a Helm chart, -, a URL, k8s:VERSION or cluster:[CONTEXT]
+    /// A file, a folder, a Helm chart, -, a URL, k8s:VERSION, cluster:[CONTEXT], git+URL@REF//PATH,
+    /// github:OWNER/REPO@REF//PATH, helm+URL/CHART@VERSION or oci://HOST/PATH:TAG
     #[arg(required = true, value_name = "INPUT")]
     inputs: Vec<OsString>,
     /// The module's folder [default: out/NAME]
@@ -79,7 +80,7 @@ fn report_drift(changes: &Changes, target: &Path) -> Result<Outcome> {
     output::print(&text::printable(&format!("{}{} {verdict}\n", listing(changes), target.display()))).map(|()| outcome)
 }
 
-fn listing(changes: &Changes) -> String {
+pub fn listing(changes: &Changes) -> String {
     let line = |(change, path): &(Change, String)| match change {
         Change::Create => format!("create {path}\n"),
         Change::Update => format!("update {path}\n"),

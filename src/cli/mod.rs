@@ -5,6 +5,7 @@ mod diff;
 mod generate;
 mod output;
 mod program;
+mod project;
 #[cfg(feature = "oci")]
 mod publish;
 mod vet;

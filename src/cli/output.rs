@@ -10,11 +10,12 @@ use crate::base::{
     warning::{Warning, WarningKind},
 };
 
-/// How a job that could be done came out.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// How a job came out, which is its exit code.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Outcome {
     Fine = 0,
     Finding = 1,
+    Failed = 2,
 }
 
 /// Colours are dropped unless it is a terminal. A reader that has seen enough is no error.
@@ -26,8 +27,9 @@ pub fn print(text: &str) -> Result<()> {
     }
 }
 
-pub fn error(error: &Error) {
+pub fn error(error: &Error) -> Outcome {
     labelled("error", AnsiColor::Red.on_default().bold(), &error.to_string());
+    Outcome::Failed
 }
 
 pub fn warning(message: &str) {

@@ -9,7 +9,7 @@ use super::publish;
 use super::{
     bars, diff, generate,
     output::{self, Outcome},
-    vet,
+    project, vet,
 };
 use crate::base::{
     error::{ErrorKind, Result},
@@ -18,7 +18,8 @@ use crate::base::{
 
 const EXAMPLES: &str = "\
 Examples:
-  kcl-export generate k8s:1.36
+  kcl-export add k8s:1.36
+  kcl-export update --dry-run
   kcl-export generate crds/ --name widgets --module-version 1.2.0
   kcl-export publish out/widgets oci://registry.example.com/kcl/widgets
   kcl-export vet deploy/ --against k8s:1.36 --against crds/
@@ -36,6 +37,12 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Add a module to the project file, and generate it
+    Add(project::AddArguments),
+    /// Generate all the project's modules from their pinned sources
+    Sync(project::SyncArguments),
+    /// Move the project's modules to later versions, and show what changes
+    Update(project::UpdateArguments),
     /// Generate a KCL module from API definitions
     Generate(generate::Arguments),
     /// Give the API server's verdict on manifests, offline
@@ -64,18 +71,15 @@ enum Command {
 pub fn run() -> ExitCode {
     let command = Cli::parse().command;
     let _ = progress::WATCHER.set(bars::start);
-    match threads::on_pool(|| execute(command)) {
-        Ok(outcome) => ExitCode::from(outcome as u8),
-        Err(error) => {
-            output::error(&error);
-            ExitCode::from(2)
-        }
-    }
+    ExitCode::from(threads::on_pool(|| execute(command)).unwrap_or_else(|error| output::error(&error)) as u8)
 }
 
 fn execute(command: Command) -> Result<Outcome> {
     let mut text = Vec::new();
     match command {
+        Command::Add(arguments) => return project::add(arguments),
+        Command::Sync(arguments) => return project::sync(arguments),
+        Command::Update(arguments) => return project::update(arguments),
         Command::Generate(arguments) => return generate::run(arguments),
         Command::Vet(arguments) => return vet::run(arguments),
         Command::Diff(arguments) => return diff::run(arguments),

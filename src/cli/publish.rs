@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::output::{self, Outcome};
 use crate::{
@@ -14,6 +14,7 @@ use crate::{
     io::files,
     ops::{
         pack::{Compression, Package},
+        project::Project,
         publish::{Publication, PublishOptions, PublishStatus},
     },
 };
@@ -21,10 +22,11 @@ use crate::{
 const EXAMPLES: &str = "\
 Examples:
   kcl-export publish out/widgets oci://registry.example.com/kcl/widgets
+  kcl-export publish --semver --dry-run
   echo \"$TOKEN\" | kcl-export publish out/widgets oci://registry.example.com/kcl/widgets -u ci --password-stdin
 
 Without --username, the login comes from KCL_EXPORT_USERNAME and KCL_EXPORT_PASSWORD, then from kpm's
-credentials, then from Docker's.";
+credentials, then from Docker's and Helm's.";
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
@@ -33,10 +35,7 @@ enum Format {
 }
 
 #[derive(clap::Args)]
-struct Module {
-    /// The folder that holds kcl.mod
-    #[arg(value_name = "MODULE_DIR")]
-    folder: PathBuf,
+struct Form {
     /// Compress the archive. Flux needs this; KCL's language SDKs cannot read it
     #[arg(long)]
     gzip: bool,
@@ -48,8 +47,11 @@ struct Module {
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  kcl-export pack out/widgets --out dist")]
 pub struct PackArguments {
+    /// The folder that holds kcl.mod
+    #[arg(value_name = "MODULE_DIR")]
+    folder: PathBuf,
     #[command(flatten)]
-    module: Module,
+    form: Form,
     /// The folder for the archive
     #[arg(short, long, value_name = "DIR", default_value = ".")]
     out: PathBuf,
@@ -58,11 +60,17 @@ pub struct PackArguments {
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct PublishArguments {
-    #[command(flatten)]
-    module: Module,
+    /// The folder that holds kcl.mod (by default, all the project's modules that have a registry)
+    #[arg(value_name = "MODULE_DIR", requires = "reference")]
+    folder: Option<PathBuf>,
     /// The repository to publish to
     #[arg(value_name = "oci://HOST/PATH")]
-    reference: String,
+    reference: Option<String>,
+    /// Publish all the project's modules, as without arguments
+    #[arg(long, conflicts_with_all = ["folder", "tag"])]
+    all: bool,
+    #[command(flatten)]
+    form: Form,
     #[command(flatten)]
     options: PublishOptions,
     /// Read the password or token from standard input
@@ -70,52 +78,88 @@ pub struct PublishArguments {
     password_stdin: bool,
 }
 
-impl Module {
-    fn read(&self) -> Result<Package> {
-        Package::read(&self.folder, if self.gzip { Compression::Gzip } else { Compression::None })
+impl Form {
+    fn compression(&self) -> Compression {
+        if self.gzip { Compression::Gzip } else { Compression::None }
     }
 
-    fn report(&self, text: &str, json: &serde_json::Value) -> Result<Outcome> {
+    fn print(&self, text: &str, json: &Value) -> Result<()> {
         match self.format {
             Format::Text => output::print(text),
             Format::Json => output::print(&format!("{json:#}\n")),
         }
-        .map(|()| Outcome::Fine)
     }
 }
 
-pub fn pack(PackArguments { module, out }: PackArguments) -> Result<Outcome> {
-    let package = module.read()?;
+pub fn pack(PackArguments { folder, form, out }: PackArguments) -> Result<Outcome> {
+    let package = Package::read(folder, form.compression())?;
     let (path, sum, digest) = (package.save(out)?, package.sum(), package.digest());
     let (name, version, files) = (package.name(), package.version(), count(package.files().count(), "file"));
-    module.report(
+    form.print(
         &format!(
             "Packed {name} {version} ({files}) as {}\n  sum: {sum}\n  digest once published: {digest}\n",
             path.display()
         ),
         &json!({"name": name, "version": version, "path": path.to_string_lossy(), "sum": sum, "digest": digest}),
     )
+    .map(|()| Outcome::Fine)
 }
 
 pub fn publish(
-    PublishArguments { module, reference, mut options, password_stdin }: PublishArguments,
+    PublishArguments { folder, reference, form, mut options, password_stdin, .. }: PublishArguments,
 ) -> Result<Outcome> {
-    let package = module.read()?;
     options.password = password_stdin.then(read_password).transpose()?;
-    let Publication { status, url, tag, digest, diagnostics } = package.publish(&reference, &options)?;
+    if let Some((folder, reference)) = folder.zip(reference) {
+        let package = Package::read(folder, form.compression())?;
+        let (text, json, outcome) = report(&package, package.publish(&reference, &options)?);
+        return form.print(&text, &json).map(|()| outcome);
+    }
+    let project = Project::find(".").map_err(|error| error.or_try("name a module's folder and oci://HOST/PATH"))?;
+    let (mut texts, mut all, mut worst) = (String::new(), Vec::new(), Outcome::Fine);
+    for (key, published) in project.publish(form.compression(), &options)? {
+        let (text, json, outcome) = match published {
+            Ok((package, publication)) => report(&package, publication),
+            Err(error) => (
+                String::new(),
+                json!({"status": "failed", "name": key, "error": error.to_string()}),
+                output::error(&error.within(key)),
+            ),
+        };
+        texts += &text;
+        all.push(json);
+        worst = worst.max(outcome);
+    }
+    form.print(&texts, &all.into()).map(|()| worst)
+}
+
+fn report(
+    package: &Package,
+    Publication { status, url, tag, digest, since, diagnostics }: Publication,
+) -> (String, Value, Outcome) {
     output::diagnostics(&diagnostics);
     let (name, version, command) = (package.name(), package.version(), format!("kcl mod add {url} --tag {tag}"));
+    let (since, usage) = (since.as_ref(), format!("  digest: {digest}\nUse it with: {command}"));
+    let needed = since.and_then(|since| since.needed_version.as_deref());
     let verdict = match status {
-        PublishStatus::Published => format!("Published {name} {version} to {url}:{tag}"),
-        PublishStatus::Unchanged => format!("Nothing changed: {url}:{tag} already holds {name} {version}"),
-        PublishStatus::WouldPublish => format!("Would publish {name} {version} to {url}:{tag}"),
+        PublishStatus::Published => format!("Published {name} {version} to {url}:{tag}\n{usage}"),
+        PublishStatus::Unchanged => format!("Nothing changed: {url}:{tag} already holds {name} {version}\n{usage}"),
+        PublishStatus::WouldPublish => format!("Would publish {name} {version} to {url}:{tag}\n{usage}"),
+        PublishStatus::Refused => format!(
+            "Refused {name} {tag}, whose version promises no breaking change; nothing was sent\n  try: publish it as {}, or waive the changes with --ignore",
+            needed.unwrap_or_default()
+        ),
     };
-    module.report(
-        &format!("{verdict}\n  digest: {digest}\nUse it with: {command}\n"),
-        &json!({
-            "status": status, "name": name, "version": version, "url": url, "tag": tag,
-            "digest": digest, "sum": package.sum(), "command": command,
-        }),
+    let changes = since.map(|since| format!("\nChanges since {}\n{}", since.previous, since.text)).unwrap_or_default();
+    let json = json!({
+        "status": status, "name": name, "version": version, "url": url, "tag": tag,
+        "digest": digest, "sum": package.sum(), "command": command,
+        "previous": since.map(|since| &since.previous), "needed_version": needed,
+        "changes": since.map(|since| &since.json), "notes": since.map(|since| &since.markdown),
+    });
+    (
+        format!("{verdict}\n{changes}"),
+        json,
+        if status == PublishStatus::Refused { Outcome::Finding } else { Outcome::Fine },
     )
 }
 

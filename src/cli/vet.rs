@@ -7,6 +7,7 @@ use crate::{
     base::error::Result,
     ops::{
         api::{Api, LoadOptions},
+        project::Project,
         vet::{Vet, VetOptions},
     },
     vet::report::VetFormat,
@@ -24,7 +25,7 @@ pub struct Arguments {
     /// A file of objects, a folder of such files, or -
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// The definitions to judge by: anything that `generate` reads
+    /// The definitions to judge by: anything that `generate` reads, or a module (by default the project's sources)
     #[arg(long, value_name = "SOURCE")]
     against: Vec<OsString>,
     /// How to print the findings
@@ -37,7 +38,8 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { paths, against, format, options, load }: Arguments) -> Result<Outcome> {
-    let api = ManuallyDrop::new(Api::load_with(against, &load)?);
+    let project = Project::find_or_new(".").ok().filter(|project| against.is_empty() && project.exists());
+    let api = ManuallyDrop::new(project.map_or_else(|| Api::load_with(against, &load), |project| project.api(&load))?);
     output::diagnostics(api.diagnostics());
     let vet = Vet::run(paths, &api, &options)?;
     output::diagnostics(vet.diagnostics());

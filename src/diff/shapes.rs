@@ -375,9 +375,10 @@ impl<'m> Comparer<'m> {
 
 /// The sentence that deprecates it, if the old schema had none.
 pub fn new_deprecation(old: &Schema, new: &Schema) -> Option<String> {
-    let mentions =
-        |schema: &Schema| schema.description.as_deref().is_some_and(|text| text.to_lowercase().contains("deprecated"));
-    if (old.deprecated, &old.description) == (new.deprecated, &new.description) || old.deprecated || mentions(old) {
+    if (old.deprecated, &old.description) == (new.deprecated, &new.description)
+        || old.deprecated
+        || old.mentions_deprecation()
+    {
         return None;
     }
     new.deprecation()

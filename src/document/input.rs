@@ -11,6 +11,9 @@ use url::Url;
 
 use crate::base::error::{Error, ErrorKind, Position, Result};
 
+/// The file in which a module keeps its API. It is hidden, and yet is read.
+pub const SNAPSHOT: &str = ".kcl-export.api";
+
 /// One file, download or member of an archive.
 #[derive(Debug, Clone)]
 pub struct Input {
@@ -32,18 +35,26 @@ pub enum Location {
 pub enum Bundle {
     File(Input),
     Folder(Folder),
-    /// The documents of one API server.
+    /// What an API server is called, and its groups.
     #[cfg_attr(not(feature = "cluster"), expect(dead_code))]
-    Served(Vec<Input>),
+    Served(String, Vec<Served>),
+}
+
+/// One version of an API group.
+#[derive(Debug)]
+pub struct Served {
+    pub api_version: String,
+    /// Whether another server stands behind it, which may be down or write a faulty spec.
+    pub is_aggregated: bool,
+    pub document: Result<Input>,
 }
 
 /// A folder or an archive.
 #[derive(Debug)]
 pub struct Folder {
     pub root: PathBuf,
-    pub is_archive: bool,
-    /// In name order, each under its path with `root` in front.
-    pub entries: Vec<(PathBuf, Bundle)>,
+    /// In name order. A chart's archive among them stands as a folder of its name.
+    pub entries: Vec<(PathBuf, Input)>,
 }
 
 /// Reading's only way to the world.

@@ -6,9 +6,10 @@ mod list;
 mod parse;
 mod positions;
 mod stream;
+pub mod toml;
 
 pub use chunks::each_chunk;
-pub use input::{Bundle, Folder, Input, Loader, Location, decode, has_extension, shown};
+pub use input::{Bundle, Folder, Input, Loader, Location, SNAPSHOT, Served, decode, has_extension, shown};
 pub use list::read_parts;
 pub use parse::{Document, Excerpt, Keep, is_list, is_list_kind, parse_all};
 pub use positions::{Positions, Span};

@@ -45,7 +45,7 @@ impl<'m> Walk<'m> {
                     item.is_object().then(|| keys.iter().map(|key| Same(&item[key])).collect::<Vec<_>>())
                 });
             }
-            (Constraint::Unsupported { keyword, reason }, _) => return self.give_up(keyword, *reason),
+            (Constraint::Unsupported { keyword, reason }, _) => return self.give_up(keyword, &**reason),
             _ => true,
         };
         if !holds {

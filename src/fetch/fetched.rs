@@ -1,5 +1,8 @@
 //! What fetching gives.
 
+use std::path::PathBuf;
+
+use super::content::Content;
 use crate::{base::warning::Warning, document::Bundle};
 
 #[derive(Debug)]
@@ -9,11 +12,13 @@ pub struct Fetched {
     pub revision: Option<String>,
     /// That version, if it is one of Kubernetes.
     pub is_release: bool,
+    /// For Helm, which reads only from the disk: the path that the bundle's paths start with, and what is there.
+    pub original: Option<(PathBuf, Content)>,
     pub warnings: Vec<Warning>,
 }
 
 impl From<Bundle> for Fetched {
     fn from(bundle: Bundle) -> Self {
-        Self { bundle, revision: None, is_release: false, warnings: Vec::new() }
+        Self { bundle, revision: None, is_release: false, original: None, warnings: Vec::new() }
     }
 }

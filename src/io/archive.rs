@@ -12,8 +12,14 @@ use crate::base::{
     limits, text,
 };
 
-pub fn is_gzip(bytes: &[u8]) -> bool {
+fn is_gzip(bytes: &[u8]) -> bool {
     bytes.starts_with(&[0x1f, 0x8b])
+}
+
+/// A server may have taken the compression off.
+pub fn is_archive(bytes: &[u8]) -> bool {
+    is_gzip(bytes)
+        || bytes.get(257..263).is_some_and(|magic| magic == b"ustar\0" || magic == b"ustar ") && bytes.contains(&0)
 }
 
 /// The plain files of an archive, compressed or not. What it expands to is taken from `budget`.

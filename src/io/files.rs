@@ -15,7 +15,7 @@ use crate::{
         error::{AtPath, Error, ErrorKind, Result},
         limits::{INPUT_BYTES, MIB},
     },
-    document::{decode, has_extension},
+    document::{SNAPSHOT, decode, has_extension},
 };
 
 pub const STANDARD_INPUT: &str = "standard input";
@@ -77,7 +77,7 @@ pub fn replace(path: &Path, staging: &Path, contents: &[u8]) -> Result<()> {
     io::Result::at(write(), path)
 }
 
-/// The files under a folder in name order, through links, without hidden entries and backups.
+/// The files under a folder in name order, through links, without backups and hidden entries that say nothing of an API.
 pub fn walk(folder: &Path) -> Result<Vec<PathBuf>> {
     let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
     let mut files = Vec::new();
@@ -98,7 +98,10 @@ pub fn walk(folder: &Path) -> Result<Vec<PathBuf>> {
 
 pub fn is_clutter(name: &Path) -> bool {
     let text = name.to_string_lossy();
-    text.starts_with('.') || text.ends_with('~') || text == "__MACOSX" || has_extension(name, &["bak", "orig", "rej"])
+    text.starts_with('.') && ![".helmignore", SNAPSHOT].contains(&&*text)
+        || text.ends_with('~')
+        || text == "__MACOSX"
+        || has_extension(name, &["bak", "orig", "rej"])
 }
 
 #[cfg(unix)]
@@ -117,4 +120,21 @@ pub fn create(path: &Path, contents: &[u8], is_executable: bool) -> io::Result<(
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, if is_executable { 0o777 } else { 0o666 });
     options.write(true).create_new(true).open(path)?.write_all(contents)
+}
+
+/// Makes other runs wait until the result is dropped. Where folders cannot be locked, the run goes on without.
+pub fn take_turn(folder: &Path) -> Option<File> {
+    File::open(folder).ok().filter(|folder| folder.lock().is_ok())
+}
+
+/// The one spelling of a path that need not exist yet.
+pub fn resolved(path: &Path) -> PathBuf {
+    let step = |mut above: PathBuf, part| {
+        match part {
+            std::path::Component::ParentDir => drop(above.pop()),
+            part => above.push(part),
+        }
+        above.canonicalize().unwrap_or(above)
+    };
+    path.components().fold(std::env::current_dir().unwrap_or_default(), step)
 }

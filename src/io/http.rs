@@ -1,14 +1,13 @@
-//! The HTTP client, for downloads and for registries.
+//! The HTTP client, for downloads, clusters and registries.
 
 use std::{io::Read, time::Duration};
 
 use reqwest::{
-    Certificate,
-    blocking::{Client, Response},
+    blocking::{Client, ClientBuilder, Response},
     header::RETRY_AFTER,
 };
 
-use super::patience::timeout;
+use super::{timeout, tls::Tls};
 use crate::base::{
     error::{ErrorKind, Result, with_causes},
     progress::{self, Advance, Unit},
@@ -16,30 +15,32 @@ use crate::base::{
 
 const USER_AGENT: &str = concat!("kcl-export/", env!("CARGO_PKG_VERSION"));
 
-/// It trusts the authorities in the PEM text besides the system's.
-pub fn client(authorities: &str) -> Result<Client> {
-    let build = || {
-        let certificates = Certificate::from_pem_bundle(authorities.as_bytes())?;
-        let builder = || Client::builder().timeout(timeout()).user_agent(USER_AGENT);
-        // A system with no store of authorities can still use those that were given, and plain HTTP.
-        builder()
-            .tls_certs_merge(certificates.clone())
-            .build()
-            .or_else(|_| builder().tls_certs_only(certificates).build())
+/// It leaves `Content-Encoding` alone unless `adjust` says otherwise, since archives are checked by their digests.
+pub fn client(tls: &Tls, adjust: impl FnOnce(ClientBuilder) -> ClientBuilder) -> Result<Client> {
+    let failed = |error: &dyn std::error::Error| {
+        ErrorKind::Usage.error("the HTTP client", with_causes(error), "check the certificates, and HTTPS_PROXY")
     };
-    build().map_err(|error| {
-        let advice = "check the certificate authorities, and HTTPS_PROXY";
-        ErrorKind::Usage.error("the HTTP client", with_causes(&error), advice).caused_by(error)
-    })
+    let builder = Client::builder().timeout(timeout()).user_agent(USER_AGENT).no_gzip();
+    let builder = builder.tls_backend_preconfigured(tls.config().map_err(|error| failed(&*error))?);
+    adjust(builder).build().map_err(|error| failed(&error).caused_by(error))
 }
 
-pub fn is_certificate_error(error: &(dyn std::error::Error + 'static)) -> bool {
-    // An I/O error leaves the error that it wraps out of its sources.
-    let mut chain = std::iter::successors(Some(error), |error| match error.downcast_ref::<std::io::Error>() {
+type Failure = dyn std::error::Error + 'static;
+
+pub fn is_certificate_error(error: &Failure) -> bool {
+    causes(error).any(|error| matches!(error.downcast_ref(), Some(rustls::Error::InvalidCertificate(_))))
+}
+
+pub fn is_timeout(error: &Failure) -> bool {
+    causes(error).any(|error| error.downcast_ref().is_some_and(reqwest::Error::is_timeout))
+}
+
+/// An I/O error leaves the error that it wraps out of its sources.
+fn causes(error: &Failure) -> impl Iterator<Item = &Failure> {
+    std::iter::successors(Some(error), |error| match error.downcast_ref::<std::io::Error>() {
         Some(wrapper) => wrapper.get_ref().map(|inner| inner as _),
         None => error.source(),
-    });
-    chain.any(|error| matches!(error.downcast_ref(), Some(rustls::Error::InvalidCertificate(_))))
+    })
 }
 
 /// The pause that a server asks for before the next try.

@@ -1,14 +1,17 @@
-//! Files, archives and HTTP, within the limits on input. It knows nothing of what they hold.
+//! Files, archives, programs and HTTP, within the limits on input. It knows nothing of what they hold.
 
 pub mod archive;
+mod environment;
 pub mod files;
 #[cfg(feature = "http")]
 pub mod http;
 pub mod manifests;
-#[cfg(any(feature = "http", feature = "cluster"))]
+#[cfg(feature = "http")]
 pub mod patience;
+pub mod process;
+#[cfg(feature = "http")]
+pub mod tls;
 
-/// An environment variable that is set and not empty.
-pub fn variable(name: &str) -> Option<String> {
-    std::env::var(name).ok().filter(|value| !value.is_empty())
-}
+#[cfg(feature = "http")]
+pub use environment::TIMEOUT_VARIABLE;
+pub use environment::{timeout, variable};

@@ -1,16 +1,10 @@
-//! How long we wait for a server, and how often we ask again.
+//! How often we ask a server again.
 
 use std::time::Duration;
 
 use backon::{BlockingRetryable, ExponentialBuilder};
 
-pub const TIMEOUT_VARIABLE: &str = "KCL_EXPORT_TIMEOUT";
-
-/// How long a server may stay silent.
-pub fn timeout() -> Duration {
-    let seconds = super::variable(TIMEOUT_VARIABLE).and_then(|text| text.parse::<u32>().ok());
-    Duration::from_secs(seconds.unwrap_or(30).into())
-}
+use super::timeout;
 
 /// Whether a later request may get another answer.
 pub fn is_transient(status: u16) -> bool {

@@ -131,10 +131,11 @@ impl<'p> FilePlanner<'p> {
 
     fn check(&mut self, check: Check) -> Option<CheckPlan> {
         let comment = match &check.subject.what {
-            What::Rule(rule) => docstring::line(&text::one_line(rule)),
+            What::Rule { text: rule, .. } => docstring::line(&text::one_line(rule)),
             What::Keyword(_) => String::new(),
         };
-        self.file.coverage.rules_enforced += usize::from(matches!(check.subject.what, What::Rule(_)));
+        self.file.coverage.rules_enforced +=
+            usize::from(matches!(check.subject.what, What::Rule { is_added: false, .. }));
         if check.condition.is(true) {
             return None;
         }
@@ -157,11 +158,11 @@ impl<'p> FilePlanner<'p> {
             let (Note::Unenforced(subject, _) | Note::OnUpdate(subject)) = &note;
             let what = match &subject.what {
                 What::Keyword(keyword) => keyword.clone(),
-                What::Rule(rule) => format!("the rule {}", text::one_line(rule)),
+                What::Rule { text: rule, .. } => format!("the rule {}", text::one_line(rule)),
             };
             let on = if subject.path.is_empty() { String::new() } else { format!(" on {:#}", subject.path) };
             if let Note::Unenforced(_, reason) = &note {
-                coverage.rules_unenforced += usize::from(matches!(subject.what, What::Rule(_)));
+                coverage.rules_unenforced += usize::from(matches!(subject.what, What::Rule { is_added: false, .. }));
                 remarks.push(format!("Not enforced here: {what}{on} ({reason})."));
                 let path = class.path.to_static().join(&subject.path);
                 coverage.gaps.push(Gap { path, what, reason: reason.clone() });

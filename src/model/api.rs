@@ -1,14 +1,20 @@
 //! All the definitions of some sources.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::{ANY, Constraint, Definition, DefinitionId, Gvk, Members, Object, Release, Schema};
+use super::{ANY, Constraint, Definition, DefinitionId, Dialect, Gvk, Members, NameSource, Object, Release, Schema};
+use crate::base::{
+    text,
+    warning::{Warning, WarningKind},
+};
 
 #[derive(Debug, Clone, Default)]
 pub struct Model {
     pub definitions: BTreeMap<DefinitionId, Definition>,
     /// The kinds that were not chosen and could not be read.
     pub unread: Vec<Gvk>,
+    /// The `apiVersion` of each API that a server has and could not give.
+    pub unavailable: Vec<String>,
     /// What the sources call themselves: a chart's name, or failing that a title or a file's name.
     pub title: Option<Title>,
     /// The version that the sources state, which need not look like one.
@@ -17,6 +23,10 @@ pub struct Model {
     pub release: Option<Release>,
     /// Whether it is all that one server has.
     pub is_cluster: bool,
+    /// Whether some of it is from a module's snapshot, which keeps no descriptions.
+    pub is_from_snapshot: bool,
+    /// The definitions that already have the built-in rules, since a user's overlay came after them.
+    pub amended: BTreeSet<DefinitionId>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -66,6 +76,28 @@ impl Model {
 
     pub fn kinds(&self) -> BTreeMap<&Gvk, &Definition> {
         self.definitions.values().filter_map(|definition| Some((definition.kind()?, definition))).collect()
+    }
+
+    /// Takes the definitions that it lacks. Modules share types such as ObjectMeta, so only a kind that both have is noted.
+    pub fn adopt(&mut self, other: Self, place: &str) -> Option<Warning> {
+        let mut passed_over = Vec::new();
+        for (id, theirs) in other.definitions {
+            match self.definitions.get(&id).filter(|ours| ours.name_source != NameSource::Supplied) {
+                Some(ours) if ours.schema == theirs.schema => {}
+                Some(_) if theirs.dialect == Dialect::Plain => passed_over.push(id.to_string()),
+                Some(_) => passed_over.extend(theirs.kind().map(Gvk::to_string)),
+                None => {
+                    self.amended.remove(&id);
+                    self.amended.extend(other.amended.get(&id).cloned());
+                    self.definitions.insert(id, theirs);
+                }
+            }
+        }
+        self.release = self.release.or(other.release);
+        self.is_cluster |= other.is_cluster;
+        self.is_from_snapshot |= other.is_from_snapshot;
+        let note = format!("{place}: another source counts for {}", text::some_of(&passed_over, 5));
+        (!passed_over.is_empty()).then(|| WarningKind::Assumed.warning(note))
     }
 
     /// Drops the root `status` of every kind.

@@ -26,7 +26,8 @@ pub struct Definition {
 }
 
 /// What the server does with the `status` of a new object.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum RootStatus {
     /// The source does not say.
     #[default]
@@ -38,7 +39,8 @@ pub enum RootStatus {
 }
 
 /// Where a definition gets the package and name by which programs know it.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum NameSource {
     /// `x-kcl-type` says so.
     Stated { package: Vec<String>, file: String, name: String },
@@ -53,7 +55,8 @@ pub enum NameSource {
 }
 
 /// How a definition was written down. Notations differ in what they are able to say.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Notation {
     Swagger,
     /// Swagger that was preprocessed to carry `x-kcl-type`.

@@ -3,7 +3,8 @@
 use serde_json::Number;
 
 /// Who validates objects of a definition, which decides what some keywords mean.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Dialect {
     /// Go types compiled into an API server.
     BuiltIn,

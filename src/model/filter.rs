@@ -44,6 +44,17 @@ impl Filter {
         self.takes_any(&spellings(gvk))
     }
 
+    /// Whether no kind of a group's version can be chosen, whatever its name.
+    pub fn excludes_all_of(&self, api_version: &str) -> bool {
+        let is_elsewhere = |glob: &GlobMatcher| {
+            let fixed = glob.glob().glob().split(['*', '?', '[', '{', '\\']).next().unwrap_or_default();
+            let own = format!("{api_version}/");
+            fixed.contains('/') && api_version.contains('/') && !fixed.starts_with(&own) && !own.starts_with(fixed)
+        };
+        self.exclude.iter().any(|glob| glob.is_match(format!("{api_version}/\0")))
+            || !self.include.is_empty() && self.include.iter().all(is_elsewhere)
+    }
+
     fn takes_any(&self, names: &[String]) -> bool {
         let hit = |globs: &[GlobMatcher]| globs.iter().any(|glob| names.iter().any(|name| glob.is_match(name)));
         (self.include.is_empty() || hit(&self.include)) && !hit(&self.exclude)

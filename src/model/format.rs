@@ -1,7 +1,8 @@
 //! The values of `format`.
 
 /// A format that somebody validates.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Format {
     Int32,
     Quantity,

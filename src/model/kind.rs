@@ -81,7 +81,7 @@ impl serde::Serialize for Gvk {
 }
 
 /// Whether the objects of a kind live in a namespace.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum ResourceScope {
     Namespaced,
     Cluster,

@@ -1,6 +1,7 @@
 //! What a value may be.
 
 use std::{
+    borrow::Cow,
     collections::{BTreeMap, BTreeSet},
     hash::{BuildHasher, Hash, Hasher},
     sync::Arc,
@@ -110,17 +111,19 @@ pub enum Constraint {
     /// A keyword that the model cannot hold, kept so that it is reported.
     Unsupported {
         keyword: String,
-        reason: &'static str,
+        reason: Cow<'static, str>,
     },
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Bound {
     Min,
     Max,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Measure {
     Characters,
     Bytes,
@@ -129,7 +132,7 @@ pub enum Measure {
 }
 
 /// An entry of `x-kubernetes-validations`.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, serde::Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Rule {
     pub rule: String,
@@ -138,6 +141,9 @@ pub struct Rule {
     pub optional_old_self: Option<bool>,
     /// The field to blame, such as `.spec.size`.
     pub field_path: Option<String>,
+    /// It is an overlay's, and so is not counted among the rules of the sources.
+    #[serde(default, rename = "$added", skip_serializing_if = "std::ops::Not::not")]
+    pub is_added: bool,
 }
 
 impl Hash for Shape {

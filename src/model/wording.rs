@@ -55,6 +55,10 @@ impl Rule {
 }
 
 impl Schema {
+    pub fn mentions_deprecation(&self) -> bool {
+        self.description.as_deref().is_some_and(|text| text.contains("eprecated") || text.contains("EPRECATED"))
+    }
+
     /// The sentence that deprecates it. Kubernetes says so only in prose.
     pub fn deprecation(&self) -> Option<String> {
         const NOTICES: [&str; 6] = [
@@ -66,7 +70,7 @@ impl Schema {
             "Deprecated in ",
         ];
         let text = self.description.as_deref().unwrap_or_default();
-        if !(self.deprecated || text.contains("eprecated") || text.contains("DEPRECATED")) {
+        if !(self.deprecated || self.mentions_deprecation()) {
             return None;
         }
         let paragraph = text.split("\n\n").find(|paragraph| NOTICES.iter().any(|notice| paragraph.contains(notice)));

@@ -28,6 +28,12 @@ pub enum Kind {
     Refused,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Intent {
+    Pull,
+    Push,
+}
+
 #[derive(Debug)]
 pub struct Failure {
     pub kind: Kind,
@@ -86,16 +92,22 @@ impl Failure {
         matches!(self.kind, Kind::Network | Kind::Overloaded).then_some(self.pause)
     }
 
-    pub fn explain(self, reference: &Reference, login: Option<&Login>) -> Error {
-        let log_in = format!(
-            "pass --username with --password-stdin, set {USERNAME_VARIABLE} and {PASSWORD_VARIABLE}, or run `docker login`"
-        );
+    pub fn explain(self, reference: &Reference, login: Option<&Login>, intent: Intent) -> Error {
+        let log_in = match intent {
+            Intent::Pull => "check the path, and run `docker login` or `helm registry login`".to_owned(),
+            Intent::Push => format!(
+                "pass --username with --password-stdin, set {USERNAME_VARIABLE} and {PASSWORD_VARIABLE}, or run `docker login`"
+            ),
+        };
         let (cause, advice) = match (self.kind, login) {
             (Kind::Login, None) => ("the registry needs a login, and none was found".to_owned(), log_in.as_str()),
             (Kind::Login, Some(login)) => (
                 format!("the login from {} was refused", login.origin),
-                "check the password, and that the user may push here",
+                "check the password, and the user's rights to this repository",
             ),
+            (Kind::Permission, _) if intent == Intent::Pull => {
+                ("permission to read was denied".into(), log_in.as_str())
+            }
             (Kind::Permission, _) => {
                 ("permission to push was denied".into(), "log in as a user who may write to this repository")
             }

@@ -1,5 +1,6 @@
 //! OCI references, artifacts and registries.
 
+mod access;
 #[cfg(feature = "oci")]
 pub mod artifact;
 #[cfg(feature = "oci")]
@@ -10,4 +11,8 @@ pub mod reference;
 #[cfg(feature = "oci")]
 pub mod registry;
 #[cfg(feature = "oci")]
+pub mod series;
+#[cfg(feature = "oci")]
 mod session;
+
+pub use access::Access;

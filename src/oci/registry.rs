@@ -1,18 +1,20 @@
 //! The part of the distribution API that we use, with timeouts and bounded retries.
 
-use std::{io::Read, time::Duration};
+use std::{io::Read, path::Path, time::Duration};
 
 use oci_spec::image::{Descriptor, MediaType};
 use reqwest::{
     blocking::Response,
-    header::{ACCEPT, CONTENT_TYPE, LOCATION},
+    header::{ACCEPT, CONTENT_TYPE, LINK, LOCATION},
 };
+use serde_json::Value;
 use url::Url;
 
 use super::{
+    Access,
     artifact::digest,
     credentials::Login,
-    failure::{Failure, Kind},
+    failure::{Failure, Intent, Kind},
     reference::Reference,
     session::Session,
 };
@@ -21,45 +23,76 @@ use crate::{
         error::{Error, ErrorKind, Result, with_causes},
         limits,
     },
-    io::{http, patience},
+    io::{files, http, patience, timeout, tls::Tls, variable},
 };
 
 /// The timeout covers a whole upload, so it grows by a second for each this many bytes.
 const SLOWEST_UPLOAD: usize = 64 * 1024;
 const DOCKER_MANIFEST_TYPE: &str = "application/vnd.docker.distribution.manifest.v2+json";
 
-/// How to reach a registry.
-pub struct Connection {
-    pub login: Option<Login>,
-    pub plain_http: bool,
-    /// Further trusted authorities, as PEM.
-    pub authorities: String,
-    /// Whether tokens are asked for the right to push.
-    pub pushes: bool,
-}
+/// So that a registry whose pages lead in a circle does not keep us.
+const MOST_PAGES: usize = 1_000;
 
 /// One repository.
 pub struct Registry {
     reference: Reference,
     session: Session,
+    intent: Intent,
 }
 
 impl Registry {
-    pub fn new(reference: &Reference, connection: Connection) -> Result<Self> {
+    pub fn to_pull(reference: &Reference, access: &Access, login: Option<Login>) -> Result<Self> {
+        Self::new(reference, access, login, Intent::Pull)
+    }
+
+    /// Even its lookups ask for the right to push, without which Quay denies that a new repository may be.
+    pub fn to_push(reference: &Reference, access: &Access, login: Option<Login>) -> Result<Self> {
+        Self::new(reference, access, login, Intent::Push)
+    }
+
+    fn new(reference: &Reference, access: &Access, login: Option<Login>, intent: Intent) -> Result<Self> {
         reference.require_clear_host()?;
-        let (scheme, repository) = (if connection.plain_http { "http" } else { "https" }, &reference.repository);
+        let is_plain =
+            access.plain_http || variable("OCI_REG_PLAIN_HTTP").is_some_and(|value| value.eq_ignore_ascii_case("on"));
+        let (scheme, repository) = (if is_plain { "http" } else { "https" }, &reference.repository);
         // Docker Hub's API is not at its own name.
         let host = if reference.host == "docker.io" { "registry-1.docker.io" } else { &reference.host };
         let base = Url::parse(&format!("{scheme}://{host}/v2/{repository}/"))
             .map_err(|error| ErrorKind::Usage.error(reference, error, "check the host"))?;
-        let scope = format!("repository:{repository}:{}", if connection.pushes { "pull,push" } else { "pull" });
-        let (client, authorization) = (http::client(&connection.authorities)?, Default::default());
-        let session = Session { client, base, login: connection.login, scope, authorization };
-        Ok(Self { reference: reference.clone(), session })
+        let scope = format!("repository:{repository}:{}", if intent == Intent::Push { "pull,push" } else { "pull" });
+        let authorities = access.ca_file.as_deref().map(read_authorities).transpose()?.unwrap_or_default();
+        let client = http::client(&Tls { authorities: authorities.into(), ..Tls::default() }, |builder| builder)?;
+        let session = Session { client, base, login, scope, authorization: Default::default() };
+        Ok(Self { reference: reference.clone(), session, intent })
     }
 
     pub fn explain(&self, failure: Failure) -> Error {
-        failure.explain(&self.reference, self.session.login.as_ref())
+        failure.explain(&self.reference, self.session.login.as_ref(), self.intent)
+    }
+
+    /// None if there is no such repository.
+    pub fn tags(&self) -> Result<Vec<String>, Failure> {
+        let (mut next, mut tags) = (Some(self.url("tags/list")?), Vec::new());
+        for _ in 0..MOST_PAGES {
+            let Some(url) = next.take() else { return Ok(tags) };
+            let page = retrying(|| {
+                let response = self.session.send(&url, |client, url| client.get(url))?;
+                let links = response.headers().get_all(LINK).iter().filter_map(|header| header.to_str().ok());
+                let link = links
+                    .flat_map(|all| all.split('<'))
+                    .filter_map(|one| one.split_once('>'))
+                    .find(|(_, about)| about.contains("next"));
+                next = link.and_then(|(target, _)| url.join(target).ok());
+                body(response)
+            });
+            let page: Value = match page {
+                Err(failure) if failure.kind == Kind::Missing && tags.is_empty() => return Ok(tags),
+                page => serde_json::from_slice(&page?)
+                    .map_err(|_| Failure::new(Kind::Refused, "its list of tags is no JSON"))?,
+            };
+            tags.extend(page["tags"].as_array().into_iter().flatten().filter_map(|tag| Some(tag.as_str()?.to_owned())));
+        }
+        Err(Failure::new(Kind::Refused, "its list of tags does not end"))
     }
 
     pub fn manifest(&self, tag: &str) -> Result<Option<Vec<u8>>, Failure> {
@@ -82,7 +115,7 @@ impl Registry {
 
     /// In one piece, since hosted registries disagree about chunks.
     pub fn push_blob(&self, bytes: &[u8]) -> Result<(), Failure> {
-        let timeout = patience::timeout() + Duration::from_secs((bytes.len() / SLOWEST_UPLOAD) as u64);
+        let timeout = timeout() + Duration::from_secs((bytes.len() / SLOWEST_UPLOAD) as u64);
         retrying(|| {
             let started = self.session.send(&self.url("blobs/uploads/")?, |client, url| client.post(url).body(""))?;
             let location = started.headers().get(LOCATION).and_then(|to| started.url().join(to.to_str().ok()?).ok());
@@ -108,6 +141,12 @@ impl Registry {
     fn url(&self, path: &str) -> Result<Url, Failure> {
         self.session.base.join(path).map_err(|error| Failure::new(Kind::Refused, error.to_string()))
     }
+}
+
+fn read_authorities(path: &Path) -> Result<String> {
+    let advice = "pass a PEM file, with a BEGIN CERTIFICATE line";
+    let pem = Some(files::read_text(path)?).filter(|pem| pem.contains("BEGIN CERTIFICATE"));
+    pem.ok_or_else(|| ErrorKind::Usage.error(path.display(), "holds no certificate", advice))
 }
 
 fn retrying<T>(attempt: impl FnMut() -> Result<T, Failure>) -> Result<T, Failure> {

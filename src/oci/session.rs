@@ -1,16 +1,17 @@
 //! Requests to one repository, logging in as the registry demands.
 
-use std::cell::RefCell;
+use std::{cell::RefCell, io::Cursor};
 
 use reqwest::{
     StatusCode,
-    blocking::{Client, RequestBuilder, Response},
+    blocking::{Body, Client, RequestBuilder, Response},
+    header::CONTENT_TYPE,
 };
 use serde_json::Value;
 use url::Url;
 
 use super::{
-    credentials::Login,
+    credentials::{Login, Secret},
     failure::{Failure, Kind, challenges, parameter},
 };
 
@@ -57,14 +58,34 @@ impl Session {
             self.authorization.replace(answer);
             response = send()?;
         }
-        if response.status().is_success() { Ok(response) } else { Err(response.into()) }
+        if response.status().is_success() {
+            return Ok(response);
+        }
+        // The token server took the login, so it is not the login that is at fault.
+        let has_token = matches!(*self.authorization.borrow(), Authorization::Token(_));
+        let is_known = has_token && self.secret().is_some_and(|secret| !matches!(secret, Secret::Token(_)));
+        let mut failure = Failure::from(response);
+        if failure.kind == Kind::Login && is_known {
+            failure.kind = Kind::Permission;
+        }
+        Err(failure)
     }
 
     fn with_login(&self, request: RequestBuilder) -> RequestBuilder {
-        self.login.iter().fold(request, |request, login| request.basic_auth(&login.username, Some(&login.password)))
+        match self.secret() {
+            Some(Secret::Password { username, password }) => request.basic_auth(username, Some(password)),
+            _ => request,
+        }
+    }
+
+    fn secret(&self) -> Option<&Secret> {
+        self.login.as_ref().map(|login| &login.secret)
     }
 
     fn answer(&self, refusal: &Response) -> Result<Option<Authorization>, Failure> {
+        if let Some(Secret::Token(token)) = self.secret() {
+            return Ok(Some(Authorization::Token(token.clone())));
+        }
         if challenges(refusal).any(|challenge| challenge.scheme.eq_ignore_ascii_case("bearer")) {
             return self.token(refusal).map(|token| Some(Authorization::Token(token)));
         }
@@ -77,9 +98,21 @@ impl Session {
         let realm = realm.filter(|realm| realm.scheme() == "https" || realm.scheme() == self.base.scheme());
         let mut realm =
             realm.ok_or_else(|| Failure::new(Kind::Refused, "it names no token server that is safe to use"))?;
-        let service = parameter(refusal, "service").map(|service| ("service", service));
-        realm.query_pairs_mut().extend_pairs(service).append_pair("scope", &self.scope);
-        let response = self.with_login(self.client.get(realm)).send()?;
+        let wanted = parameter(refusal, "service")
+            .map(|service| ("service", service))
+            .into_iter()
+            .chain([("scope", self.scope.clone())]);
+        let response = if let Some(Secret::Identity(token)) = self.secret() {
+            let grant = [("grant_type", "refresh_token"), ("client_id", "kcl-export"), ("refresh_token", token)];
+            let form =
+                url::form_urlencoded::Serializer::new(String::new()).extend_pairs(grant).extend_pairs(wanted).finish();
+            // A redirect must not take the form, with its secret, to another host. One that is a stream is not sent twice.
+            let body = Body::sized(Cursor::new(form.clone()), form.len() as u64);
+            self.client.post(realm).header(CONTENT_TYPE, "application/x-www-form-urlencoded").body(body).send()?
+        } else {
+            realm.query_pairs_mut().extend_pairs(wanted);
+            self.with_login(self.client.get(realm)).send()?
+        };
         if !response.status().is_success() {
             return Err(response.into());
         }

@@ -1,15 +1,18 @@
 //! Loading: each source is fetched and read, and all become one model.
 
-use std::ffi::OsStr;
+use std::{collections::BTreeSet, ffi::OsStr, path::PathBuf};
 
 use rayon::prelude::*;
+use serde_json::Value;
 
 use crate::{
     base::{error::Result, threads, warning::Warning},
     document::Input,
-    fetch::{self, Fetched, Source, World},
+    fetch::{self, Fetched, Fetcher, Freshness, Source},
+    io::process::Failure,
     model::{Filter, Model, Title},
-    read::{self, Inventory, ProtoOptions},
+    oci::Access,
+    read::{self, Inventory, ProtoOptions, Reading},
 };
 
 /// API definitions, read from any of the supported sources.
@@ -22,15 +25,24 @@ use crate::{
 #[derive(Debug, Clone)]
 pub struct Api {
     pub(super) model: Model,
-    warnings: Vec<Warning>,
+    pub(super) warnings: Vec<Warning>,
 }
 
 /// How to read sources.
 #[derive(Debug, Clone, Default)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 #[non_exhaustive]
-#[cfg_attr(feature = "cli", command(next_help_heading = "Proto files", about = None, long_about = None))]
+#[cfg_attr(feature = "cli", command(next_help_heading = "Sources", about = None, long_about = None))]
 pub struct LoadOptions {
+    /// Use only what is on the disk or in the cache
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub offline: bool,
+    /// Reach registries without TLS, as OCI_REG_PLAIN_HTTP=on does
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub plain_http: bool,
+    /// For registries, also trust the certificate authorities in this PEM file
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
+    pub ca_file: Option<PathBuf>,
     /// The API group of a proto package and of those below it
     #[cfg_attr(feature = "cli", arg(long, value_name = "PACKAGE=GROUP", value_parser = assignment))]
     pub proto_group: Vec<(String, String)>,
@@ -45,13 +57,12 @@ pub struct LoadOptions {
     pub exclude: Vec<String>,
 }
 
-#[cfg(feature = "cli")]
-fn assignment(text: &str) -> Result<(String, String), &'static str> {
+pub(super) fn assignment(text: &str) -> Result<(String, String), &'static str> {
     text.split_once('=').map(|(package, group)| (package.into(), group.into())).ok_or("write PACKAGE=GROUP")
 }
 
 impl Api {
-    /// Reads sources named as on the command line: files, folders, URLs, `k8s:1.36` or `cluster:`.
+    /// Reads sources named as on the command line: files, folders, URLs, `k8s:1.36`, `cluster:` and so on.
     pub fn load<S: AsRef<OsStr>>(sources: impl IntoIterator<Item = S>) -> Result<Self> {
         Self::load_with(sources, &LoadOptions::default())
     }
@@ -65,7 +76,9 @@ impl Api {
     /// Reads one source that is already in memory. Errors call it `name`.
     pub fn parse(name: &str, contents: impl AsRef<[u8]>) -> Result<Self> {
         let input = Input::named(name, contents.as_ref().to_vec());
-        threads::on_pool(|| Self::assemble(inventory(&name, fetch::bundle(input)?.into())?, &LoadOptions::default()))
+        let options = LoadOptions::default();
+        let loading = Loading::new(&options);
+        threads::on_pool(|| loading.assemble(loading.inventory(&name, fetch::file(input)?)?))
     }
 
     /// What the sources hold but could not be read, such as an aggregated API that is down.
@@ -78,32 +91,75 @@ impl Api {
         self.warnings.iter().map(Warning::message)
     }
 
+    #[cfg(feature = "oci")]
+    pub(super) fn of_snapshot(name: &str, bytes: &[u8]) -> Result<Self> {
+        let modules = vec![(name.to_owned(), crate::snapshot::read(&name.into(), bytes)?)];
+        Loading::new(&LoadOptions::default()).assemble(Inventory { modules, ..Inventory::default() })
+    }
+
     pub(super) fn of(sources: &[Source], options: &LoadOptions) -> Result<Self> {
-        let read = |source: &Source| fetch::fetch(source, |fetched| inventory(source, fetched));
+        Loading::new(options).api(sources)
+    }
+}
+
+/// One run of loading.
+pub(super) struct Loading<'o> {
+    options: &'o LoadOptions,
+    pub fetcher: Fetcher,
+    /// For charts.
+    pub values: Value,
+}
+
+impl<'o> Loading<'o> {
+    pub fn new(options: &'o LoadOptions) -> Self {
+        let freshness = if options.offline { Freshness::Offline } else { Freshness::Usual };
+        let access = Access { plain_http: options.plain_http, ca_file: options.ca_file.clone() };
+        Self { options, fetcher: Fetcher { freshness, access, ..Fetcher::default() }, values: Value::Null }
+    }
+
+    pub fn api(&self, sources: &[Source]) -> Result<Api> {
+        let read = |source: &Source| self.fetcher.fetch(source, |fetched| self.inventory(source, fetched));
         // Files share the cores. The other sources wait on a server or a pipe, and take turns.
         let local: Vec<_> = sources.par_iter().map(|one| matches!(one, Source::Path(_)).then(|| read(one))).collect();
         let mut all = Inventory::default();
         for (source, found) in sources.iter().zip(local) {
             all.absorb(found.unwrap_or_else(|| read(source))?);
         }
-        let mut api = Self::assemble(all, options)?;
+        let mut api = self.assemble(all)?;
         api.model.title = api.model.title.or_else(|| sources.first()?.stem().map(Title::Document));
         Ok(api)
     }
 
-    fn assemble(found: Inventory, options: &LoadOptions) -> Result<Self> {
-        let proto = ProtoOptions { groups: options.proto_group.clone(), inlined: options.proto_inline.clone() };
-        let (model, warnings) =
-            read::assemble(found, &proto, &Filter::new(&options.include, &options.exclude)?, &World)?;
-        Ok(Self { model, warnings })
+    fn filter(&self) -> Result<Filter> {
+        Filter::new(&self.options.include, &self.options.exclude)
     }
-}
 
-fn inventory(name: &dyn std::fmt::Display, fetched: Fetched) -> Result<Inventory> {
-    let mut found = read::read(&fetched.bundle, &World)?;
-    found.require_something(name)?;
-    found.release = fetched.revision.as_ref().filter(|_| fetched.is_release).and_then(|text| text.parse().ok());
-    found.version = fetched.revision.or(found.version);
-    found.warnings.extend(fetched.warnings);
-    Ok(found)
+    fn assemble(&self, found: Inventory) -> Result<Api> {
+        let proto =
+            ProtoOptions { groups: self.options.proto_group.clone(), inlined: self.options.proto_inline.clone() };
+        let (model, warnings) = read::assemble(found, &proto, &self.filter()?, &self.fetcher)?;
+        Ok(Api { model, warnings })
+    }
+
+    fn inventory(&self, name: &dyn std::fmt::Display, fetched: Fetched) -> Result<Inventory> {
+        let reading = Reading { loader: &self.fetcher, filter: &self.filter()?, values: &self.values };
+        let mut found = reading.read(&fetched.bundle)?;
+        let charts: BTreeSet<PathBuf> =
+            found.unrendered.iter().filter(|one| one.is_chart).map(|one| one.source.clone()).collect();
+        for chart in charts {
+            match fetch::render(&fetched, &chart, &self.values) {
+                Ok(text) => {
+                    let output = fetch::file(Input::named(format!("helm template {}", chart.display()), text))?;
+                    found.absorb_rendered(&chart, reading.read(&output.bundle)?);
+                }
+                Err(Failure::Failed(said)) => found.note_attempt(&chart, &format!("helm failed: {said}")),
+                Err(Failure::NotInstalled) => {}
+            }
+        }
+        found.require_something(name)?;
+        found.release = fetched.revision.as_ref().filter(|_| fetched.is_release).and_then(|text| text.parse().ok());
+        found.version = fetched.revision.or(found.version);
+        found.warnings.extend(fetched.warnings);
+        Ok(found)
+    }
 }

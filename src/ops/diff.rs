@@ -16,7 +16,7 @@ use crate::{
     base::{
         error::{ErrorKind, Result},
         threads,
-        warning::Warning,
+        warning::{Warning, WarningKind},
     },
     diff::{
         self, Scope, Side, Summary, Timeline,
@@ -78,7 +78,7 @@ pub struct DiffOptions {
 /// ```
 #[derive(Debug)]
 pub struct Diff {
-    report: Report,
+    pub(super) report: Report,
     warnings: Vec<Warning>,
 }
 
@@ -110,7 +110,10 @@ impl Diff {
                 "pass the old one and the new one",
             ));
         }
-        threads::on_pool(|| Self::compare(apis, options))
+        let mut waivers = Waivers::read(&options.ignore)?;
+        let mut diff = threads::on_pool(|| Self::compare(apis, options, &mut waivers))?;
+        diff.warnings.extend(waivers.unused());
+        Ok(diff)
     }
 
     /// The findings of all the steps together.
@@ -139,8 +142,8 @@ impl Diff {
         &self.warnings
     }
 
-    fn compare(apis: &[(&str, &Api)], options: &DiffOptions) -> Result<Self> {
-        let (filter, mut waivers) = (Filter::new(&options.include, &options.exclude)?, Waivers::read(&options.ignore)?);
+    pub(super) fn compare(apis: &[(&str, &Api)], options: &DiffOptions, waivers: &mut Waivers) -> Result<Self> {
+        let filter = Filter::new(&options.include, &options.exclude)?;
         let objects = options.manifests.iter().map(|path| read_manifests(path)).collect::<Result<Vec<_>>>()?;
         let objects = (!objects.is_empty()).then(|| objects.into_iter().flatten().collect::<Vec<_>>());
         // Otherwise a rule that only one side has been given would show as a change.
@@ -169,13 +172,16 @@ impl Diff {
         };
         let sides: Vec<Side> = apis.iter().zip(stated.iter().zip(&models)).map(side).collect();
 
-        let scope = Scope { status: options.status, descriptions: options.descriptions };
+        let lacks_descriptions = options.descriptions && apis.iter().any(|(_, api)| api.model.is_from_snapshot);
+        let note =
+            || WarningKind::Unused.warning("a module's snapshot keeps no descriptions, so they are not compared");
+        warnings.extend(lacks_descriptions.then(note));
+        let scope = Scope { status: options.status, descriptions: options.descriptions && !lacks_descriptions };
         let mut steps: Vec<_> =
             sides.windows(2).map(|pair| diff::compare(&pair[0], &pair[1], scope, objects.as_deref())).collect();
         for step in &mut steps {
             step.settle(&mut |id| waivers.waives(id));
         }
-        warnings.extend(waivers.unused());
         Ok(Self {
             report: Report { steps, timeline: Timeline::new(&sides), all: options.all, witnesses: options.witnesses },
             warnings,

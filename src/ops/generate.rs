@@ -2,28 +2,30 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{api::Api, rules};
+use super::{api::Api, rules, shaping::Shaping};
 use crate::{
     base::{
         error::{ErrorKind, Result},
-        text::count,
+        text::{self, count},
         threads,
         warning::{Warning, WarningKind},
     },
-    document::has_extension,
+    document::{SNAPSHOT, has_extension},
     io::files,
     kcl::{
         self, Checks, CommonPrefix, Layout, PlanOptions, Planner,
         identity::{self, Identity},
         render::{Overrides, Rendered, Renderer, Template, Templates},
     },
-    model::{Filter, Model},
+    model::{Filter, Gvk, Model},
     package::{self, Change, Comparison},
+    snapshot,
 };
 
 /// How to generate a module. Each field is the flag of the same name of `kcl-export generate`.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, serde::Serialize, serde::Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Options {
     /// The module's name (by default, taken from the sources)
@@ -82,6 +84,22 @@ pub struct Options {
     pub strict: bool,
 }
 
+impl Options {
+    /// The part of an API that the module covers.
+    pub(super) fn covered(&self, model: &Model) -> Result<Model> {
+        let mut model = rules::settled(model, self.kubernetes_version.as_deref(), &self.overlay)?;
+        Filter::new(&self.include, &self.exclude)?.apply(&mut model);
+        Ok(model)
+    }
+
+    fn snapshot(&self, model: &Model) -> Result<Vec<u8>> {
+        let &Self { layout, checks, complete, compact, omit_status, omit_defaults, .. } = self;
+        let k8s_dependency = self.k8s_dependency.clone();
+        Shaping { layout, checks, complete, compact, omit_status, omit_defaults, k8s_dependency }
+            .snapshot(&self.covered(model)?)
+    }
+}
+
 /// A generated KCL module, in memory.
 ///
 /// ```
@@ -98,6 +116,8 @@ pub struct Module {
     identity: Identity,
     rendered: Rendered,
     added: Vec<PathBuf>,
+    /// The `apiVersion` of each API that was down.
+    unavailable: Vec<String>,
     warnings: Vec<Warning>,
 }
 
@@ -146,11 +166,20 @@ pub struct Changes {
 impl Module {
     /// Generates the module. Nothing is written.
     pub fn generate(api: &Api, options: &Options) -> Result<Self> {
+        if api.model.is_from_snapshot {
+            let advice = "pass the definitions that it was made from; a module is a source for diff and vet";
+            return Err(ErrorKind::Usage.error("the sources", "include a generated module", advice));
+        }
         threads::on_pool(|| {
-            let mut model = api.model.clone();
-            let notes =
-                rules::add(&mut model, options.kubernetes_version.as_deref(), &options.overlay, options.complete)?;
-            let mut module = Self::build(kcl::lower(&model)?, options)?;
+            let build = || {
+                let mut model = api.model.clone();
+                let notes =
+                    rules::add(&mut model, options.kubernetes_version.as_deref(), &options.overlay, options.complete)?;
+                Self::build(kcl::lower(&model)?, options).map(|module| (module, notes))
+            };
+            let (built, snapshot) = rayon::join(build, || options.snapshot(&api.model));
+            let (mut module, notes) = built?;
+            module.rendered.tree.files.insert(SNAPSHOT.into(), snapshot?);
             module.warnings.extend(notes);
             options.add.iter().try_for_each(|path| package::add(&mut module.rendered.tree, path))?;
             if options.strict {
@@ -214,12 +243,46 @@ impl Module {
     pub fn write_with(&self, folder: impl AsRef<Path>, mode: WriteMode) -> Result<Changes> {
         let (folder, tree) = (folder.as_ref(), &self.rendered.tree);
         self.added.iter().try_for_each(|path| package::require_apart(path, folder))?;
+        let is_down = |gvk: &Gvk| self.unavailable.contains(&gvk.api_version());
         let comparison = threads::on_pool(|| match mode {
+            WriteMode::Update if !self.unavailable.is_empty() => {
+                self.require_no_loss(folder, is_down).and_then(|()| package::write(tree, folder, false))
+            }
             WriteMode::Check => Comparison::of(tree, folder),
             _ => package::write(tree, folder, mode == WriteMode::Force),
         })?;
         let changed = comparison.changes().map(|(change, path)| (change, path.to_owned())).collect();
         Ok(Changes { changed, unchanged: comparison.unchanged })
+    }
+
+    /// Fails if writing would take from a folder a kind that may be missing only because a source could not be read.
+    pub(super) fn require_no_loss(&self, folder: &Path, is_at_risk: impl Fn(&Gvk) -> bool) -> Result<()> {
+        let read = |bytes: &[u8]| snapshot::read(&SNAPSHOT.into(), bytes).ok();
+        let before = files::read(&folder.join(SNAPSHOT)).ok().and_then(|bytes| read(&bytes));
+        let lost: Vec<String> = match before.zip(self.rendered.tree.files.get(SNAPSHOT).and_then(|bytes| read(bytes))) {
+            Some((before, after)) => {
+                let kept = after.kinds();
+                before
+                    .kinds()
+                    .into_keys()
+                    .filter(|gvk| !kept.contains_key(gvk) && is_at_risk(gvk))
+                    .map(Gvk::to_string)
+                    .collect()
+            }
+            None => {
+                let comparison = Comparison::of(&self.rendered.tree, folder)?;
+                comparison
+                    .changes()
+                    .filter(|(change, _)| *change == Change::Remove)
+                    .map(|(_, path)| path.to_owned())
+                    .collect()
+            }
+        };
+        if lost.is_empty() {
+            return Ok(());
+        }
+        let cause = format!("would lose {}, and a part of its sources could not be read", text::some_of(&lost, 5));
+        Err(ErrorKind::Conflict.error(folder.display(), cause, "run again once all can be read, or pass --force"))
     }
 
     fn build(mut model: Model, options: &Options) -> Result<Self> {
@@ -248,11 +311,12 @@ impl Module {
         let (templates, has_pages) = (Templates::new(&overrides)?, !options.no_docs && !options.compact);
         let rendered =
             Renderer { planner: &planner, templates: &templates, identity: &identity, has_pages }.module()?;
-        Ok(Self { identity, rendered, added: options.add.clone(), warnings })
+        Ok(Self { identity, rendered, added: options.add.clone(), unavailable: model.unavailable.clone(), warnings })
     }
 
     fn require_whole(&self, api: &Api) -> Result<()> {
-        let (gaps, warnings) = (self.rendered.coverage.gaps.len(), api.diagnostics().len());
+        let (gaps, warnings) =
+            (self.rendered.coverage.gaps.len(), api.diagnostics().iter().filter(|one| one.is_a_gap()).count());
         if gaps + warnings == 0 {
             return Ok(());
         }

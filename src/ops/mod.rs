@@ -5,8 +5,12 @@ pub mod diff;
 pub mod generate;
 #[cfg(feature = "oci")]
 pub mod pack;
+pub mod project;
 #[cfg(feature = "oci")]
 pub mod publish;
 mod rules;
+mod shaping;
+#[cfg(feature = "oci")]
+pub mod since;
 pub mod vet;
 mod waivers;

@@ -4,23 +4,25 @@ use std::path::{Path, PathBuf};
 
 use oci_spec::image::ImageManifest;
 
-use super::pack::Package;
+use super::{pack::Package, since::Since, waivers::Waivers};
 use crate::{
     base::{
         error::{ErrorKind, Result},
-        progress, text,
+        progress, text, threads,
         version::Version,
         warning::{Warning, WarningKind},
     },
-    io::{files, variable},
+    document::SNAPSHOT,
     oci::{
+        Access,
         artifact::{CONFIG, digest},
         credentials,
-        failure::Kind,
+        failure::{Failure, Kind},
         reference::Reference,
-        registry::{Connection, Registry},
+        registry::Registry,
+        series::Series,
     },
-    package,
+    package::{self, Files},
 };
 
 /// How to publish. Each field but `password` is the flag of the same name of `kcl-export publish`.
@@ -37,6 +39,12 @@ pub struct PublishOptions {
     /// Check the module and look up the tag, but send nothing
     #[cfg_attr(feature = "cli", arg(long))]
     pub dry_run: bool,
+    /// Refuse a breaking change under a version that promises none
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub semver: bool,
+    /// Waive the changes whose ids this file lists, one a line
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
+    pub ignore: Vec<PathBuf>,
     /// Use HTTP without TLS, as OCI_REG_PLAIN_HTTP=on does
     #[cfg_attr(feature = "cli", arg(long))]
     pub plain_http: bool,
@@ -63,6 +71,8 @@ pub struct Publication {
     pub tag: String,
     /// The digest that the tag has, or would have.
     pub digest: String,
+    /// What changed since the version before, if there is one that can be compared.
+    pub since: Option<Since>,
     /// What the user should know.
     pub diagnostics: Vec<Warning>,
 }
@@ -78,6 +88,8 @@ pub enum PublishStatus {
     Unchanged,
     /// Nothing, since this was a dry run.
     WouldPublish,
+    /// Nothing, since `semver` found a change that the version does not allow.
+    Refused,
 }
 
 impl Package {
@@ -99,93 +111,162 @@ impl Package {
         }
         let tag = options.tag.as_deref().unwrap_or(self.version());
         let reference = untagged.with_tag(tag)?;
-        let mut diagnostics = misleading_names(&reference.repository, tag);
-        let registry = connect(&reference, options, &mut diagnostics)?;
-        match self.push(&registry, &reference, tag, options, &mut diagnostics) {
-            Ok((status, digest)) => {
-                Ok(Publication { status, url: reference.url(), tag: tag.into(), digest, diagnostics })
-            }
-            Err(error) => {
-                let unused = diagnostics.iter().filter(|warning| warning.kind() == WarningKind::Login);
-                Err(unused.fold(error, |error, warning| error.or_try(format!("mend {warning}"))))
-            }
+        let mut warnings = misleading_names(&reference.repository, tag);
+        let waivers = Waivers::read(&options.ignore)?;
+        let registry = connect(&reference, options, &mut warnings)?;
+        let mut run = Run { package: self, registry, reference, tag, options, waivers, warnings };
+        run.publish().map_err(|error| {
+            let unused = run.warnings.iter().filter(|warning| warning.kind() == WarningKind::Login);
+            unused.fold(error, |error, warning| error.or_try(format!("mend {warning}")))
+        })
+    }
+}
+
+struct Run<'r> {
+    package: &'r Package,
+    registry: Registry,
+    reference: Reference,
+    tag: &'r str,
+    options: &'r PublishOptions,
+    waivers: Waivers,
+    warnings: Vec<Warning>,
+}
+
+/// What a tag holds.
+enum Tag {
+    /// These files, under this digest.
+    Same(String),
+    /// Nothing, or what may be replaced.
+    Free,
+    /// A dry run could not ask.
+    Unknown,
+}
+
+impl Run<'_> {
+    fn publish(&mut self) -> Result<Publication> {
+        let found = self.look_up()?;
+        // Without --semver the changes are a courtesy, which must not stand in the way.
+        let since = match found {
+            Tag::Unknown => None,
+            _ if self.options.semver => self.since()?,
+            _ => self.since().unwrap_or_default(),
+        };
+        let needed = since.as_ref().and_then(|since| since.needed_version.as_ref());
+        let (status, digest) = match found {
+            Tag::Same(digest) => (PublishStatus::Unchanged, digest),
+            _ if needed.is_some() && self.options.semver => (PublishStatus::Refused, self.package.digest()),
+            _ if self.options.dry_run => (PublishStatus::WouldPublish, self.package.digest()),
+            _ => self
+                .push()
+                .map(|()| (PublishStatus::Published, self.package.digest()))
+                .map_err(|failure| self.registry.explain(failure))?,
+        };
+        if let Some(needed) = needed.filter(|_| !self.options.semver) {
+            self.warnings.push(
+                WarningKind::Tag
+                    .warning(format!("its breaking changes call for version {needed}; --semver would refuse it")),
+            );
         }
+        let diagnostics = std::mem::take(&mut self.warnings);
+        Ok(Publication { status, url: self.reference.url(), tag: self.tag.into(), digest, since, diagnostics })
     }
 
-    /// Also returns the digest that the tag has afterwards.
-    fn push(
-        &self,
-        registry: &Registry,
-        reference: &Reference,
-        tag: &str,
-        options: &PublishOptions,
-        warnings: &mut Vec<Warning>,
-    ) -> Result<(PublishStatus, String)> {
-        let advance = progress::items("Publishing", 4);
-        let existing = match registry.manifest(tag) {
-            Err(failure) if options.dry_run && matches!(failure.kind, Kind::Network | Kind::Login) => {
+    fn look_up(&mut self) -> Result<Tag> {
+        let (registry, options) = (&self.registry, self.options);
+        let is_listed = || registry.tags().is_ok_and(|tags| tags.iter().any(|one| one == self.tag));
+        let existing = match registry.manifest(self.tag) {
+            Err(failure)
+                if options.dry_run
+                    && !options.semver
+                    && matches!(failure.kind, Kind::Network | Kind::Login | Kind::Permission) =>
+            {
                 let cause = format!("the tag could not be looked up: {}", registry.explain(failure));
-                warnings.push(WarningKind::Tag.warning(cause));
-                None
+                self.warnings.push(WarningKind::Tag.warning(cause));
+                return Ok(Tag::Unknown);
             }
+            // Artifactory says so of a tag that is not there. If it is meant, the push is denied too.
+            Err(failure) if failure.kind == Kind::Permission && (options.force || !is_listed()) => None,
             found => found.map_err(|failure| registry.explain(failure))?,
         };
         match existing {
-            Some(manifest) if manifest == self.artifact.manifest => {
-                return Ok((PublishStatus::Unchanged, self.digest()));
+            Some(manifest) if manifest == self.package.artifact.manifest => Ok(Tag::Same(digest(&manifest))),
+            Some(_) if options.force => {
+                self.warnings.push(
+                    WarningKind::Tag
+                        .warning("replacing the tag; clients that have it in their cache keep the old content"),
+                );
+                Ok(Tag::Free)
             }
-            Some(_) if options.force => warnings.push(
-                WarningKind::Tag.warning("replacing the tag; clients that have it in their cache keep the old content"),
-            ),
-            Some(manifest) => {
-                self.require_same_files(registry, reference, &manifest)?;
-                return Ok((PublishStatus::Unchanged, digest(&manifest)));
-            }
-            None => {}
+            Some(manifest) => self.require_same_files(&manifest).map(|()| Tag::Same(digest(&manifest))),
+            None => Ok(Tag::Free),
         }
-        if options.dry_run {
-            return Ok((PublishStatus::WouldPublish, self.digest()));
-        }
-        for blob in [CONFIG, &self.artifact.layer] {
+    }
+
+    fn push(&self) -> Result<(), Failure> {
+        let (advance, artifact) = (progress::items("Publishing", 3), &self.package.artifact);
+        for blob in [CONFIG, &artifact.layer] {
+            self.registry.push_blob(blob)?;
             advance(1);
-            registry.push_blob(blob).map_err(|failure| registry.explain(failure))?;
         }
-        advance(1);
-        registry.push_manifest(tag, &self.artifact.manifest).map_err(|failure| registry.explain(failure))?;
-        Ok((PublishStatus::Published, self.digest()))
+        self.registry.push_manifest(self.tag, &artifact.manifest)
+    }
+
+    fn since(&mut self) -> Result<Option<Since>> {
+        let (registry, ours) = (&self.registry, &self.package.contents.files);
+        if !ours.contains_key(Path::new(SNAPSHOT)) {
+            let advice = "generate it with this release of kcl-export, or drop --semver";
+            return Err(ErrorKind::Usage.error(self.package.name(), "has no snapshot of its API to compare", advice));
+        }
+        let Some(new) = Version::parse(self.tag).or(Version::parse(self.package.version())) else { return Ok(None) };
+        let tags = registry.tags().map_err(|failure| registry.explain(failure))?;
+        let series = Series::of(&tags);
+        let Some((previous, old)) = series.before(&new) else { return Ok(None) };
+        let manifest = registry.manifest(previous).map_err(|failure| registry.explain(failure))?;
+        let theirs = self.files(&manifest.unwrap_or_default())?.unwrap_or_default();
+        let waivers = &mut self.waivers;
+        let Some(since) = threads::on_pool(|| Since::of([(previous, &theirs), (self.tag, ours)], waivers))? else {
+            let changes = package::differences(&theirs, ours);
+            let note = format!(
+                "{previous} has no snapshot of its API, so a breaking change would not be seen; the files that differ: {}",
+                text::some_of(&changes, 12)
+            );
+            self.warnings.extend(self.options.semver.then(|| WarningKind::Tag.warning(note)));
+            return Ok(None);
+        };
+        self.warnings.extend(self.waivers.unused());
+        Ok(Some(Since { needed_version: series.needed_to_break(old, &new).filter(|_| since.breaking > 0), ..since }))
+    }
+
+    /// `None` if it is no archive.
+    fn files(&self, manifest: &[u8]) -> Result<Option<Files>> {
+        let manifest = serde_json::from_slice::<ImageManifest>(manifest).ok();
+        let layer =
+            manifest.as_ref().and_then(|manifest| manifest.layers().first()).map(|layer| self.registry.blob(layer));
+        let layer = layer.transpose().map_err(|failure| self.registry.explain(failure))?;
+        Ok(layer.and_then(|bytes| package::unpack(&self.reference.to_string(), &bytes).ok()))
     }
 
     /// Another tool, or another compression, gives other bytes for the same module.
-    fn require_same_files(&self, registry: &Registry, reference: &Reference, manifest: &[u8]) -> Result<()> {
-        let manifest = serde_json::from_slice::<ImageManifest>(manifest).ok();
-        let layer = manifest.as_ref().and_then(|manifest| manifest.layers().first()).map(|layer| registry.blob(layer));
-        let layer = layer.transpose().map_err(|failure| registry.explain(failure))?;
-        let published = layer.and_then(|bytes| package::unpack(&reference.to_string(), &bytes).ok());
-        let cause = match published.map(|theirs| package::differences(&theirs, &self.contents.files)) {
-            Some(changes) if changes.is_empty() => return Ok(()),
-            Some(changes) => format!("already holds other content: {}", text::some_of(&changes, 12)),
-            None => "already holds something that is no KCL module".to_owned(),
-        };
+    fn require_same_files(&self, manifest: &[u8]) -> Result<()> {
+        let cause =
+            match self.files(manifest)?.map(|theirs| package::differences(&theirs, &self.package.contents.files)) {
+                Some(changes) if changes.is_empty() => return Ok(()),
+                Some(changes) => format!("already holds other content: {}", text::some_of(&changes, 12)),
+                None => "already holds something that is no KCL module".to_owned(),
+            };
         let advice = "raise the version (generate with --module-version), or pass --force to replace the tag";
-        Err(ErrorKind::Conflict.error(reference, cause, advice))
+        Err(ErrorKind::Conflict.error(&self.reference, cause, advice))
     }
 }
 
 fn connect(reference: &Reference, options: &PublishOptions, warnings: &mut Vec<Warning>) -> Result<Registry> {
-    let connection = Connection {
-        login: credentials::find(&reference.host, options.username.clone(), options.password.clone(), warnings)?,
-        plain_http: options.plain_http
-            || variable("OCI_REG_PLAIN_HTTP").is_some_and(|value| value.eq_ignore_ascii_case("on")),
-        authorities: options.ca_file.as_deref().map(read_authorities).transpose()?.unwrap_or_default(),
-        pushes: !options.dry_run,
-    };
-    Registry::new(reference, connection)
-}
-
-fn read_authorities(path: &Path) -> Result<String> {
-    let advice = "pass a PEM file, with a BEGIN CERTIFICATE line";
-    let pem = Some(files::read_text(path)?).filter(|pem| pem.contains("BEGIN CERTIFICATE"));
-    pem.ok_or_else(|| ErrorKind::Usage.error(path.display(), "holds no certificate", advice))
+    let login = credentials::find(&reference.host, options.username.clone(), options.password.clone(), warnings)?;
+    let access = Access { plain_http: options.plain_http, ca_file: options.ca_file.clone() };
+    if options.dry_run && !options.semver {
+        Registry::to_pull(reference, &access, login)
+    } else {
+        Registry::to_push(reference, &access, login)
+    }
 }
 
 fn misleading_names(repository: &str, tag: &str) -> Vec<Warning> {

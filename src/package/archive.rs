@@ -13,7 +13,10 @@ use super::{
     contents::{Contents, Files},
     tree::is_bookkeeping,
 };
-use crate::base::{error::Result, limits};
+use crate::{
+    base::{error::Result, limits},
+    document::SNAPSHOT,
+};
 
 /// What kpm records of a package in its manifest.
 pub fn annotations(Contents { kcl_mod, files }: &Contents) -> HashMap<String, String> {
@@ -55,6 +58,8 @@ pub fn unpack(name: &str, bytes: &[u8]) -> Result<Files> {
 
 pub fn differences(theirs: &Files, ours: &Files) -> Vec<String> {
     let changed = ours.iter().filter_map(|(path, contents)| match theirs.get(path) {
+        // An early release published the same module without it.
+        None if path == Path::new(SNAPSHOT) => None,
         None => Some((path, "new")),
         Some(published) => (published != contents).then_some((path, "changed")),
     });

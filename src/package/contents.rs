@@ -11,6 +11,7 @@ use walkdir::WalkDir;
 use super::{kcl_mod::KclMod, tree};
 use crate::{
     base::error::{Error, ErrorKind, Result},
+    document::SNAPSHOT,
     io::files,
 };
 
@@ -40,7 +41,8 @@ impl Contents {
         let is_wanted = |path: &Path| {
             let matches =
                 |globs: &GlobSet| path.ancestors().any(|part| !part.as_os_str().is_empty() && globs.is_match(part));
-            path == Path::new(tree::KCL_MOD) || (include.is_empty() || matches(&include)) && !matches(&exclude)
+            [tree::KCL_MOD, SNAPSHOT].map(Path::new).contains(&path)
+                || (include.is_empty() || matches(&include)) && !matches(&exclude)
         };
         Ok(Self { files: contents(folder, &kcl_mod.name, &is_wanted)?, kcl_mod })
     }

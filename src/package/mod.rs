@@ -6,6 +6,8 @@ mod archive;
 mod comparison;
 #[cfg(feature = "oci")]
 mod contents;
+#[cfg(feature = "oci")]
+mod exports;
 mod kcl_mod;
 mod ledger;
 mod tree;
@@ -14,10 +16,12 @@ mod write;
 pub use additions::{add, require_apart};
 pub use comparison::{Change, Comparison};
 pub use kcl_mod::{check_name, check_version};
-pub use tree::{KCL_MOD, MARKER, Tree};
+pub use tree::{KCL_MOD, MARKER, STAGING, Tree};
 pub use write::write;
 #[cfg(feature = "oci")]
 pub use {
     archive::{annotations, archive, checksum, differences, unpack},
-    contents::Contents,
+    contents::{Contents, Files},
+    exports::{Exports, Lost},
+    kcl_mod::KclMod,
 };

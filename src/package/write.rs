@@ -22,7 +22,7 @@ use crate::{
 pub fn write<'t>(tree: &'t Tree, target: &Path, force: bool) -> Result<Comparison<'t>> {
     let is_new = !target.exists();
     fs::create_dir_all(target).at(target)?;
-    let _lock = lock(target);
+    let _turn = files::take_turn(target);
     let staging = target.join(STAGING);
     let outcome = Comparison::of(tree, target).and_then(|comparison| {
         refuse_foreign_files(&comparison, target, force)?;
@@ -39,11 +39,6 @@ pub fn write<'t>(tree: &'t Tree, target: &Path, force: bool) -> Result<Compariso
         let _ = fs::remove_dir(target);
     }
     outcome
-}
-
-/// Makes a second run wait. Where folders cannot be locked, the run goes on without.
-fn lock(target: &Path) -> Option<fs::File> {
-    fs::File::open(target).ok().filter(|folder| folder.lock().is_ok())
 }
 
 fn refuse_foreign_files(comparison: &Comparison, target: &Path, force: bool) -> Result<()> {

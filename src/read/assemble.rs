@@ -36,6 +36,7 @@ pub fn assemble(
         release: found.release.or_else(|| found.specs.iter().find_map(Spec::release)),
         is_cluster: found.specs.iter().any(|spec| spec.defers),
         unread: passed_over.into_iter().map(|one| one.gvk).collect(),
+        unavailable: found.unavailable,
         ..Model::default()
     };
     for definition in [openapi::read(found.specs, Some(loader))?, proto::read(&found.protos, proto)?, found.custom]
@@ -50,6 +51,9 @@ pub fn assemble(
                 _ => {}
             },
         }
+    }
+    for (place, module) in found.modules {
+        found.warnings.extend(model.adopt(module, &place));
     }
     supplied::add_missing(&mut model)?;
     found.warnings.extend(helm::Unrendered::warnings(&found.unrendered));

@@ -9,6 +9,7 @@ use super::{
     inventory::Inventory,
     openapi::Spec,
     proto::{self, ProtoFile},
+    xrd,
 };
 use crate::{
     base::error::Result,
@@ -23,22 +24,30 @@ pub fn read(input: &Input, bytes: &[u8]) -> Result<Inventory> {
     let read = |part: Part, count: usize| {
         let origin = if count > 1 { format!("{}:{}", input.name, part.line).into() } else { input.name.clone() };
         let documents = part.parse(Keep::Definitions)?.into_iter();
-        Inventory::gather(documents.map(|document| Ok(recognise(input, &origin, document))).collect())
+        Inventory::gather(documents.map(|document| recognise(input, &origin, document)).collect())
     };
     Inventory::gather(document::read_parts(&document::split(&input.name, &text), document::is_list_kind, read))
         .map_err(|error| helm::explain(error, &input.name, &text))
 }
 
-fn recognise(input: &Input, origin: &Arc<str>, document: Document) -> Inventory {
-    let mut found = Inventory::default();
-    if Spec::has_definitions(&document.value) && !crd::is_crd(&document.value) {
-        found.specs.push(Spec::new(origin.clone(), input.location.clone(), document));
-        return found;
-    }
-    if !crd::is_crd(&document.value) {
-        return Inventory::skipping(sort_of(&document.value));
-    }
-    let versions = crd::read(origin, &document);
+fn recognise(input: &Input, origin: &Arc<str>, document: Document) -> Result<Inventory> {
+    Ok(match &document.value {
+        value if crd::is_crd(value) => custom(origin, &[document]),
+        value if xrd::is_xrd(value) => Inventory {
+            warnings: Vec::from_iter(xrd::ignored(origin, value)),
+            ..custom(origin, &xrd::crds(origin, &document)?)
+        },
+        value if Spec::has_definitions(value) => Inventory {
+            specs: vec![Spec::new(origin.clone(), input.location.clone(), document)],
+            ..Inventory::default()
+        },
+        value => Inventory::skipping(sort_of(value)),
+    })
+}
+
+fn custom(origin: &Arc<str>, crds: &[Document]) -> Inventory {
+    let (mut found, versions) =
+        (Inventory::default(), Vec::from_iter(crds.iter().flat_map(|crd| crd::read(origin, crd))));
     if versions.is_empty() {
         return Inventory::skipping("CRD with no served version");
     }

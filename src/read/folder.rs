@@ -1,100 +1,107 @@
-//! Chooses the files of a folder or an archive that are sources, as Helm does in a chart.
+//! Chooses the files of a folder or an archive that are sources.
 
-use std::{
-    collections::BTreeMap,
-    path::{Path, PathBuf},
-};
+use std::{collections::BTreeMap, path::Path};
 
 use rayon::prelude::*;
+use serde_json::Value;
 
 use super::{
+    chart::{Charts, Part},
     file,
-    helm::{CHART_FILE, Chart, Unrendered, is_template, mentions_crd},
+    helm::{Unrendered, is_template, mentions_crd},
     inventory::Inventory,
-    proto,
+    proto, served,
 };
 use crate::{
-    base::{error::Result, progress},
-    document::{Bundle, Folder, Input, Loader, decode, has_extension},
-    model::Title,
+    base::{
+        error::{ErrorKind, Result},
+        progress,
+    },
+    document::{Bundle, Folder, Input, Loader, SNAPSHOT, decode, has_extension},
+    model::{Filter, Title},
+    snapshot,
 };
 
-pub fn read(bundle: &Bundle, loader: &dyn Loader) -> Result<Inventory> {
-    let read_file = |input: &Input| file::read(input, &input.bytes(loader)?);
-    match bundle {
-        Bundle::File(input) => read_file(input),
-        Bundle::Folder(folder) => read_folder(folder, loader),
-        Bundle::Served(documents) => {
-            let mut found = Inventory::gather(documents.par_iter().map(read_file).collect())?;
-            found.specs.iter_mut().for_each(|spec| spec.defers = true);
-            Ok(found)
-        }
-    }
+/// What reading a source depends on, besides its bytes.
+pub struct Reading<'r> {
+    pub loader: &'r dyn Loader,
+    pub filter: &'r Filter,
+    /// The user's values for charts.
+    pub values: &'r Value,
 }
 
-fn read_folder(folder: &Folder, loader: &dyn Loader) -> Result<Inventory> {
-    let mut charts: BTreeMap<&Path, &Input> = BTreeMap::new();
-    for (path, entry) in folder.entries.iter().filter(|(path, _)| path.ends_with(CHART_FILE)) {
-        if let (Some(root), Bundle::File(input)) = (path.parent(), entry) {
-            charts.insert(root, input);
+impl Reading<'_> {
+    pub fn read(&self, bundle: &Bundle) -> Result<Inventory> {
+        match bundle {
+            Bundle::File(input) => file::read(input, &input.bytes(self.loader)?),
+            Bundle::Folder(folder) => self.folder(folder),
+            Bundle::Served(place, groups) => served::read(place, groups, self.filter, self.loader),
         }
     }
-    let advance = progress::items("Reading", folder.entries.len());
-    let read_entry = |(path, entry): &(PathBuf, Bundle)| {
-        advance(1);
-        let Bundle::File(input) = entry else { return read(entry, loader) };
-        let mut around = path.ancestors().filter(|above| charts.contains_key(above));
-        let nearest = around.next();
-        let outermost = around.last().or(nearest).or(path.parent()).unwrap_or(path);
-        read_member(path, input, nearest, if folder.is_archive { &folder.root } else { outermost }, loader)
-    };
-    let mut found = Inventory::gather(folder.entries.par_iter().map(read_entry).collect())?;
-    let mut outermost = charts.iter().filter(|(root, _)| !root.ancestors().skip(1).any(|up| charts.contains_key(up)));
-    if let (Some((_, input)), None) = (outermost.next(), outermost.next()) {
-        let chart = Chart::parse(&input.name, &decode(&input.name, &input.bytes(loader)?)?)?;
-        (found.title, found.version) = (chart.name.map(Title::Chart), chart.app_version);
-    }
-    Ok(found)
-}
 
-/// `source` is what the user would give to Helm.
-fn read_member(
-    path: &Path,
-    input: &Input,
-    chart: Option<&Path>,
-    source: &Path,
-    loader: &dyn Loader,
-) -> Result<Inventory> {
-    if has_extension(path, &["md", "html", "go", "k", "png", "jpg", "svg", "zip"]) {
-        return Ok(Inventory::skipping("other file"));
+    fn folder(&self, folder: &Folder) -> Result<Inventory> {
+        let files: BTreeMap<&Path, &Input> = folder.entries.iter().map(|(path, input)| (&**path, input)).collect();
+        let mut charts = Charts::find(&files, self.values, self.loader)?;
+        let advance = progress::items("Reading", files.len());
+        let read_entry = |(path, input): (&&Path, &&Input)| {
+            advance(1);
+            let chart = path.ancestors().find(|above| charts.outermost.contains_key(above));
+            match (chart, charts.parts.get(path)) {
+                (Some(_), None) => Ok(Inventory::skipping("other file of a chart")),
+                (_, part) => self.member(path, input, chart.zip(part.copied())),
+            }
+        };
+        let mut found = Inventory::gather(files.par_iter().map(read_entry).collect())?;
+        found.warnings.append(&mut charts.warnings);
+        if let (Some((_, chart)), true) = (charts.outermost.pop_first(), charts.outermost.is_empty()) {
+            (found.title, found.version) = (chart.name.map(Title::Chart), chart.app_version);
+        }
+        // Definitions count for more, since a module may have been generated into the folder that holds them.
+        match files.get(&*folder.root.join(SNAPSHOT)) {
+            _ if found.has_definitions() || !found.unrendered.is_empty() => {}
+            Some(input) => found
+                .modules
+                .push((folder.root.display().to_string(), snapshot::read(&input.name, &input.bytes(self.loader)?)?)),
+            None if files.contains_key(&*folder.root.join("kcl.mod")) => {
+                let cause = "is a KCL module without a snapshot of its API, as `kcl import` and early releases of kcl-export make them";
+                let advice = "pass the definitions that it was made from, or generate it again with this release";
+                return Err(ErrorKind::Definition.error(folder.root.display(), cause, advice));
+            }
+            None => {}
+        }
+        Ok(found)
     }
-    let bytes = input.bytes(loader)?;
-    let holds_sources = chart.is_none_or(|root| path.starts_with(root.join("crds")));
-    let must_parse = holds_sources && has_extension(path, &["yaml", "yml", "json", "proto"]);
-    let text = decode(&input.name, &bytes).unwrap_or_default();
-    let might_be_source = || {
-        let words = ["CustomResourceDefinition", "swagger", "openapi", "definitions"];
-        holds_sources && (words.iter().any(|word| text.contains(word)) || proto::looks_like(&text))
-    };
-    if !(must_parse || mentions_crd(&text) || might_be_source()) {
-        return Ok(Inventory::skipping(if chart.is_some() { "other file of a chart" } else { "other file" }));
-    }
-    let unrendered = || {
-        let file = path.strip_prefix(source).unwrap_or(path).display().to_string();
-        Ok(Inventory {
-            unrendered: vec![Unrendered { source: source.display().to_string(), file }],
-            ..Inventory::default()
-        })
-    };
-    let is_rendered = chart.is_some_and(|root| path.starts_with(root.join("templates")));
-    if is_rendered && text.contains("{{") {
-        return unrendered();
-    }
-    match file::read(input, &bytes) {
-        Err(_) if is_template(&text) && mentions_crd(&text) => unrendered(),
-        Err(_) if is_template(&text) => Ok(Inventory::skipping("template")),
-        Err(_) if !must_parse && !looks_like_document(&text) => Ok(Inventory::skipping("other file")),
-        read => read,
+
+    /// `chart` is the outermost one that the file is in, and what the file is to it.
+    fn member(&self, path: &Path, input: &Input, chart: Option<(&Path, Part)>) -> Result<Inventory> {
+        if has_extension(path, &["md", "html", "go", "k", "png", "jpg", "svg", "zip", "api"]) {
+            return Ok(Inventory::skipping("other file"));
+        }
+        let (bytes, part) = (input.bytes(self.loader)?, chart.map(|(_, part)| part));
+        let holds_sources = part.is_none_or(|part| part == Part::Crd);
+        let must_parse = holds_sources && has_extension(path, &["yaml", "yml", "json", "proto"]);
+        let text = decode(&input.name, &bytes).unwrap_or_default();
+        let might_be_source = || {
+            let words = ["ResourceDefinition", "swagger", "openapi", "definitions"];
+            holds_sources && (words.iter().any(|word| text.contains(word)) || proto::looks_like(&text))
+        };
+        if !(must_parse || mentions_crd(&text) || might_be_source()) {
+            return Ok(Inventory::skipping(if chart.is_some() { "other file of a chart" } else { "other file" }));
+        }
+        let unrendered = || {
+            let root = chart.map(|(root, _)| root).or(path.parent()).unwrap_or(path);
+            let (file, is_chart) = (path.strip_prefix(root).unwrap_or(path).display().to_string(), chart.is_some());
+            Ok(Inventory { unrendered: vec![Unrendered::new(root, file, is_chart)], ..Inventory::default() })
+        };
+        if part == Some(Part::Template) && text.contains("{{") {
+            return unrendered();
+        }
+        match file::read(input, &bytes) {
+            Err(_) if is_template(&text) && mentions_crd(&text) => unrendered(),
+            Err(_) if is_template(&text) => Ok(Inventory::skipping("template")),
+            Err(_) if !must_parse && !looks_like_document(&text) => Ok(Inventory::skipping("other file")),
+            read => read,
+        }
     }
 }
 

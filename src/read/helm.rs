@@ -1,45 +1,61 @@
-//! What tells a Helm chart and its templates.
+//! What tells a Helm template that holds CRDs, and what to say of one that was not rendered.
 
-use std::collections::BTreeSet;
-
-use serde::Deserialize;
-
-use crate::base::{
-    error::{Error, ErrorKind, Result},
-    text,
-    warning::{Warning, WarningKind},
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
 };
 
-pub const CHART_FILE: &str = "Chart.yaml";
+use crate::{
+    base::{
+        error::{Error, ErrorKind},
+        text,
+        warning::{Warning, WarningKind},
+    },
+    document::has_extension,
+};
+
+const GUARDED: &str = "with --set for any value that switches the CRDs on (`values` in kcl-export.toml)";
 
 /// A CRD that is a Go template, so only Helm can produce it.
 #[derive(Debug)]
 pub struct Unrendered {
-    pub source: String,
-    pub file: String,
+    /// What the user would give to Helm: a folder or an archive.
+    pub source: PathBuf,
+    pub is_chart: bool,
+    file: String,
+    /// What came of asking Helm, if it is installed.
+    pub attempt: Option<String>,
 }
 
 impl Unrendered {
-    fn describe(source: &str, all: &[Self]) -> (String, String) {
-        let files: Vec<&str> = all.iter().filter(|one| one.source == source).map(|one| one.file.as_str()).collect();
-        let cause = format!("has CRDs in Helm templates, which only Helm can render: {}", text::some_of(&files, 3));
+    pub fn new(root: &Path, file: String, is_chart: bool) -> Self {
+        let archive = root.parent().filter(|above| has_extension(above, &["tgz", "gz"]));
+        Self { source: archive.unwrap_or(root).to_owned(), is_chart, file, attempt: None }
+    }
+
+    fn describe(&self, all: &[Self]) -> (String, String) {
+        let files: Vec<&str> =
+            all.iter().filter(|one| one.source == self.source).map(|one| one.file.as_str()).collect();
+        let mut cause = format!("has CRDs in Helm templates, which only Helm can render: {}", text::some_of(&files, 3));
+        cause.extend(self.attempt.iter().map(|outcome| format!("; {outcome}")));
+        let source = self.source.display().to_string();
         let plain = source.chars().all(|c| c.is_alphanumeric() || "/._-:".contains(c));
-        let chart = if plain { source.to_owned() } else { format!("'{}'", source.replace('\'', r"'\''")) };
-        (cause, format!("helm template --include-crds {chart} | kcl-export generate -"))
+        let chart = if plain { source } else { format!("'{}'", source.replace('\'', r"'\''")) };
+        let install = if self.attempt.is_none() && self.is_chart { "install helm; or " } else { "" };
+        (cause, format!("{install}helm template --include-crds {chart} | kcl-export generate -\n    {GUARDED}"))
     }
 
     pub fn error(&self, all: &[Self]) -> Error {
-        let (cause, advice) = Self::describe(&self.source, all);
-        ErrorKind::Definition.error(&self.source, cause, advice)
+        let (cause, advice) = self.describe(all);
+        ErrorKind::Definition.error(self.source.display(), cause, advice)
     }
 
     pub fn warnings(all: &[Self]) -> Vec<Warning> {
-        let sources: BTreeSet<&str> = all.iter().map(|one| one.source.as_str()).collect();
-        let warning = |source| {
-            let (cause, advice) = Self::describe(source, all);
-            WarningKind::LeftOut.warning(format!("{source}: {cause}\n  try: {advice}"))
+        let warning = |one: &Self| {
+            let (cause, advice) = one.describe(all);
+            WarningKind::LeftOut.warning(format!("{}: {cause}\n  try: {advice}", one.source.display()))
         };
-        sources.into_iter().map(warning).collect()
+        BTreeMap::from_iter(all.iter().map(|one| (&one.source, one))).into_values().map(warning).collect()
     }
 }
 
@@ -56,22 +72,12 @@ pub fn is_template(text: &str) -> bool {
     text.lines().any(|line| line.trim_start().starts_with("{{") || line.contains(": {{"))
 }
 
+/// A reference to a CRD, as in a patch or a hook, is indented and has no names.
 pub fn mentions_crd(text: &str) -> bool {
-    let is_kind = |line: &str| line.trim_start_matches([' ', '"']).starts_with("kind");
-    text.lines().any(|line| is_kind(line) && line.contains("CustomResourceDefinition"))
-}
-
-/// Typed, so that `appVersion: 1.10` is not read as a number.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Chart {
-    pub name: Option<String>,
-    pub app_version: Option<String>,
-}
-
-impl Chart {
-    pub fn parse(name: &str, text: &str) -> Result<Self> {
-        let advice = "fix the chart, or pass its crds/ folder";
-        serde_saphyr::from_str(text).map_err(|error| ErrorKind::Syntax.error(name, &error, advice).caused_by(error))
-    }
+    let is_kind = |line: &str| {
+        let value = line.trim_start_matches([' ', '"']).strip_prefix("kind").unwrap_or_default();
+        let value = value.trim_start_matches([' ', ':', '"', '\'']);
+        value.starts_with("CustomResourceDefinition") || value.starts_with("CompositeResourceDefinition")
+    };
+    text.lines().any(|line| is_kind(line) && (!line.starts_with(' ') || text.contains("plural")))
 }

@@ -1,6 +1,6 @@
 //! What was found in some inputs.
 
-use std::{collections::BTreeMap, fmt::Display};
+use std::{collections::BTreeMap, fmt::Display, path::Path};
 
 use super::{crd, helm, openapi::Spec, proto::ProtoFile};
 use crate::{
@@ -9,7 +9,7 @@ use crate::{
         text,
         warning::Warning,
     },
-    model::{Definition, Release, Title},
+    model::{Definition, Model, Release, Title},
 };
 
 /// CRDs stand alone and are read at once; specs and protos refer
@@ -20,9 +20,13 @@ pub struct Inventory {
     pub unreadable: Vec<crd::Unreadable>,
     pub specs: Vec<Spec>,
     pub protos: Vec<ProtoFile>,
+    /// The snapshots of modules, by their folders or archives.
+    pub modules: Vec<(String, Model)>,
     /// How many of each other thing there were, for the message when there is nothing else.
     pub skipped: BTreeMap<String, usize>,
     pub unrendered: Vec<helm::Unrendered>,
+    /// The `apiVersion` of each API that a server has and could not give.
+    pub unavailable: Vec<String>,
     pub title: Option<Title>,
     pub version: Option<String>,
     pub release: Option<Release>,
@@ -48,7 +52,9 @@ impl Inventory {
         self.unreadable.extend(other.unreadable);
         self.specs.extend(other.specs);
         self.protos.extend(other.protos);
+        self.modules.extend(other.modules);
         self.unrendered.extend(other.unrendered);
+        self.unavailable.extend(other.unavailable);
         self.warnings.extend(other.warnings);
         self.title = self.title.take().or(other.title);
         self.version = self.version.take().or(other.version);
@@ -58,10 +64,30 @@ impl Inventory {
         }
     }
 
-    pub fn require_something(&self, place: &dyn Display) -> Result<()> {
-        if !(self.custom.is_empty() && self.unreadable.is_empty() && self.specs.is_empty())
+    /// Takes what Helm made of one of its charts. It counts for more than the files that it was made from.
+    pub fn absorb_rendered(&mut self, chart: &Path, rendered: Self) {
+        let ids = |all: &[Definition]| foldhash::HashSet::from_iter(all.iter().map(|one| one.id.clone()));
+        let (before, after) = (ids(&self.custom), ids(&rendered.custom));
+        if after.is_subset(&before) && rendered.unreadable.is_empty() {
+            self.note_attempt(chart, "with these values, helm leaves them out");
+        } else {
+            self.unrendered.retain(|one| one.source != chart);
+        }
+        self.custom.retain(|one| !after.contains(&one.id));
+        self.absorb(Self { skipped: BTreeMap::new(), ..rendered });
+    }
+
+    pub fn note_attempt(&mut self, chart: &Path, outcome: &str) {
+        self.unrendered.iter_mut().filter(|one| one.source == chart).for_each(|one| one.attempt = Some(outcome.into()));
+    }
+
+    pub fn has_definitions(&self) -> bool {
+        !(self.custom.is_empty() && self.unreadable.is_empty() && self.specs.is_empty() && self.modules.is_empty())
             || self.protos.iter().any(ProtoFile::has_messages)
-        {
+    }
+
+    pub fn require_something(&self, place: &dyn Display) -> Result<()> {
+        if self.has_definitions() {
             return Ok(());
         }
         if let Some(first) = self.unrendered.first() {
@@ -74,10 +100,8 @@ impl Inventory {
             [] => "is empty".to_owned(),
             seen => format!("has no definitions; found only: {}", text::some_of(seen, 8)),
         };
-        Err(ErrorKind::Definition.error(
-            place,
-            cause,
-            "pass CRDs, a Helm chart, a Swagger or OpenAPI document, or .proto files",
-        ))
+        let advice = "pass CRDs, XRDs, a Helm chart, a Swagger or OpenAPI document, or .proto files";
+        let error = ErrorKind::Definition.error(place, cause, advice);
+        Err(error.or_try("if `helm template` wrote it, --set the value that switches the chart's CRDs on"))
     }
 }

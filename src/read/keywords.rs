@@ -346,7 +346,7 @@ fn range(bound: Bound, value: &Value, exclusive: bool) -> Result<Constraint> {
 }
 
 fn unsupported(keyword: &str, reason: &'static str) -> Constraint {
-    Constraint::Unsupported { keyword: keyword.to_owned(), reason }
+    Constraint::Unsupported { keyword: keyword.to_owned(), reason: reason.into() }
 }
 
 /// A schema has so few keywords that looking at each is quicker than hashing.

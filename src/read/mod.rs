@@ -1,6 +1,7 @@
 //! From bytes to the model. It does no I/O: what else it needs, it gets from a `Loader`.
 
 mod assemble;
+mod chart;
 mod crd;
 mod fault;
 mod file;
@@ -13,10 +14,12 @@ mod manifests;
 mod openapi;
 pub mod overlay;
 mod proto;
+mod served;
 mod supplied;
+mod xrd;
 
 pub use assemble::assemble;
-pub use folder::read;
+pub use folder::Reading;
 pub use helm::is_template;
 pub use inventory::Inventory;
 pub use manifests::{apply_crds, crds_among, manifests, patches_of};

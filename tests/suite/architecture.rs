@@ -18,14 +18,18 @@ const ALLOWED: &[(&str, &[&str])] = &[
     ("io", &["document"]),
     ("cel", &["model"]),
     ("evaluate", &["model", "cel"]),
-    ("read", &["model", "document", "cel"]),
+    ("snapshot", &["model", "document"]),
+    ("read", &["model", "document", "cel", "snapshot"]),
     ("oci", &["io"]),
     ("fetch", &["document", "io", "oci"]),
     ("package", &["document", "io"]),
     ("kcl", &["model", "cel", "evaluate", "oci", "package"]),
     ("diff", &["model", "evaluate"]),
     ("vet", &["model", "document", "evaluate", "read"]),
-    ("ops", &["evaluate", "vet", "model", "document", "io", "read", "oci", "fetch", "package", "kcl", "diff"]),
+    (
+        "ops",
+        &["evaluate", "vet", "model", "document", "io", "read", "oci", "fetch", "package", "kcl", "diff", "snapshot"],
+    ),
     ("cli", &["document", "io", "package", "diff", "vet", "ops"]),
 ];
 

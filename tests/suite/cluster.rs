@@ -1,12 +1,24 @@
 //! Clusters that misbehave, played by a loopback server. `server.rs` has a real one.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::{
+    io::{Read, Write},
+    net::{TcpListener, TcpStream},
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicUsize, Ordering},
+    },
+    time::Duration,
+};
 
 use serde_json::{Value, json};
 
 use crate::{
     assert_has,
-    harness::{Project, http, registry::shell},
+    harness::{
+        Project,
+        http::{self, Request},
+        registry::shell,
+    },
 };
 
 fn document(group: &str) -> String {
@@ -17,7 +29,11 @@ fn document(group: &str) -> String {
 
 /// A server with the groups `apps` and `shop`. The test answers for the second.
 fn serve(shop: impl Fn(&str) -> Vec<u8> + Send + Sync + 'static) -> String {
-    http::serve(move |request| match request.path.as_str() {
+    http::serve(answers(false, shop))
+}
+
+fn answers(is_aggregated: bool, shop: impl Fn(&str) -> Vec<u8>) -> impl Fn(Request) -> Vec<u8> {
+    move |request| match request.path.as_str() {
         "/openapi/v3" => {
             let listing = |group| json!({"serverRelativeURL": format!("/openapi/v3/apis/{group}/v1?hash=old")});
             let paths = json!({"apis/apps/v1": listing("apps"), "apis/shop/v1": listing("shop")});
@@ -25,8 +41,16 @@ fn serve(shop: impl Fn(&str) -> Vec<u8> + Send + Sync + 'static) -> String {
         }
         path if path.contains("/apps/") => http::response(200, &[], document("apps")),
         path if path.contains("/shop/") => shop(path),
+        path if path.ends_with("/apiservices") && is_aggregated => {
+            let spec = json!({"group": "shop", "version": "v1", "service": {"name": "shop"}});
+            http::response(200, &[], json!({"items": [{"spec": spec}]}).to_string())
+        }
         _ => http::response(403, &[], ""),
-    })
+    }
+}
+
+fn healthy(_: &str) -> Vec<u8> {
+    http::response(200, &[], document("shop"))
 }
 
 fn kubeconfig(address: &str, user: &Value) -> Value {
@@ -84,5 +108,110 @@ fn no_error_quotes_a_token() {
         shell(&project, &format!("echo 'echo {{token: hunter2; {ending}' > plugin"));
         let message = project.error("generate cluster:");
         assert!(message.contains("login plugin") && !message.contains("hunter2"), "{message}");
+    }
+}
+
+#[test]
+fn a_group_that_is_slow_or_down_is_an_error_that_says_which() {
+    let slow = serve(|path| {
+        std::thread::sleep(Duration::from_secs(10));
+        healthy(path)
+    });
+    let mut project = project_with(kubeconfig(&slow, &json!({})));
+    project.environment.insert("KCL_EXPORT_TIMEOUT", "2".into());
+    assert_has!(project.error("generate cluster:"), "apis/shop/v1", "timed out", "--exclude 'shop/v1/*'");
+    let project = project_with(kubeconfig(&serve(|_| http::response(502, &[], "no upstream")), &json!({})));
+    assert_has!(project.error("generate cluster:"), "502: no upstream");
+    assert_has!(project.ok("generate cluster: --exclude shop/*").out, "1 kind");
+}
+
+/// The dangling reference is that of kubevirt/kubevirt#16842.
+#[test]
+fn a_faulty_aggregated_api_stops_no_run_and_takes_no_kind_from_a_module() {
+    let answer = Arc::new(Mutex::new(healthy("")));
+    let current = answer.clone();
+    let project =
+        project_with(kubeconfig(&http::serve(answers(true, move |_| current.lock().unwrap().clone())), &json!({})));
+    project.ok("add cluster: --name m");
+    let (before, dangling) = (
+        project.files("modules"),
+        document("shop").replace(r#""type":"integer""#, r##""$ref":"#/components/schemas/Gone""##),
+    );
+    for fault in [http::response(503, &[], ""), http::response(403, &[], ""), http::response(200, &[], dangling)] {
+        *answer.lock().unwrap() = fault;
+        assert_has!(project.ok("generate cluster: --out fresh").err, "left out shop/v1");
+        for command in ["generate cluster: --name m --out modules/m", "sync", "update"] {
+            assert_has!(project.error(command), "would lose shop/v1/Thing", "--force");
+        }
+        assert_eq!(project.files("modules"), before);
+    }
+    project.ok("sync --force");
+}
+
+#[test]
+fn a_login_plugin_runs_once_and_is_told_that_there_is_no_terminal() {
+    let inner = answers(false, healthy);
+    let address = http::serve(move |request| {
+        if request.header("authorization") == "Bearer t" { inner(request) } else { http::response(401, &[], "") }
+    });
+    let exec = json!({"apiVersion": "client.authentication.k8s.io/v1", "command": "sh", "args": ["plugin"], "interactiveMode": "IfAvailable"});
+    let project = project_with(kubeconfig(&address, &json!({"exec": exec})));
+    project.write("plugin", r#"echo "$KUBERNETES_EXEC_INFO" >> calls; echo '{"status": {"token": "t"}}'"#);
+    project.ok("generate cluster:");
+    assert_eq!(serde_json::from_str::<Value>(&project.read("calls")).unwrap()["spec"]["interactive"], false);
+
+    let expired =
+        project_with(kubeconfig(&address, &json!({"auth-provider": {"name": "oidc", "config": {"id-token": "old"}}})));
+    assert_has!(expired.error("generate cluster:"), "401", "kubectl version", "renews");
+}
+
+#[test]
+fn in_a_pod_a_broken_kubeconfig_is_not_passed_over() {
+    let mut project = project_with("current-context: gone");
+    project.environment.extend([
+        ("KUBERNETES_SERVICE_HOST", "127.0.0.1".into()),
+        ("KUBERNETES_SERVICE_PORT", http::free_port().to_string()),
+    ]);
+    assert_has!(project.error("generate cluster:"), "no context \"gone\"");
+}
+
+/// A SOCKS 5 proxy that leads to one server, whichever is asked for.
+fn socks_to(server: String) -> String {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = listener.local_addr().unwrap().to_string();
+    std::thread::spawn(move || {
+        for mut client in listener.incoming().flatten() {
+            for reply in [&[5, 0][..], &[5, 0, 0, 1, 0, 0, 0, 0, 0, 0]] {
+                assert!(client.read(&mut [0; 300]).unwrap() > 0);
+                client.write_all(reply).unwrap();
+            }
+            let upstream = TcpStream::connect(&server).unwrap();
+            for (from, to) in [(&client, &upstream), (&upstream, &client)] {
+                let (mut from, mut to) = (from.try_clone().unwrap(), to.try_clone().unwrap());
+                std::thread::spawn(move || std::io::copy(&mut from, &mut to));
+            }
+        }
+    });
+    address
+}
+
+#[test]
+fn proxies_are_chosen_as_kubectl_chooses_them() {
+    let (server, closed) = (serve(healthy), format!("127.0.0.1:{}", http::free_port()));
+    let run = |config: &Value, variables: &[(&'static str, &str)], source: &str| {
+        let mut project = project_with(config);
+        project.environment.extend(variables.iter().map(|(name, value)| (*name, value.to_string())));
+        project.ok(&format!("generate {source}"));
+    };
+    run(&kubeconfig(&server, &json!({})), &[("HTTP_PROXY", &closed), ("NO_PROXY", "example.com,<local>,")], "cluster:");
+    let (mut stated, socks) = (kubeconfig(&closed, &json!({})), format!("socks5://{}", socks_to(server.clone())));
+    stated["clusters"][0]["cluster"]["proxy-url"] = socks.clone().into();
+    run(&stated, &[("NO_PROXY", "127.0.0.1")], "cluster:");
+    for proxy in [&socks, &server] {
+        run(
+            &stated,
+            &[("HTTP_PROXY", proxy), ("NO_PROXY", "example.com,<local>,")],
+            &format!("http://{closed}/apps/v1"),
+        );
     }
 }

@@ -83,13 +83,13 @@ fn conform(compiler: &str, flags: &[&str], folders: &[&str]) {
 #[test]
 #[ignore = "needs ../shared: run `make conformance`"]
 fn objects_get_the_servers_verdict() {
-    conform(COMPILERS[0], &[], &["cases", "suites/verdicts"]);
+    conform(COMPILERS[0], &[], &["cases", "suites/verdicts", "suites/crossplane"]);
 }
 
 #[test]
 #[ignore = "needs ../shared: run `make conformance`"]
 fn vet_gives_the_servers_verdict() {
-    conform(COMPILERS[0], &["--vet"], &["cases", "suites/verdicts", "suites/vet"]);
+    conform(COMPILERS[0], &["--vet"], &["cases", "suites/verdicts", "suites/vet", "suites/crossplane"]);
 }
 
 #[test]
@@ -296,4 +296,27 @@ fn diffs_agree_with_the_truth_files() {
 fn unlike_sources_of_one_release_raise_no_alarm() {
     let report = diff("k8s/swagger-1.34.json", "k8s/openapi-v3-1.34");
     assert_eq!((rows(&report), &report["schemas_renamed"]), (BTreeSet::new(), &Value::Array(Vec::new())));
+}
+
+#[test]
+#[ignore = "needs ../shared: run `make conformance`"]
+fn a_real_module_differs_in_nothing_from_its_source_and_its_snapshot_is_small() {
+    let crds = entries("cases/crds").map(|name| shared(&format!("cases/crds/{name}/input")));
+    for source in crds
+        .chain(["swagger-1.36.json", "openapi-v3-1.34", "proto-1.36"].map(|name| shared(&format!("data/k8s/{name}"))))
+    {
+        let project = Project::new();
+        project.ok(&format!("generate {source} --out m"));
+        project.ok(&format!("diff {source} m --status --fail-on any"));
+        let size = |flags: &str| {
+            let packed: Value =
+                serde_json::from_str(&project.ok(&format!("pack m --format json {flags}")).out).unwrap();
+            project.path(packed["path"].as_str().unwrap()).metadata().unwrap().len() as f64
+        };
+        let with = ["", "--gzip"].map(size);
+        std::fs::remove_file(project.path("m/.kcl-export.api")).unwrap();
+        let added = [with[0] / size("") - 1.0, with[1] / size("--gzip") - 1.0];
+        println!("{source}: the snapshot adds {:.1}%, or {:.1}% with --gzip", added[0] * 100.0, added[1] * 100.0);
+        assert!(added.iter().all(|share| *share <= 0.2));
+    }
 }

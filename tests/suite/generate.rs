@@ -201,10 +201,10 @@ fn the_version_layout_names_a_clash_and_filters_resolve_it() {
 fn object_meta_can_come_from_the_k8s_module() {
     let project = Project::with_module(widget(), "--k8s-dependency oci://registry.example/kcl/k8s:1.36");
     assert_has!(project.read("m/kcl.mod"), r#"k8s = { oci = "oci://registry.example/kcl/k8s", tag = "1.36" }"#);
-    assert_eq!(code_files(&project), ["example_com/v1/widget.k"]);
+    assert_eq!(code_files(&project), ["example_com/v1/widget.k", "support/support.k"]);
     project.write(
         "k8s.yaml",
-        "definitions: {io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta: {properties: {theirs: {type: string}}}}",
+        "definitions: {io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta: {properties: {theirs: {type: string}, name: {type: string}, generateName: {type: string}}}}",
     );
     project.ok("generate k8s.yaml --name k8s --out k8s");
     project.write("app/main.k", "import m.example_com.v1\nx = v1.Widget {metadata.theirs = 'yes'}");

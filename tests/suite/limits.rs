@@ -112,7 +112,7 @@ fn archives_that_expand_or_nest_past_the_limit() {
 #[test]
 fn a_rule_too_large_to_translate_is_reported() {
     let rules = [
-        "(".repeat(10_000) + "true" + &")".repeat(10_000),
+        "(1 + ".repeat(5000) + "self" + &")".repeat(5000) + " > 0",
         "self".to_owned() + &" + self".repeat(4000) + " > 0",
         (0..40).fold("self > 0".to_owned(), |inner, _| format!("(({inner}) || 1 / self > 0) == (self > 1)")),
         "true || ".repeat(5000) + "true",

@@ -2,6 +2,7 @@
 
 mod architecture;
 mod cases;
+mod charts;
 mod cluster;
 mod conformance;
 mod diff;
@@ -11,13 +12,16 @@ mod harness;
 mod imports;
 mod library;
 mod limits;
+mod logins;
 mod messages;
 mod overlays;
 mod page;
+mod project;
 mod properties;
 mod proto;
 mod publish;
 mod released;
+mod semver;
 mod server;
 mod soundness;
 mod sources;

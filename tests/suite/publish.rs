@@ -19,7 +19,7 @@ use crate::{
     },
 };
 
-fn shop() -> Project {
+pub fn shop() -> Project {
     let project = Project::new();
     project.write("shop.yaml", SHOP);
     project.ok("generate shop.yaml --out m --description Orders");
@@ -52,7 +52,8 @@ fn an_archive_depends_on_names_and_contents_alone() {
     for flags in ["", "--gzip"] {
         assert_eq!(json_of(&first, &format!("pack m {flags}")), json_of(&second, &format!("pack m {flags}")));
     }
-    let listing = "README.md\ncommon/money.k\ndocs/common.md\ndocs/sales/v1.md\nkcl.mod\nsales/v1/order.k\n";
+    let listing =
+        ".kcl-export.api\nREADME.md\ncommon/money.k\ndocs/common.md\ndocs/sales/v1.md\nkcl.mod\nsales/v1/order.k\n";
     assert_eq!([shell(&first, "tar -tf shop_1.0.0.tar"), shell(&first, "tar -tzf shop_1.0.0.tgz")], [listing; 2]);
 }
 

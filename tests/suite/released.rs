@@ -9,7 +9,7 @@ use crate::{
     harness::{CRDS, Project, REPOSITORY, files_under},
 };
 
-fn project_with(folder: &str, sample: &str) -> Project {
+pub fn project_with(folder: &str, sample: &str) -> Project {
     let project = Project::new();
     project.write("crds.yaml", CRDS);
     for (path, text) in files_under(&Path::new(REPOSITORY).join("tests/released").join(sample)) {
@@ -48,4 +48,19 @@ fn the_templates_of_263167a_make_a_module_that_works() {
     };
     assert_eq!(route("port = 1").unwrap()["x"], json!({"port": 1, "type": "Prefix", "retryOn": [503]}));
     assert_has!(route("port = 1, retryOn = [502, 404]").unwrap_err(), "got 404");
+}
+
+#[test]
+fn a_project_of_format_1_syncs_from_its_lock_and_its_cache() {
+    let mut project = project_with(".", "project-1");
+    project.environment.insert("KCL_EXPORT_CACHE_DIR", "cache".into());
+    assert_has!(project.ok("sync --locked --offline").out, "backups 1.0.0");
+    project.ok("generate git+../up@v1.0.0//crd --offline --name backups --out modules/backups --check");
+}
+
+#[test]
+fn a_snapshot_of_format_1_still_says_what_its_sources_say() {
+    let project = project_with("old", "snapshot-1");
+    project.ok("diff old/module old/sources --status --fail-on any");
+    assert_eq!(project.run("diff crds.yaml old/module --fail-on any").code, 1);
 }

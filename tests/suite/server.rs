@@ -272,3 +272,64 @@ fn a_clusters_crds_are_out_of_scope_of_a_release_and_the_reverse() {
     project.write("mine/old.yaml", "{apiVersion: extensions/v1beta1, kind: Ingress, metadata: {name: a}}");
     assert_eq!(project.run(&upgrade).code, 1);
 }
+
+#[test]
+#[ignore = "needs kube-apiserver: run `make differential`"]
+fn no_read_of_a_server_whose_crds_keep_changing_loses_a_group() {
+    let server = Server::start();
+    let project = server.client_project();
+    server.install(&widget()).unwrap();
+    let command = "generate cluster: --include Widget --include Deployment --strict --compact --name m";
+    eventually(|| project.run(command).out.contains("2 kinds").then_some(()));
+    let is_done = std::sync::atomic::AtomicBool::new(false);
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            for n in (0..).take_while(|_| !is_done.load(std::sync::atomic::Ordering::SeqCst)) {
+                server.install(&crate::harness::crd(&format!("Other{n}"), &json!({"type": "object"}))).unwrap();
+                std::thread::sleep(Duration::from_millis(400));
+            }
+        });
+        let runs = Vec::from_iter((0..30).map(|_| project.run(command)));
+        is_done.store(true, std::sync::atomic::Ordering::SeqCst);
+        runs.iter().for_each(|run| assert!(run.code == 0 && run.out.contains("2 kinds"), "{run:?}"));
+    });
+}
+
+#[test]
+#[ignore = "needs kube-apiserver: run `make differential`"]
+fn a_kubeconfig_that_kubectl_takes_is_taken() {
+    let server = Server::start();
+    let (mut project, token) = (Project::new(), &server.token);
+    let host = server.url.trim_start_matches("https://");
+    crate::harness::registry::shell(&project, &format!(
+        "openssl s_client -connect {host} -showcerts </dev/null > chain.pem; openssl x509 -in chain.pem -out leaf.pem
+        openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=ca -keyout ca.key -out ca.pem
+        openssl req -new -newkey rsa:2048 -nodes -subj /CN=me -keyout v1.key | openssl x509 -req -CA ca.pem -CAkey ca.key -out v1.pem"
+    ));
+    project.write("token", format!("{token}\n"));
+    project.write("first", "apiVersion: v1\nkind: Config\ncurrent-context: ''");
+    project.write("plugin", format!(r#"echo '{{"apiVersion": "client.authentication.k8s.io/v1", "kind": "ExecCredential", "status": {{"token": "{token}"}}}}'"#));
+    project.environment.insert("KUBECONFIG", "missing:first:config".into());
+    let (trust, login) = ("certificate-authority: chain.pem", &*format!("token: {token}"));
+    for (cluster, user) in [
+        (trust, "tokenFile: token"),
+        (
+            trust,
+            "token: '', exec: {apiVersion: client.authentication.k8s.io/v1, command: sh, args: [plugin], interactiveMode: Never}",
+        ),
+        (trust, &format!("{login}, {login}")),
+        ("certificate-authority-data: '', certificate-authority: chain.pem", login),
+        ("certificate-authority: leaf.pem", login),
+        // MicroK8s issues X.509 v1 certificates: canonical/microk8s#5596.
+        (trust, &format!("{login}, client-certificate: v1.pem, client-key: v1.key")),
+    ] {
+        let lists = format!(
+            "clusters: [{{name: a, cluster: {{server: '{}', {cluster}}}}}]\nusers: [{{name: a, user: {{{user}}}}}]",
+            server.url
+        );
+        project.write("config", format!("apiVersion: v1\nkind: Config\ncurrent-context: a\ncontexts: [{{name: a, context: {{cluster: a, user: a}}}}]\n{lists}"));
+        let theirs = finish(project.command("kubectl").args(["get", "--raw", "/apis"]), b"");
+        assert_eq!(theirs.code, 0, "kubectl: {cluster}, {user}: {}", theirs.err);
+        project.ok("generate cluster: --include Deployment --compact");
+    }
+}

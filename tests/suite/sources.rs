@@ -18,6 +18,7 @@ kind: CustomResourceDefinition
 metadata: {name: widgets.example.com}
 spec:
   group: example.com
+  scope: Cluster
   names: {kind: Widget, plural: widgets}
   versions:
   - name: v1
@@ -91,7 +92,7 @@ fn a_list_is_read_item_by_item_or_else_whole() {
         assert_eq!(project.pipe("generate - --out m --check", form.as_bytes()).code, 0, "{form}");
     }
     project.write("list.yaml", list(&WIDGET.replace("minimum: 1", "minimum: 2")));
-    assert_has!(project.error("generate list.yaml"), "list.yaml:3", "list.yaml:24");
+    assert_has!(project.error("generate list.yaml"), "list.yaml:3", "list.yaml:25");
 }
 
 #[test]
@@ -133,6 +134,8 @@ fn a_chart_gives_its_crds_name_and_version_as_a_folder_or_an_archive() {
     assert_has!(project.ok("generate chart").out, "my-operator 1.2.3", "2 kinds", "import my_operator.");
     project.ok("generate chart.tgz --check");
 
+    let mut project = project;
+    project.environment.insert("PATH", "without helm".into());
     project.write("chart/templates/crd.yaml", format!("{{{{- if .Values.crds }}}}{WIDGET}{{{{- end }}}}"));
     assert_has!(
         project.ok("generate chart").err,
@@ -214,4 +217,20 @@ fn a_release_is_downloaded_once_and_supplies_the_version() {
     // The cache's layout is a promise: later releases read what this one stored.
     project.write("cache/k8s/v1.30.2/swagger.json", SPEC);
     assert_has!(project.ok("generate k8s:1.30.2").out, "Generated k8s 1.30.2 ");
+}
+
+/// GitHub rate-limits anonymous downloads, and many servers compress them.
+#[test]
+fn a_download_is_tried_again_and_may_be_compressed() {
+    let requests = AtomicUsize::new(0);
+    let address = http::serve(move |_| match requests.fetch_add(1, Ordering::SeqCst) {
+        0 => http::response(429, &[("retry-after", "1")], ""),
+        1 => Vec::new(),
+        _ => {
+            let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+            std::io::Write::write_all(&mut encoder, SHOP.as_bytes()).unwrap();
+            http::response(200, &[("content-encoding", "gzip")], encoder.finish().unwrap())
+        }
+    });
+    assert_has!(Project::new().ok(&format!("generate http://{address}/shop.yaml")).out, "Generated shop");
 }

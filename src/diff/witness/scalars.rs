@@ -56,7 +56,9 @@ fn matching(pattern: &Hir, choice: usize, length: usize) -> String {
         spell(pattern, choice, &mut spare, &mut text);
         text
     };
-    write(length.saturating_sub(write(0).chars().count()))
+    // A second time, since the alternative that grows may start shorter than the first.
+    let missing = |spare| length.saturating_sub(write(spare).chars().count());
+    write(missing(0) + missing(missing(0)))
 }
 
 fn spell(pattern: &Hir, choice: usize, spare: &mut usize, out: &mut String) {

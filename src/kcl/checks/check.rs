@@ -26,8 +26,11 @@ pub struct Subject {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum What {
     Keyword(String),
-    /// The text of a CEL rule.
-    Rule(String),
+    /// A CEL rule, and whether an overlay added it.
+    Rule {
+        text: String,
+        is_added: bool,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -83,7 +86,7 @@ impl CheckList {
         if check.condition.size() > crate::base::limits::CHECK_SIZE {
             return Self::unenforced(check.subject, "its check would be too large");
         }
-        let can_fail = !check.condition.is(true) || matches!(check.subject.what, What::Rule(_));
+        let can_fail = !check.condition.is(true) || matches!(check.subject.what, What::Rule { .. });
         Self { checks: can_fail.then_some(check).into_iter().collect(), notes: Vec::new() }
     }
 

@@ -37,7 +37,7 @@ impl<'m> Checker<'m> {
             list.add(self.left_to_parent(record, schema, &this).given_up(reason));
         }
         // Only the first failure is shown, and a rule takes for granted what the other checks ensure.
-        list.checks.sort_by_key(|check| matches!(check.subject.what, What::Rule(_)));
+        list.checks.sort_by_key(|check| matches!(check.subject.what, What::Rule { .. }));
         list
     }
 

@@ -49,7 +49,7 @@ impl<'m> Checker<'m> {
                 return CheckList::unenforced(at.subject(keyword), "it was not folded into its schema");
             }
             Constraint::Rule(rule) => return self.rule(rule, owner, at),
-            Constraint::Unsupported { reason, .. } => return CheckList::unenforced(at.subject(keyword), *reason),
+            Constraint::Unsupported { reason, .. } => return CheckList::unenforced(at.subject(keyword), &**reason),
 
             Constraint::Range { bound, limit, exclusive } => {
                 value.binary(comparison(*bound, *exclusive), self.limit(limit, at))

@@ -22,7 +22,8 @@ impl<'m> Checker<'m> {
         }
         // What an overlay demands has no structure of its own.
         let owner = if self.is_amending.get() && owner.types == Types::ALL { at.declared } else { owner };
-        let subject = Subject { path: at.path.clone(), what: What::Rule(rule.rule.clone()) };
+        let subject =
+            Subject { path: at.path.clone(), what: What::Rule { text: rule.rule.clone(), is_added: rule.is_added } };
         let translation = match cel::translate(self.rules, rule, &at.expr, owner, self.model, self.kind) {
             Ok(translation) => translation,
             Err(Refusal::OnUpdate) => return CheckList { checks: Vec::new(), notes: vec![Note::OnUpdate(subject)] },

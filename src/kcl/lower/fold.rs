@@ -94,7 +94,8 @@ impl<'m> Folder<'m> {
             return Ok(Schema { nullable, types, default: default.clone(), ..Schema::named(id.clone()) });
         }
         let reason = "a list or map that contains itself has no KCL type, so the inner copy takes anything";
-        let cut = || Schema::of(Types::ALL).with(Constraint::Unsupported { keyword: "$ref".into(), reason });
+        let cut =
+            || Schema::of(Types::ALL).with(Constraint::Unsupported { keyword: "$ref".into(), reason: reason.into() });
         Ok(self.definition(target)?.unwrap_or_else(cut))
     }
 

@@ -158,7 +158,7 @@ pub fn expanded(mut schema: Schema, records: &mut dyn Records) -> Result<Schema>
 fn opened(schema: Schema) -> Schema {
     let members = Some(Object { extra: Extra::Anything, ..Object::default() }.into());
     let reason = "a definition is combined with itself, so the inner copy takes any fields";
-    Schema { members, ..schema }.with(Constraint::Unsupported { keyword: "allOf".into(), reason })
+    Schema { members, ..schema }.with(Constraint::Unsupported { keyword: "allOf".into(), reason: reason.into() })
 }
 
 struct Merger<'r> {

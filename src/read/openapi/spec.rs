@@ -39,6 +39,10 @@ impl Spec {
             .any(|(_, all)| !all.is_empty() && (is_spec || !is_object && all.values().any(Value::is_object)))
     }
 
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        sections(&self.root).flat_map(|(_, all)| all.keys().map(String::as_str))
+    }
+
     pub fn info(&self, key: &str) -> Option<String> {
         match &self.root["info"][key] {
             Value::String(text) => Some(text.clone()),

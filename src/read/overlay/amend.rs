@@ -60,6 +60,7 @@ impl<'a> Amender<'a> {
         let rule = Rule {
             rule: format!("size([{}].filter(set, set)) {test}", tests.join(", ")),
             message: Some(message),
+            is_added: true,
             ..Rule::default()
         };
         Ok(ANY.clone().with(Constraint::Rule(rule.into())))

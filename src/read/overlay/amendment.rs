@@ -159,6 +159,7 @@ fn map(keys: &Map<String, Value>, shapes: &[&Shapes]) -> Result<Vec<Amendment>> 
                         rule: string(value)?.to_owned(),
                         message: text("message"),
                         field_path: text("fieldPath"),
+                        is_added: true,
                         ..Rule::default()
                     };
                     Effect::Add(ANY.clone().with(Constraint::Rule(rule.into())))

@@ -85,6 +85,7 @@ pub fn amend(model: &mut Model, occasion: Occasion) -> Result<()> {
                 targets.extend(custom.map(|id| (id, FieldPath::of(["metadata"]))));
             }
         }
+        targets.retain(|(id, _)| !model.amended.contains(id));
         let holds = |one: &&Amendment| {
             occasion.takes(one)
                 && (occasion.is_complete || !one.needs_whole)

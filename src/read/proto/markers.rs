@@ -172,5 +172,5 @@ fn braced(text: &str) -> Option<&str> {
 }
 
 fn unsupported(marker: &str, reason: &'static str) -> Constraint {
-    Constraint::Unsupported { keyword: format!("+{marker}"), reason }
+    Constraint::Unsupported { keyword: format!("+{marker}"), reason: reason.into() }
 }

@@ -264,3 +264,9 @@ pub fn snapshot(name: &str, text: &str) {
     let kept = fs::read_to_string(path).unwrap_or_default();
     assert!(kept == text, "{name} differs: run `BLESS=1 make test`, and review the change\n{text}");
 }
+
+/// A Widget whose size has a maximum. Lowering it is a breaking change.
+pub fn widget_up_to(maximum: u32) -> String {
+    crd("Widget", &json!({"type": "object", "properties": {"size": {"type": "integer", "maximum": maximum}}}))
+        .to_string()
+}

@@ -44,6 +44,15 @@ impl Registry {
         )
     }
 
+    /// With a certificate that is its own authority, in `tls.pem`.
+    pub fn self_signed(project: &Project) -> Self {
+        shell(
+            project,
+            "openssl req -x509 -newkey rsa:2048 -nodes -days 2 -subj /CN=registry -addext subjectAltName=IP:127.0.0.1 -keyout tls.key -out tls.pem",
+        );
+        Self::start(project, ", tls: {certificate: tls.pem, key: tls.key}", "")
+    }
+
     fn start(project: &Project, tls: &str, auth: &str) -> Self {
         let address = format!("127.0.0.1:{}", http::free_port());
         let storage = format!("storage: {{filesystem: {{rootdirectory: {}}}}}", project.path("registry").display());
@@ -67,17 +76,20 @@ impl Registry {
     }
 
     pub fn tags(&self, repository: &str) -> serde_json::Value {
-        let url = format!("http://{}/v2/{repository}/tags/list", self.address);
-        let answer = client().get(url).send().unwrap().text().unwrap();
-        serde_json::from_str::<serde_json::Value>(&answer).unwrap()["tags"].clone()
+        tags(&self.address, repository)
     }
+}
+
+pub fn tags(address: &str, repository: &str) -> serde_json::Value {
+    let answer = client().get(format!("http://{address}/v2/{repository}/tags/list")).send().unwrap().text().unwrap();
+    serde_json::from_str::<serde_json::Value>(&answer).unwrap()["tags"].clone()
 }
 
 fn client() -> reqwest::blocking::Client {
     reqwest::blocking::Client::builder().no_proxy().build().unwrap()
 }
 
-fn forward(upstream: &str, request: Request) -> Vec<u8> {
+pub fn forward(upstream: &str, request: Request) -> Vec<u8> {
     let mut outgoing = client().request(request.method.parse().unwrap(), format!("http://{upstream}{}", request.path));
     for (name, value) in request.headers.iter().filter(|(name, _)| ["accept", "content-type"].contains(&name.as_str()))
     {

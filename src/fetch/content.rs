@@ -1,0 +1,77 @@
+//! What a remote source holds, and what identifies it.
+
+use std::{
+    collections::BTreeMap,
+    fs, io,
+    path::{Path, PathBuf},
+};
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::text::sha256_hex;
+
+#[derive(Debug, Clone)]
+pub enum Content {
+    File(Vec<u8>),
+    /// By relative paths.
+    Tree(BTreeMap<PathBuf, Vec<u8>>),
+}
+
+/// What a source's name stood for at one time.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Revision {
+    /// The tag, or the chart's version.
+    pub version: Option<String>,
+    pub commit: Option<String>,
+    pub digest: Option<String>,
+}
+
+/// An entry of a lock. `docs/project.md` describes it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pin {
+    #[serde(flatten)]
+    pub revision: Revision,
+    pub checksum: String,
+}
+
+pub fn checksum(bytes: &[u8]) -> String {
+    format!("sha256:{}", sha256_hex(bytes))
+}
+
+impl Content {
+    pub fn checksum(&self) -> String {
+        let line = |(path, bytes): (&PathBuf, &Vec<u8>)| {
+            format!(
+                "{}  {}\n",
+                sha256_hex(bytes),
+                Vec::from_iter(path.iter().map(|part| part.to_string_lossy())).join("/")
+            )
+        };
+        match self {
+            Self::File(bytes) => checksum(bytes),
+            Self::Tree(files) => checksum(files.iter().map(line).collect::<String>().as_bytes()),
+        }
+    }
+
+    /// As a new file or folder.
+    pub fn write(&self, target: &Path) -> io::Result<()> {
+        match self {
+            Self::File(bytes) => fs::write(target, bytes),
+            Self::Tree(files) => files.iter().try_for_each(|(path, bytes)| {
+                fs::create_dir_all(target.join(path).parent().unwrap_or(target))?;
+                fs::write(target.join(path), bytes)
+            }),
+        }
+    }
+
+    pub fn read(target: &Path) -> Option<Self> {
+        if !target.is_dir() {
+            return fs::read(target).ok().map(Self::File);
+        }
+        let files = walkdir::WalkDir::new(target).into_iter().flatten().filter(|entry| entry.file_type().is_file());
+        let file = |entry: walkdir::DirEntry| {
+            Some((entry.path().strip_prefix(target).ok()?.to_owned(), fs::read(entry.path()).ok()?))
+        };
+        files.map(file).collect::<Option<_>>().map(Self::Tree)
+    }
+}

@@ -1,0 +1,229 @@
+//! Hands each source to the file that fetches it, and keeps to a lock's pins and to the cache.
+
+use std::{
+    collections::BTreeMap,
+    path::PathBuf,
+    sync::{Mutex, PoisonError},
+};
+
+use super::{
+    Fetched, Source, cache,
+    content::{self, Content, Pin, Revision},
+    local, release,
+    remote::{self, ChartRepository, Download, GitRepository, Upstream},
+};
+use crate::{
+    base::{
+        error::{Error, ErrorKind, Result},
+        version::Version,
+        warning::{Warning, WarningKind},
+    },
+    document::{Input, Loader, Location},
+    io::files,
+    oci::Access,
+};
+
+/// When a server is asked what a name stands for. A pinned name never is.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Freshness {
+    /// Unless the cache has it and it should never change, as a chart's version.
+    #[default]
+    Usual,
+    Always,
+    Offline,
+}
+
+/// The disk and the network.
+#[derive(Debug, Default)]
+pub struct Fetcher {
+    pub freshness: Freshness,
+    pub access: Access,
+    /// What relative sources are relative to.
+    pub base: PathBuf,
+    /// What a lock demands, by [`Source::key`]. With a lock, plain URLs are cached too.
+    pub lock: Option<BTreeMap<String, Pin>>,
+    /// What has been fetched so far.
+    pub pins: Mutex<BTreeMap<String, Pin>>,
+}
+
+impl Fetcher {
+    /// `read` gets the bytes. A cached release that it refuses is fetched again, and only one that it takes is cached.
+    pub fn fetch<T>(&self, source: &Source, read: impl Fn(Fetched) -> Result<T>) -> Result<T> {
+        let loaded = |location| Ok(Input { bytes: Some(self.load(&location)?), ..Input::at(location) });
+        read(match source {
+            Source::Stdin => local::file(Input::named(source, files::read_stdin()?))?,
+            Source::Path(path) if self.base.join(path).is_dir() => local::folder(&self.base.join(path))?,
+            Source::Path(path) => local::file(loaded(Location::File(self.base.join(path)))?)?,
+            Source::Url(url) => local::file(loaded(Location::Url(url.clone()))?)?,
+            Source::Release(version) => {
+                let pin = |bytes: &[u8]| Pin { revision: Revision::default(), checksum: content::checksum(bytes) };
+                let accept = |bytes: &[u8]| self.lock.iter().try_for_each(|_| self.record(source, &pin(bytes)));
+                return release::fetch(version, || self.require_network(source), accept, read);
+            }
+            #[cfg(feature = "cluster")]
+            Source::Cluster(context) => {
+                self.require_network(source)?;
+                super::cluster::fetch(&source.to_string(), context.as_deref())?
+            }
+            #[cfg(not(feature = "cluster"))]
+            Source::Cluster(_) => return Err(Error::needs_feature(source, "cluster")),
+            Source::Git(_) | Source::Chart(_) | Source::Oci(_) => {
+                let mut warnings = Vec::new();
+                let (pin, content) = self.obtain(source, &mut warnings)?;
+                let revision =
+                    pin.revision.version.as_deref().and_then(Version::in_tag).map(|(_, version)| version.to_string());
+                Fetched { revision, warnings, ..local::remote(&source.to_string(), content, cache::place_of(&pin))? }
+            }
+        })
+    }
+
+    /// The newest stable version after the one that it names.
+    pub fn newer(&self, source: &Source) -> Result<Option<String>> {
+        let Some(current) = source.version() else { return Ok(None) };
+        let versions = match source {
+            Source::Release(version) => release::later(version)?,
+            _ => self.upstream(source, &mut Vec::new())?.versions()?,
+        };
+        // A branch may be named like a version, and still is followed as it is.
+        let is_branch = matches!(source, Source::Git(_)) && !versions.contains(&current);
+        Ok(remote::newest(&versions, Some(&current)).filter(|_| !is_branch).map(str::to_owned))
+    }
+
+    /// The version as the source spells it, with or without a `v`.
+    pub fn spelling(&self, source: &Source, version: &str) -> Result<String> {
+        let (Source::Git(_) | Source::Oci(_)) = source else { return Ok(version.to_owned()) };
+        let (tags, current) =
+            (self.upstream(source, &mut Vec::new())?.versions()?, source.version().unwrap_or_default());
+        let wanted =
+            Version::parse(version).map(|wanted| (Version::in_tag(&current).map_or("", |(prefix, _)| prefix), wanted));
+        let alike = tags
+            .iter()
+            .find(|tag| *tag == version)
+            .or(tags.iter().find(|tag| wanted.is_some() && Version::in_tag(tag) == wanted));
+        Ok(alike.map_or(version, String::as_str).to_owned())
+    }
+
+    fn obtain(&self, source: &Source, warnings: &mut Vec<Warning>) -> Result<(Pin, Content)> {
+        let (key, locked) = (source.key(), self.locked(source));
+        let cached =
+            locked.cloned().or_else(|| cache::recall(&key)).and_then(|pin| Some((pin.clone(), cache::load(&pin)?)));
+        let is_fixed = match source {
+            Source::Git(git) => git.commit().is_some(),
+            _ => matches!(source, Source::Chart(_)) && source.version().is_some() && self.freshness == Freshness::Usual,
+        };
+        let (pin, content) = match cached {
+            Some(hit) if locked.is_some() || is_fixed || self.freshness == Freshness::Offline => hit,
+            cached => match (self.ask(source, cached.clone(), warnings), cached) {
+                (Err(error), Some(hit)) if error.kind() == ErrorKind::Network && self.lock.is_none() => {
+                    let cause = error.cause_and_advice().0;
+                    warnings
+                        .push(WarningKind::Assumed.warning(format!("{source}: using the cached copy, since {cause}")));
+                    hit
+                }
+                (answer, _) => answer?,
+            },
+        };
+        self.record(source, &pin).map(|()| (locked.cloned().unwrap_or(pin), content))
+    }
+
+    fn ask(
+        &self,
+        source: &Source,
+        cached: Option<(Pin, Content)>,
+        warnings: &mut Vec<Warning>,
+    ) -> Result<(Pin, Content)> {
+        let (upstream, locked) = (self.upstream(source, warnings)?, self.locked(source));
+        let revision = locked.map_or_else(|| upstream.resolve(), |pin| Ok(pin.revision.clone()))?;
+        let names_content = revision.commit.is_some() || revision.digest.is_some();
+        if let Some(hit) = cached.filter(|(pin, _)| names_content && pin.revision == revision) {
+            return Ok(hit);
+        }
+        let content = upstream.download(&revision)?;
+        let pin = Pin { revision, checksum: content.checksum() };
+        cache::store(&pin, &content);
+        if locked.is_none() {
+            cache::remember(&source.key(), &pin);
+        }
+        Ok((pin, content))
+    }
+
+    #[cfg_attr(not(feature = "oci"), expect(unused_variables, clippy::ptr_arg))]
+    fn upstream<'s>(&'s self, source: &'s Source, warnings: &mut Vec<Warning>) -> Result<Box<dyn Upstream + 's>> {
+        self.require_network(source)?;
+        Ok(match source {
+            Source::Git(git) => Box::new(GitRepository::new(git, &self.base)?),
+            Source::Chart(chart) => Box::new(ChartRepository::new(chart)),
+            Source::Url(url) => Box::new(Download(url)),
+            #[cfg(feature = "oci")]
+            Source::Oci(reference) => {
+                use crate::oci::{credentials, registry::Registry};
+                let login = credentials::stored(&reference.host, warnings);
+                Box::new(remote::OciRepository {
+                    reference,
+                    registry: Registry::to_pull(reference, &self.access, login)?,
+                })
+            }
+            #[cfg(not(feature = "oci"))]
+            Source::Oci(_) => return Err(Error::needs_feature(source, "oci")),
+            _ => return Err(ErrorKind::Usage.error(source, "has no versions", "name a git repository or a chart")),
+        })
+    }
+
+    fn locked(&self, source: &Source) -> Option<&Pin> {
+        self.lock.as_ref()?.get(&source.key())
+    }
+
+    fn record(&self, source: &Source, pin: &Pin) -> Result<()> {
+        if let Some(locked) = self.locked(source).filter(|locked| locked.checksum != pin.checksum) {
+            let cause = format!(
+                "has changed upstream: the lock has the checksum {}, and now it is {}",
+                locked.checksum, pin.checksum
+            );
+            return Err(ErrorKind::Conflict.error(
+                source,
+                cause,
+                "review the change, and take it with `kcl-export update`",
+            ));
+        }
+        self.pins.lock().unwrap_or_else(PoisonError::into_inner).insert(source.key(), pin.clone());
+        Ok(())
+    }
+
+    fn require_network(&self, source: &Source) -> Result<(), Error> {
+        if self.freshness == Freshness::Offline {
+            return Err(ErrorKind::Network.error(
+                source,
+                "is not in the cache, and --offline is set",
+                "run once without --offline",
+            ));
+        }
+        Ok(())
+    }
+}
+
+impl Loader for Fetcher {
+    fn load(&self, location: &Location) -> Result<Vec<u8>> {
+        let source = match location {
+            Location::File(path) => return files::read(path),
+            Location::Url(url) => Source::Url(url.clone()),
+        };
+        let content = if self.lock.is_some() || self.freshness == Freshness::Offline {
+            self.obtain(&source, &mut Vec::new())?.1
+        } else {
+            self.upstream(&source, &mut Vec::new())?.download(&Revision::default())?
+        };
+        match content {
+            Content::File(bytes) => Ok(bytes),
+            Content::Tree(_) => {
+                Err(ErrorKind::Conflict.error(source, "is pinned to a folder", "remove its entry from the lock"))
+            }
+        }
+    }
+
+    fn canonical(&self, location: &Location) -> Option<Location> {
+        match location {
+            Location::File(path) => path.canonicalize().ok().filter(|path| path.is_file()).map(Location::File),
+            Location::Url(_) => Some(location.clone()),
+        }
+    }
+}

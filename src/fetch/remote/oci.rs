@@ -1,0 +1,65 @@
+//! `oci://HOST/PATH:TAG`: a chart or a KCL module in a registry.
+
+use oci_spec::image::{Descriptor, ImageManifest};
+
+use super::upstream::{Upstream, newest};
+use crate::{
+    base::{
+        error::{ErrorKind, Result},
+        text,
+    },
+    fetch::content::{Content, Revision},
+    oci::{artifact::digest, reference::Reference, registry::Registry},
+};
+
+pub struct OciRepository<'s> {
+    pub reference: &'s Reference,
+    pub registry: Registry,
+}
+
+impl Upstream for OciRepository<'_> {
+    fn resolve(&self) -> Result<Revision> {
+        let tag = match &self.reference.tag {
+            Some(tag) => Some(tag.clone()),
+            None => newest(&self.versions()?, None).map(str::to_owned),
+        };
+        let manifest = tag.as_deref().map(|tag| self.registry.manifest(tag)).transpose();
+        let Some(manifest) = manifest.map_err(|failure| self.registry.explain(failure))?.flatten() else {
+            let (tag, tags) = (tag.unwrap_or("that is a stable version".into()), self.versions()?);
+            let advice = format!("check the path and the tag; {}", text::likest(&tag, tags.iter().map(String::as_str)));
+            return Err(ErrorKind::Usage.error(self.reference, format!("the repository has no tag {tag}"), advice));
+        };
+        Ok(Revision { version: tag.map(|tag| tag.replace('_', "+")), digest: Some(digest(&manifest)), commit: None })
+    }
+
+    fn download(&self, revision: &Revision) -> Result<Content> {
+        let wanted = revision
+            .digest
+            .as_deref()
+            .filter(|text| text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b':'))
+            .unwrap_or("none");
+        let manifest = self.registry.manifest(wanted).map_err(|failure| self.registry.explain(failure))?;
+        let manifest = manifest.filter(|bytes| digest(bytes) == wanted).ok_or_else(|| {
+            ErrorKind::Conflict.error(
+                self.reference,
+                format!("the registry no longer has {wanted}"),
+                "run `kcl-export update` to take what the tag holds now",
+            )
+        })?;
+        let manifest = serde_json::from_slice::<ImageManifest>(&manifest).ok();
+        // A signed chart has a second layer.
+        let is_archive = |layer: &&Descriptor| layer.media_type().to_string().contains("tar");
+        let layer = manifest.iter().flat_map(ImageManifest::layers).find(is_archive).ok_or_else(|| {
+            ErrorKind::Definition.error(
+                self.reference,
+                "is neither a Helm chart nor a KCL module",
+                "check the reference",
+            )
+        })?;
+        self.registry.blob(layer).map(Content::File).map_err(|failure| self.registry.explain(failure))
+    }
+
+    fn versions(&self) -> Result<Vec<String>> {
+        self.registry.tags().map_err(|failure| self.registry.explain(failure))
+    }
+}

@@ -1,0 +1,15 @@
+//! `kcl-export.toml`: many modules, pinned by a lock and kept current. `docs/project.md` describes both files.
+
+mod add;
+mod entry;
+mod file;
+mod lock;
+#[cfg(feature = "oci")]
+mod publish;
+mod root;
+mod sync;
+mod update;
+
+pub use root::Project;
+pub use sync::{ProjectRun, SyncOptions, Synced};
+pub use update::UpdateOptions;

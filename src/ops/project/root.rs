@@ -1,0 +1,163 @@
+//! A project's folder: finding it, and reading and saving its two files.
+
+use std::{
+    fs,
+    path::{Component, Path, PathBuf},
+};
+
+use rayon::prelude::*;
+
+use super::{
+    entry::Entry,
+    file::{FILE, NEW_FILE, ProjectFile},
+    lock::{LOCK, Lock},
+};
+use crate::{
+    base::{
+        error::{AtPath, ErrorKind, Result},
+        text, threads,
+    },
+    io::files,
+    model::Model,
+    ops::{
+        api::{Api, LoadOptions},
+        rules,
+    },
+    package::STAGING,
+};
+
+/// The modules that a `kcl-export.toml` lists. Each operation reads the file anew.
+///
+/// ```
+/// use kcl_export::{Project, SyncOptions};
+///
+/// let folder = tempfile::tempdir()?;
+/// std::fs::copy("examples/shop.yaml", folder.path().join("shop.yaml"))?;
+/// std::fs::write(folder.path().join("kcl-export.toml"), "[modules.shop]\nsources = ['shop.yaml']")?;
+/// let run = Project::find(&folder)?.sync(&SyncOptions::default())?;
+/// assert!(run.modules[0].1.as_ref().is_ok_and(|synced| synced.folder.ends_with("modules/shop")));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug, Clone)]
+pub struct Project {
+    /// As it is reached from where we run.
+    pub(super) root: PathBuf,
+    /// The way from there down to the folder in which it was looked for.
+    pub(super) inside: PathBuf,
+}
+
+/// A project as it stands. While one exists, other runs wait.
+pub(super) struct State {
+    root: PathBuf,
+    pub file: ProjectFile,
+    pub entries: Vec<Entry>,
+    pub lock: Lock,
+    _turn: Option<fs::File>,
+}
+
+impl Project {
+    /// The project of this folder, or of the nearest one above it.
+    pub fn find(folder: impl AsRef<Path>) -> Result<Self> {
+        let project = Self::find_or_new(folder)?;
+        if project.exists() {
+            return Ok(project);
+        }
+        Err(ErrorKind::Usage.error(
+            FILE,
+            "is not in this folder or any above it",
+            "start one with `kcl-export add SOURCE`",
+        ))
+    }
+
+    /// The same. If there is none, the first [`add`](Self::add) makes one in this folder.
+    pub fn find_or_new(folder: impl AsRef<Path>) -> Result<Self> {
+        let start: PathBuf = folder.as_ref().components().filter(|part| *part != Component::CurDir).collect();
+        let real = Path::new(".").join(&start).canonicalize().at(folder.as_ref())?;
+        let inside =
+            real.ancestors().find(|above| above.join(FILE).is_file()).and_then(|above| real.strip_prefix(above).ok());
+        let inside = inside.unwrap_or("".as_ref()).to_owned();
+        Ok(Self { root: inside.iter().fold(start, |root, _| root.join("..")), inside })
+    }
+
+    /// Whether its file is there.
+    pub fn exists(&self) -> bool {
+        self.root.join(FILE).is_file()
+    }
+
+    /// The pinned sources of all its modules, with their overlays. Of two modules with one kind, the first counts.
+    pub fn api(&self, options: &LoadOptions) -> Result<Api> {
+        let State { entries, lock, .. } = self.open()?;
+        let load = |entry: &Entry| {
+            let (api, _) =
+                entry.load(options, Some(lock.pins(&entry.key))).map_err(|error| error.within(&entry.key))?;
+            Ok(Api {
+                model: rules::settled(&api.model, entry.options.kubernetes_version.as_deref(), &entry.options.overlay)?,
+                ..api
+            })
+        };
+        let apis: Vec<Result<Api>> = threads::on_pool(|| Ok(entries.par_iter().map(load).collect()))?;
+        let mut all = Api { model: Model::default(), warnings: Vec::new() };
+        for (entry, api) in entries.iter().zip(apis) {
+            let Api { model, warnings } = api?;
+            all.warnings.extend(warnings.into_iter().chain(all.model.adopt(model, &entry.key)));
+        }
+        Ok(all)
+    }
+
+    pub(super) fn open(&self) -> Result<State> {
+        let turn = files::take_turn(&Path::new(".").join(&self.root));
+        let text = if self.exists() { files::read_text(&self.root.join(FILE))? } else { NEW_FILE.to_owned() };
+        let file = ProjectFile::parse(&self.root, &text)?;
+        let entries = file.entries()?;
+        require_apart(&self.root, &entries)?;
+        Ok(State { root: self.root.clone(), file, entries, lock: Lock::read(&self.root.join(LOCK))?, _turn: turn })
+    }
+}
+
+impl State {
+    pub fn entry(&self, key: &str) -> Result<&Entry> {
+        let advice = || text::likest(key, self.entries.iter().map(|entry| &*entry.key));
+        self.entries
+            .iter()
+            .find(|entry| entry.key == key)
+            .ok_or_else(|| ErrorKind::Usage.error(FILE, format!("has no module {key}"), advice()))
+    }
+
+    /// It comes after the trees, and the lock comes last. So whenever a run is killed, the two files say what to make.
+    pub fn save(&self, file: &ProjectFile, lock: Option<&Lock>) -> Result<()> {
+        let staging = self.root.join(STAGING);
+        let write = |name: &str, text: &str| {
+            let path = self.root.join(name);
+            files::replace(&path.canonicalize().unwrap_or(path), &staging, text.as_bytes())
+        };
+        if file.text() != self.file.text() {
+            write(FILE, file.text())?;
+        }
+        if let Some(lock) = lock.filter(|lock| **lock != self.lock || !self.root.join(LOCK).exists()) {
+            write(LOCK, &lock.text()?)?;
+        }
+        let _ = fs::remove_dir_all(&staging);
+        Ok(())
+    }
+}
+
+/// Otherwise each would remove the other's files as stale.
+pub(super) fn require_apart(root: &Path, entries: &[Entry]) -> Result<()> {
+    let (top, folders) = (
+        files::resolved(root),
+        Vec::from_iter(entries.iter().map(|entry| (&entry.key, files::resolved(&entry.folder())))),
+    );
+    for (key, folder) in &folders {
+        let other = folders.iter().find(|(other, theirs)| other != key && theirs.starts_with(folder));
+        if let Some(what) =
+            other.map(|(other, _)| format!("that of {other}")).or(top.starts_with(folder).then(|| "the project".into()))
+        {
+            return Err(ErrorKind::Conflict.error(
+                root.join(FILE).display(),
+                format!("the folder of {key} holds {what}"),
+                "give it an `out` of its own",
+            ));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,177 @@
+//! `sync`: every module as the project file and the lock say.
+
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+
+use super::{
+    entry::{Entry, Pins},
+    lock::LOCK,
+    root::Project,
+};
+use crate::{
+    base::{
+        error::{ErrorKind, Result},
+        progress, threads,
+        warning::Warning,
+    },
+    ops::{
+        api::{Api, LoadOptions},
+        diff::Diff,
+        generate::{Changes, Module, WriteMode},
+    },
+};
+
+/// How to sync. Each field is the flag of the same name of `kcl-export sync`.
+#[derive(Debug, Clone, Default)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[non_exhaustive]
+pub struct SyncOptions {
+    /// Write nothing; list what would change, and exit 1 if anything would
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub check: bool,
+    /// Fail rather than change the lock
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub locked: bool,
+    /// Overwrite files that kcl-export did not generate, and drop kinds that could not be read
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub force: bool,
+    /// For the sources of all modules.
+    #[cfg_attr(feature = "cli", command(flatten))]
+    pub load: LoadOptions,
+}
+
+/// What a run did to a project, or would do.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct ProjectRun {
+    /// By name, in the file's order. One that failed has its folder and its pins as they were.
+    pub modules: Vec<(String, Result<Synced>)>,
+    /// The modules that were in the lock and are no longer in the project. Their folders stay.
+    pub dropped: Vec<String>,
+}
+
+/// What a run did to one module, or would do.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Synced {
+    /// The name under which programs import it.
+    pub name: String,
+    /// The version in its `kcl.mod`.
+    pub version: String,
+    /// Where it is.
+    pub folder: PathBuf,
+    /// An import statement for one of its packages.
+    pub import: String,
+    /// How the folder differed.
+    pub changes: Changes,
+    /// Whether its entry in the lock differed.
+    pub is_repinned: bool,
+    /// For an update, what it was before, such as `v1.2.0`, and what it is now.
+    pub moved: Option<(String, String)>,
+    /// For an update that changes something, the API before and after.
+    pub diff: Option<Diff>,
+    /// How many constraints it does not enforce.
+    pub unenforced: usize,
+    /// What the user should know.
+    pub diagnostics: Vec<Warning>,
+}
+
+impl Synced {
+    /// Whether its folder and its pins were as they should be.
+    pub fn is_current(&self) -> bool {
+        self.changes.changed.is_empty() && !self.is_repinned
+    }
+}
+
+impl Project {
+    /// Generates all modules from their pinned sources, and pins those that are not.
+    pub fn sync(&self, options: &SyncOptions) -> Result<ProjectRun> {
+        let state = self.open()?;
+        let refusal = |cause: &str| {
+            ErrorKind::Conflict.error(
+                LOCK,
+                format!("{cause}, and --locked is set"),
+                "run `kcl-export sync`, and commit the lock",
+            )
+        };
+        let dropped: Vec<String> = state.lock.modules().filter(|key| state.entry(key).is_err()).cloned().collect();
+        if let Some(key) = dropped.first().filter(|_| options.locked) {
+            return Err(refusal(&format!("pins {key}, which is no longer in the project")));
+        }
+        let sync = |entry: &Entry| {
+            let locked = state.lock.pins(&entry.key);
+            let (api, pins) = entry.load(&options.load, Some(locked))?;
+            if options.locked && pins != *locked {
+                return Err(refusal("does not pin the sources that the module has now"));
+            }
+            let synced = write(
+                entry,
+                &api,
+                &Module::generate(&api, &entry.options)?,
+                mode(options.check, options.force || entry.force),
+            )?;
+            Ok((Synced { is_repinned: pins != *locked, ..synced }, pins))
+        };
+        let (mut lock, mut modules) = (state.lock.clone(), Vec::new());
+        for (key, outcome) in each("Syncing", &state.entries, sync)? {
+            modules.push((
+                key.clone(),
+                outcome.map(|(synced, pins)| {
+                    lock.set(&key, pins);
+                    synced
+                }),
+            ));
+        }
+        dropped.iter().for_each(|key| lock.set(key, Pins::new()));
+        if !options.check {
+            state.save(&state.file, Some(&lock).filter(|_| !options.locked))?;
+        }
+        Ok(ProjectRun { modules, dropped })
+    }
+}
+
+pub(super) fn mode(is_dry: bool, is_forced: bool) -> WriteMode {
+    match (is_dry, is_forced) {
+        (true, _) => WriteMode::Check,
+        (_, true) => WriteMode::Force,
+        _ => WriteMode::Update,
+    }
+}
+
+/// In parallel, with each outcome under its module's key.
+pub(super) fn each<T: Send>(
+    label: &str,
+    entries: &[Entry],
+    work: impl Fn(&Entry) -> Result<T> + Sync,
+) -> Result<Vec<(String, Result<T>)>> {
+    let advance = progress::items(label, entries.len());
+    let one = |entry: &Entry| {
+        let outcome = work(entry);
+        advance(1);
+        (entry.key.clone(), outcome)
+    };
+    threads::on_pool(|| Ok(entries.par_iter().with_max_len(1).map(one).collect()))
+}
+
+pub(super) fn write(entry: &Entry, api: &Api, module: &Module, mode: WriteMode) -> Result<Synced> {
+    let folder = entry.folder();
+    // A colleague without helm would otherwise take a chart's kinds out of the project.
+    if let Some(gap) = api.diagnostics().iter().find(|one| one.is_a_gap() && mode == WriteMode::Update) {
+        let is_only_down = api.diagnostics().iter().filter(|one| one.is_a_gap()).count() == api.model.unavailable.len();
+        let is_at_risk = |gvk: &crate::model::Gvk| !is_only_down || api.model.unavailable.contains(&gvk.api_version());
+        module.require_no_loss(&folder, is_at_risk).map_err(|error| error.or_try(format!("see to this: {gap}")))?;
+    }
+    Ok(Synced {
+        name: module.name().to_owned(),
+        version: module.version().to_owned(),
+        import: module.import(),
+        changes: module.write_with(&folder, mode)?,
+        folder,
+        is_repinned: false,
+        moved: None,
+        diff: None,
+        unenforced: module.unenforced().count(),
+        diagnostics: [api.diagnostics(), module.diagnostics()].concat(),
+    })
+}

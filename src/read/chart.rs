@@ -1,0 +1,172 @@
+//! Which files of a Helm chart and its subcharts count, as Helm decides it.
+
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
+
+use globset::GlobBuilder;
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::{
+    base::{
+        error::{ErrorKind, Result},
+        warning::{Warning, WarningKind},
+    },
+    document::{self, Input, Keep, Loader, decode, has_extension},
+};
+
+const CHART_FILE: &str = "Chart.yaml";
+
+/// Typed, so that `appVersion: 1.10` is not read as a number.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Chart {
+    pub name: Option<String>,
+    pub app_version: Option<String>,
+    dependencies: Option<Vec<Dependency>>,
+}
+
+#[derive(Deserialize)]
+struct Dependency {
+    name: String,
+    alias: Option<String>,
+    condition: Option<String>,
+    tags: Option<Vec<String>>,
+}
+
+/// What a file is to Helm.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Part {
+    Crd,
+    Template,
+    /// Something that a template may put out with `.Files`.
+    Data,
+}
+
+/// The charts among some files.
+pub struct Charts<'f> {
+    files: &'f BTreeMap<&'f Path, &'f Input>,
+    loader: &'f dyn Loader,
+    /// Those that are in no other, by their folders.
+    pub outermost: BTreeMap<&'f Path, Chart>,
+    pub parts: BTreeMap<&'f Path, Part>,
+    pub warnings: Vec<Warning>,
+}
+
+impl<'f> Charts<'f> {
+    /// `values` are the user's, which may switch subcharts on or off.
+    pub fn find(files: &'f BTreeMap<&'f Path, &'f Input>, values: &Value, loader: &'f dyn Loader) -> Result<Self> {
+        let mut charts =
+            Self { files, loader, outermost: BTreeMap::new(), parts: BTreeMap::new(), warnings: Vec::new() };
+        let roots: Vec<&Path> =
+            files.keys().filter(|path| path.ends_with(CHART_FILE)).filter_map(|path| path.parent()).collect();
+        for &root in roots.iter().filter(|root| !root.ancestors().skip(1).any(|above| roots.contains(&above))) {
+            let (chart, values) = (charts.chart(root)?, [values.clone(), charts.values(root)]);
+            let tags = values.each_ref().map(|layer| layer["tags"].clone());
+            charts.take(root, &chart, &values, &tags)?;
+            let is_ignored = ignorer(&charts.text(&root.join(".helmignore"))?.unwrap_or_default());
+            charts.parts.retain(|path, _| !path.strip_prefix(root).is_ok_and(&is_ignored));
+            charts.outermost.insert(root, chart);
+        }
+        Ok(charts)
+    }
+
+    /// Of `values` and `tags`, the first layer that says something wins.
+    fn take(&mut self, root: &'f Path, chart: &Chart, values: &[Value], tags: &[Value]) -> Result<()> {
+        let inside = |folder: PathBuf| self.files.keys().copied().filter(move |path| path.starts_with(&folder));
+        let templates = inside(root.join("templates")).filter_map(|path| self.text(path).ok()?);
+        let readers: Vec<String> = templates.filter(|text| text.contains(".Files")).collect();
+        let (mut parts, mut subcharts) = (Vec::new(), Vec::new());
+        for path in inside(root.to_owned()) {
+            let steps = Vec::from_iter(
+                path.strip_prefix(root).into_iter().flatten().map(|step| step.to_str().unwrap_or_default()),
+            );
+            match steps[..] {
+                ["charts", name, CHART_FILE] if !name.starts_with('_') => subcharts.extend(path.parent()),
+                ["charts", name, _, CHART_FILE] if !name.starts_with('_') && name.ends_with(".tgz") => {
+                    subcharts.extend(path.parent())
+                }
+                ["templates", ..] => parts.push((path, Part::Template)),
+                _ if !has_extension(path, &["yaml", "yml", "json"]) => {}
+                ["crds", ..] => parts.push((path, Part::Crd)),
+                ["charts", ..] => {}
+                [top, ..] if top == "files" || readers.iter().any(|text| text.contains(&format!("\"{top}"))) => {
+                    parts.push((path, Part::Data))
+                }
+                _ => {}
+            }
+        }
+        self.parts.extend(parts);
+        let subcharts = subcharts.into_iter().map(|root| Ok((root, self.chart(root)?))).collect::<Result<Vec<_>>>()?;
+        let listed = chart.dependencies.as_deref().unwrap_or_default();
+        for (folder, subchart) in &subcharts {
+            let uses: Vec<&Dependency> =
+                listed.iter().filter(|one| Some(&one.name) == subchart.name.as_ref()).collect();
+            let key = |one: &Dependency| one.alias.clone().unwrap_or(one.name.clone());
+            let own = self.values(folder);
+            let is_on =
+                |one: &&&Dependency| one.is_enabled(&[values, &[serde_json::json!({key(one): own})]].concat(), tags);
+            let key = uses.iter().find(is_on).map(|one| key(one)).or(subchart.name.clone().filter(|_| uses.is_empty()));
+            if let Some(key) = key {
+                let values = Vec::from_iter(values.iter().map(|layer| layer[&key].clone()).chain([own]));
+                self.take(folder, subchart, &values, tags)?;
+            }
+        }
+        let is_absent = |one: &&Dependency| !subcharts.iter().any(|(_, chart)| chart.name.as_ref() == Some(&one.name));
+        for Dependency { name, .. } in listed.iter().filter(is_absent).filter(|one| one.is_enabled(values, tags)) {
+            let (root, advice) = (root.display(), "helm dependency build");
+            let message = format!(
+                "{root}: the dependency {name} is not in charts/, so any CRDs of it are left out\n  try: {advice}"
+            );
+            self.warnings.push(WarningKind::LeftOut.warning(message));
+        }
+        Ok(())
+    }
+
+    fn text(&self, path: &Path) -> Result<Option<String>> {
+        self.files.get(path).map(|input| Ok(decode(&input.name, &input.bytes(self.loader)?)?.into_owned())).transpose()
+    }
+
+    fn chart(&self, root: &Path) -> Result<Chart> {
+        let path = root.join(CHART_FILE);
+        let options = serde_saphyr::options! { duplicate_keys: serde_saphyr::options::DuplicateKeyPolicy::FirstWins };
+        serde_saphyr::from_str_with_options(&self.text(&path)?.unwrap_or_default(), options).map_err(|error| {
+            ErrorKind::Syntax.error(path.display(), &error, "fix the chart, or pass its crds/ folder").caused_by(error)
+        })
+    }
+
+    /// Values that cannot be read switch nothing off.
+    fn values(&self, root: &Path) -> Value {
+        let text = self.text(&root.join("values.yaml")).ok().flatten().unwrap_or_default();
+        let name = "values.yaml".into();
+        let first = document::parse_all(&name, &text, Keep::Lists).into_iter().flatten().next();
+        first.map(|document| document.value).unwrap_or_default()
+    }
+}
+
+impl Dependency {
+    fn is_enabled(&self, values: &[Value], tags: &[Value]) -> bool {
+        let switch = |layers: &[Value], path: &[&str]| {
+            layers.iter().find_map(|layer| path.iter().fold(layer, |value, key| &value[key]).as_bool())
+        };
+        let mut conditions = self.condition.iter().flat_map(|all| all.split(','));
+        let by_condition = conditions.find_map(|path| switch(values, &Vec::from_iter(path.trim().split('.'))));
+        by_condition.or(self.tags.iter().flatten().filter_map(|tag| switch(tags, &[tag])).max()).unwrap_or(true)
+    }
+}
+
+/// Whether a path in the chart is one that its `.helmignore` names.
+fn ignorer(text: &str) -> impl Fn(&Path) -> bool + use<> {
+    let rule = |line: &str| {
+        let pattern = line.trim_end_matches('/');
+        let anywhere = if pattern.contains('/') { "" } else { "**/" };
+        let glob =
+            GlobBuilder::new(&format!("{anywhere}{}", pattern.trim_start_matches('/'))).literal_separator(true).build();
+        Some((glob.ok()?.compile_matcher(), usize::from(line.ends_with('/'))))
+    };
+    let lines = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with(['#', '!']));
+    let rules: Vec<_> = lines.filter_map(rule).collect();
+    move |path| rules.iter().any(|(glob, skipped)| path.ancestors().skip(*skipped).any(|part| glob.is_match(part)))
+}

@@ -1,0 +1,27 @@
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: backups.example.com
+spec:
+  group: example.com
+  scope: Namespaced
+  names: {kind: Backup, plural: backups}
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        type: object
+        description: Copies a volume on a schedule.
+        properties:
+          spec:
+            type: object
+            required: [volume]
+            properties:
+              volume: {type: string, maxLength: 63, description: The name of the volume.}
+              every: {type: string, enum: [Hour, Day, Week], default: Day, description: How often a copy is made.}
+              keep: {type: integer, minimum: 1, default: 7, description: How many copies stay.}
+            x-kubernetes-validations:
+            - rule: self.every != 'Hour' || self.keep <= 48
+              message: hourly copies are kept for two days at most
