@@ -7,6 +7,7 @@ from pathlib import Path
 import adoption
 import consumer
 import project
+import public_api
 import scale
 import speed
 import vet
@@ -18,6 +19,7 @@ PARTS = {
     "consumer": consumer.bench,
     "adoption": adoption.bench,
     "scale": scale.bench,
+    "public-api": public_api.bench,
     "vet": vet.bench,
 }
 

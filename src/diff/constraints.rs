@@ -8,7 +8,7 @@ use super::change::{Category, Difference, Severity, Trigger};
 use crate::{
     base::text,
     evaluate::Same,
-    model::{Bound, Constraint, Rule, Schema},
+    model::{ANY, Bound, Constraint, Rule, Schema},
 };
 
 /// If the sources are not `alike`, what only one of them states may be all that the other cannot say.
@@ -44,6 +44,15 @@ fn means_the_same(a: &Constraint, b: &Constraint) -> bool {
         (Constraint::UniqueKeys(a), Constraint::UniqueKeys(b)) => {
             a.len() == b.len() && a.iter().all(|key| b.contains(key))
         }
+        (
+            Constraint::Conditional(_)
+            | Constraint::Tuple { .. }
+            | Constraint::Patterned { .. }
+            | Constraint::Contains { .. }
+            | Constraint::Unevaluated { .. }
+            | Constraint::Merged { .. },
+            _,
+        ) => frame(a) == frame(b) && ours.iter().zip(theirs).all(|(one, other)| asserts_the_same(one, other)),
         _ => {
             a == b
                 || a.keyword() == b.keyword()
@@ -53,6 +62,13 @@ fn means_the_same(a: &Constraint, b: &Constraint) -> bool {
                     && covers(theirs, ours)
         }
     }
+}
+
+/// All of a constraint but its schemas, and what a chart supplies.
+fn frame(constraint: &Constraint) -> Option<Constraint> {
+    let mut frame = Some(constraint).filter(|one| !matches!(one, Constraint::Merged { .. }))?.clone();
+    frame.subschemas_mut().fill(ANY.clone());
+    Some(frame)
 }
 
 /// Equal but for descriptions and the order of keywords.

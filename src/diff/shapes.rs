@@ -185,6 +185,9 @@ impl<'m> Comparer<'m> {
         }
         if old.nullable != new.nullable && is_alike {
             let (severity, message, trigger) = match self.path.0.last() {
+                _ if self.pair.new.owner.dialect == Dialect::JsonSchema && new.nullable => {
+                    (Safe, "now takes null", Trigger::Never)
+                }
                 // It was dropped, and now it is judged.
                 _ if new.nullable && (self.is_watched || new.enumeration().is_some()) => {
                     (Warning, "now keeps a null", Trigger::Never)
@@ -335,7 +338,11 @@ impl<'m> Comparer<'m> {
         match (old.required.contains(name), new.required.contains(name)) {
             (false, true) if may_omit(self.pair.old) => {}
             (true, false) if may_omit(self.pair.new) => {}
-            (false, true) if let Some(default) = after.and_then(|field| field.default.as_ref()) => {
+            (false, true)
+                if let Some(default) = after
+                    .filter(|_| self.pair.new.owner.dialect != Dialect::JsonSchema)
+                    .and_then(|field| field.default.as_ref()) =>
+            {
                 let message = "is now required, but has a default";
                 self.report(
                     Difference::new(Category::Required, Safe, message, Trigger::Never)

@@ -41,6 +41,14 @@ pub enum Keep {
     Definitions,
 }
 
+/// They differ in what a bare `no`, `on` or `010` is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Yaml {
+    /// As kubectl and Helm read it.
+    V1_1,
+    V1_2,
+}
+
 /// A copy of a document's text, for finding a position after the file is gone.
 #[derive(Debug)]
 pub struct Excerpt {
@@ -91,6 +99,10 @@ impl Excerpt {
 impl<'t> Part<'t> {
     /// Its documents, with lists unpacked and empty documents left out.
     pub fn parse(self, keep: Keep) -> Result<Vec<Document<'t>>> {
+        self.parse_as(keep, Yaml::V1_1)
+    }
+
+    pub fn parse_as(self, keep: Keep, version: Yaml) -> Result<Vec<Document<'t>>> {
         let mut all = Vec::new();
         // A YAML flow mapping starts as JSON does.
         match self.text.trim_start().starts_with('{').then(|| json(self.text, keep)) {
@@ -103,9 +115,10 @@ impl<'t> Part<'t> {
                 }
             }
             as_json => {
-                let first_try = yaml(self.text, DuplicateKeyPolicy::Error);
+                let first_try = yaml(self.text, version, DuplicateKeyPolicy::Error);
                 let may_repeat_keys = first_try.as_ref().is_err_and(|error| is_repeated_key(error));
-                let values = if may_repeat_keys { yaml(self.text, DuplicateKeyPolicy::LastWins) } else { first_try };
+                let values =
+                    if may_repeat_keys { yaml(self.text, version, DuplicateKeyPolicy::LastWins) } else { first_try };
                 let values = values.map_err(|error| self.explain(*error, as_json.and_then(Result::err)))?;
                 for (index, value) in values.into_iter().enumerate() {
                     Document { value, part: self, path: FieldPath::of([Segment::Index(index)]), may_repeat_keys }
@@ -212,12 +225,13 @@ fn count_keys(value: &Value) -> usize {
     }
 }
 
-fn yaml(text: &str, duplicate_keys: DuplicateKeyPolicy) -> Result<Vec<Value>, Box<serde_saphyr::Error>> {
+fn yaml(text: &str, version: Yaml, duplicate_keys: DuplicateKeyPolicy) -> Result<Vec<Value>, Box<serde_saphyr::Error>> {
     // The text's own size is limited elsewhere, so only what aliases add to it needs a budget.
     let events = 4 * text.len() + limits::ALIAS_EVENTS;
     let mut options = serde_saphyr::options! {
         duplicate_keys: duplicate_keys,
-        legacy_octal_numbers: true,
+        legacy_octal_numbers: version == Yaml::V1_1,
+        strict_booleans: version == Yaml::V1_2,
         bom_inside_document_as_content: false,
         non_finite_float_policy: NonFiniteFloatPolicy::AsString,
         with_snippet: false,

@@ -16,7 +16,8 @@ impl<'m> Walk<'m> {
         self.within(schema, |walk| {
             let referred =
                 schema.reference().into_iter().chain(schema.constraints.iter().filter_map(Constraint::target));
-            for definition in referred.filter_map(|id| walk.model.definitions.get(id)) {
+            let definitions = referred.filter_map(|id| walk.model.definitions.get(id));
+            for definition in definitions.filter(|one| one.dialect != Dialect::JsonSchema) {
                 forget_inner_kind(definition, value);
                 walk.enter(definition, |walk| walk.decode(&definition.schema, value));
             }
@@ -62,9 +63,9 @@ impl<'m> Walk<'m> {
                     _ => false,
                 };
                 if is_unset && prunes {
-                    // The server turns an embedded resource's null metadata into an empty one.
+                    // The server turns an embedded resource's null metadata into an empty one, unless the CRD declares it.
                     *value = Value::Object(Map::new());
-                    return field.reference().is_some_and(|id| **id == *OBJECT_META);
+                    return field.reference().is_some_and(|id| **id == *OBJECT_META) && field.constraints.is_empty();
                 }
                 if let Some(notice) = self.compiled.deprecation(field).filter(|_| prunes) {
                     self.report(Problem::Deprecated(notice), None);

@@ -23,8 +23,9 @@ impl<'m> Evaluator<'m> {
         if let Some(notice) = definition.kind().and_then(|_| self.compiled.deprecation(&definition.schema)) {
             walk.inside("apiVersion", |walk| walk.report(Problem::Deprecated(notice), None));
         }
-        if definition.dialect == Dialect::Plain {
-            walk.close_records(vec![&definition.schema], value);
+        if definition.dialect.is_plain() {
+            let subtypes = definition.subtypes.iter().filter_map(|id| Some(&self.model.definitions.get(id)?.schema));
+            walk.close_records([&definition.schema].into_iter().chain(subtypes).collect(), value, definition.is_open);
         }
         walk.decode(&definition.schema, value);
         let is_dropped = definition.dialect == Dialect::Custom && definition.status != RootStatus::Stored;

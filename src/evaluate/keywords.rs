@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     base::path::Segment,
-    model::{Bound, Constraint, Measure},
+    model::{Bound, Constraint, Dialect, Measure},
 };
 
 impl<'m> Walk<'m> {
@@ -32,7 +32,11 @@ impl<'m> Walk<'m> {
             (Constraint::Size { bound, measure, limit }, _) => {
                 size(value, *measure).is_none_or(|size| is_within(*bound, (size as u64).cmp(limit)))
             }
-            (Constraint::Pattern(pattern), Value::String(text)) => match self.compiled.matches(pattern, text) {
+            (Constraint::Pattern(pattern), Value::String(text)) => match self.compiled.matches(
+                pattern,
+                text,
+                if self.is_amending { Dialect::Custom } else { self.dialect },
+            ) {
                 Ok(matches) => matches,
                 Err(reason) => return self.give_up("pattern", reason),
             },

@@ -1,5 +1,6 @@
 //! Judges values by the model, as whoever validates them would.
 
+mod applicators;
 mod cel;
 mod compiled;
 mod decode;

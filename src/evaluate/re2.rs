@@ -1,4 +1,4 @@
-//! Patterns with RE2's meaning, rewritten for the engines of KCL and of Rust, which read many of them differently.
+//! Patterns with RE2's or ECMA-262's meaning, rewritten for the engines of KCL and of Rust, which read many of them differently.
 
 use std::fmt::Write;
 
@@ -11,6 +11,7 @@ pub type Refusal = &'static str;
 
 const WORD: &str = "0-9A-Za-z_";
 const SPACE: &str = r"\t\n\f\r ";
+const ECMA_SPACE: &str = r"\t-\r \x{A0}\x{1680}\x{2000}-\x{200A}\x{2028}\x{2029}\x{202F}\x{205F}\x{3000}\x{FEFF}";
 const MOST_REPEATS: u32 = 1000;
 /// KCL's engine refuses patterns that nest deeper.
 const MOST_GROUPS: usize = 60;
@@ -22,11 +23,23 @@ const POSIX_CLASSES: [&str; 14] = [
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Engine {
     Kcl,
+    KclFromEcma,
     Rust,
 }
 
 pub fn for_kcl(pattern: &str) -> Result<String, Refusal> {
     translate(pattern, Engine::Kcl)
+}
+
+/// With look-around, `\u`, `[^]` and Unicode's spaces.
+pub fn ecma_for_kcl(pattern: &str) -> Result<String, Refusal> {
+    translate(pattern, Engine::KclFromEcma)
+}
+
+/// KCL's engine is this crate.
+pub fn compile_ecma(pattern: &str) -> Result<fancy_regex::Regex, Refusal> {
+    fancy_regex::Regex::new(&ecma_for_kcl(pattern)?)
+        .map_err(|_| "the pattern is too large, or looks behind by no fixed length")
 }
 
 pub fn for_rust(pattern: &str) -> Result<String, Refusal> {
@@ -110,6 +123,7 @@ impl Translator<'_> {
                 self.last = None;
             }
             '^' | '$' | '.' => self.atom(&c.to_string(), c == '.'),
+            '[' if self.engine == Engine::KclFromEcma && self.eat("^]") => self.atom("(?s:.)", true),
             '[' => self.class().map(|class| self.atom(&class, true))?,
             '*' | '?' => self.repeat(&c.to_string(), 0)?,
             '+' => self.repeat("+", 1)?,
@@ -128,7 +142,13 @@ impl Translator<'_> {
 
     fn open(&mut self) -> Result<(), Refusal> {
         let mut flags = String::new();
-        if self.eat("?P<") || !self.rest.starts_with("?<=") && !self.rest.starts_with("?<!") && self.eat("?<") {
+        let mut looks = ["?=", "?!", "?<=", "?<!"].into_iter();
+        if let Some(look) = looks.find(|look| self.engine == Engine::KclFromEcma && self.eat(look)) {
+            self.groups.push(Atom { start: self.out.len(), has_width: false, is_repeated: false });
+            self.last = None;
+            self.out.extend(["(", look]);
+            return Ok(());
+        } else if self.eat("?P<") || !self.rest.starts_with("?<=") && !self.rest.starts_with("?<!") && self.eat("?<") {
             self.until(">").ok_or("a group's name is not closed")?;
         } else if self.eat("?") {
             let end = self.rest.find(|c| !"imsU-".contains(c)).unwrap_or(self.rest.len());
@@ -159,7 +179,7 @@ impl Translator<'_> {
             self.out.truncate(if least == 0 { atom.start } else { self.out.len() });
             return Ok(());
         }
-        if self.engine == Engine::Kcl
+        if self.engine != Engine::Rust
             && operator.starts_with('{')
             && [r"\p{", r"\P{"].iter().any(|class| self.out[atom.start..].contains(class))
         {
@@ -200,17 +220,24 @@ impl Translator<'_> {
     }
 
     fn escape(&mut self) -> Result<Escape, Refusal> {
-        const UNKNOWN: Refusal = "the pattern has an escape that RE2 does not know";
+        const UNKNOWN: Refusal = "the pattern has a back-reference, or an escape that is not known";
         let code =
             |digits: &str, radix| u32::from_str_radix(digits, radix).ok().and_then(char::from_u32).ok_or(UNKNOWN);
         let is_octal = |c: char| c.is_digit(8);
+        let is_ecma = self.engine == Engine::KclFromEcma;
+        let space = if is_ecma { ECMA_SPACE } else { SPACE };
         Ok(match self.next().ok_or("the pattern ends in a backslash")? {
+            'u' if is_ecma && self.eat("{") => Escape::Char(code(&self.until("}").ok_or(UNKNOWN)?, 16)?),
+            'u' if is_ecma => Escape::Char(code(&String::from_iter([(); 4].map(|()| self.next().unwrap_or('?'))), 16)?),
+            'c' if is_ecma => {
+                Escape::Char(char::from(self.next().filter(char::is_ascii_alphabetic).ok_or(UNKNOWN)? as u8 % 32))
+            }
             'd' => Escape::Class("0-9".into()),
             'w' => Escape::Class(WORD.into()),
-            's' => Escape::Class(SPACE.into()),
+            's' => Escape::Class(space.into()),
             'D' => Escape::Class("[^0-9]".into()),
             'W' => Escape::Class(format!("[^{WORD}]")),
-            'S' => Escape::Class(format!("[^{SPACE}]")),
+            'S' => Escape::Class(format!("[^{space}]")),
             sign @ ('p' | 'P') => {
                 let name =
                     if self.eat("{") { self.until("}") } else { self.next().map(String::from) }.ok_or(UNKNOWN)?;

@@ -1,25 +1,25 @@
-//! Outside Kubernetes, a record knows the fields that any of its parts and alternatives declare, and no others.
+//! Outside Kubernetes, a closed record knows the fields that any of its parts and alternatives declare, and no others.
 
 use serde_json::Value;
 
 use super::{fault::Problem, walk::Walk};
 use crate::{
     base::path::Segment,
-    model::{Constraint, Dialect, Extra, Model, Object, Schema, Types},
+    model::{Constraint, Extra, Model, Object, Outline, Schema, Types},
 };
 
 impl<'m> Walk<'m> {
-    /// `schemas` are all that may speak of the value.
-    pub fn close_records(&mut self, schemas: Vec<&'m Schema>, value: &Value) {
+    /// `schemas` are all that may speak of the value. If they `are_open`, only deprecated fields are reported.
+    pub fn close_records(&mut self, schemas: Vec<&'m Schema>, value: &Value, are_open: bool) {
         let Some(&first) = schemas.first().filter(|_| value.is_object() || value.is_array()) else { return };
         let (parts, is_open) = parts(self.model, schemas);
         let objects: Vec<&Object> = parts.iter().filter_map(|part| part.inline()).collect();
         let record = objects.iter().copied().max_by_key(|object| object.properties.len());
-        let record = record.filter(|record| !is_open && !record.properties.is_empty());
+        let record = record.filter(|record| !is_open && !are_open && !record.properties.is_empty());
         self.within(first, |walk| {
             for (index, item) in value.as_array().into_iter().flatten().enumerate() {
-                let schemas = parts.iter().filter_map(|part| part.items.as_deref()).collect();
-                walk.inside(Segment::Index(index), |walk| walk.close_records(schemas, item));
+                let schemas = Outline(parts.clone()).items();
+                walk.inside(Segment::Index(index), |walk| walk.close_records(schemas, item, are_open));
             }
             for (name, inner) in value.as_object().into_iter().flatten() {
                 let fields: Vec<&Schema> =
@@ -31,7 +31,7 @@ impl<'m> Walk<'m> {
                     } else if let Some(notice) = fields.iter().find_map(|field| walk.compiled.deprecation(field)) {
                         walk.report(Problem::Deprecated(notice), None);
                     }
-                    walk.close_records(fields, inner);
+                    walk.close_records(fields, inner, are_open);
                 });
             }
         });
@@ -39,26 +39,33 @@ impl<'m> Walk<'m> {
 }
 
 /// The schemas with all that they combine, and whether one of those has its own say on unknown fields.
-fn parts<'m>(model: &'m Model, mut pending: Vec<&'m Schema>) -> (Vec<&'m Schema>, bool) {
-    let (mut found, mut seen, mut is_open) = (Vec::new(), foldhash::HashSet::default(), false);
-    while let Some(schema) = pending.pop() {
-        let referred = schema.reference().into_iter().chain(schema.constraints.iter().filter_map(Constraint::target));
-        for definition in referred.filter(|id| seen.insert(*id)).filter_map(|id| model.definitions.get(id)) {
-            // Kubernetes' own types are closed as they are decoded.
-            is_open |= definition.dialect != Dialect::Plain;
-            pending.extend((definition.dialect == Dialect::Plain).then_some(&definition.schema));
-        }
-        for constraint in &schema.constraints {
-            let is_free_form = |arm: &Schema| arm.types == Types::OBJECT && arm.members.is_none();
-            match constraint {
-                Constraint::Not(_) | Constraint::PropertyNames(_) => continue,
-                Constraint::AnyOf(arms) | Constraint::OneOf(arms) => is_open |= arms.iter().any(is_free_form),
-                other => is_open |= matches!(other, Constraint::Unsupported { .. }),
-            }
-            pending.extend(constraint.subschemas());
-        }
-        is_open |= schema.inline().is_some_and(|object| object.extra != Extra::Unstated);
-        found.push(schema);
-    }
-    (found, is_open)
+fn parts<'m>(model: &'m Model, schemas: Vec<&'m Schema>) -> (Vec<&'m Schema>, bool) {
+    let named = |schema: &'m Schema| {
+        schema
+            .reference()
+            .into_iter()
+            .chain(schema.constraints.iter().filter_map(Constraint::target))
+            .filter_map(|id| model.definitions.get(id))
+    };
+    let subtypes = schemas
+        .iter()
+        .flat_map(|schema| named(schema))
+        .flat_map(|base| &base.subtypes)
+        .filter_map(|id| Some(&model.definitions.get(id)?.schema));
+    let outline = model.outline(schemas.iter().copied().chain(subtypes));
+    let has_own_say = |schema: &&'m Schema| {
+        let alternatives =
+            schema.constraints.iter().filter(|one| matches!(one, Constraint::AnyOf(_) | Constraint::OneOf(_)));
+        let is_free_form = |arm: &Schema| arm.types == Types::OBJECT && arm.members.is_none();
+        // Kubernetes' own types are closed as they are decoded.
+        named(schema).any(|definition| !definition.dialect.is_plain())
+            || alternatives.flat_map(Constraint::subschemas).any(is_free_form)
+            || schema.inline().is_some_and(|object| object.extra != Extra::Unstated)
+    };
+    // What a branch says of a free-form field does not make it a record.
+    let is_free_form = |schema: &&Schema| {
+        schema.members.is_none() && schema.constraints.is_empty() && schema.types.contains(Types::OBJECT)
+    };
+    let is_open = schemas.iter().any(is_free_form) || outline.admits_others() || outline.0.iter().any(has_own_say);
+    (outline.0, is_open)
 }

@@ -8,19 +8,19 @@ use super::{
 };
 use crate::{
     base::path::Segment,
-    model::{Constraint, Definition, Dialect, Extra, OBJECT_META, Object, Schema, Types},
+    model::{Constraint, Definition, Dialect, Extra, OBJECT_META, Object, Schema, Types, values::merged},
 };
 
 /// What one alternative makes of a value.
-struct Attempt<'m>(Vec<Fault<'m>>);
+pub struct Attempt<'m>(pub Vec<Fault<'m>>);
 
 impl Attempt<'_> {
-    fn fails(&self) -> bool {
+    pub fn fails(&self) -> bool {
         self.0.iter().any(Fault::refuses)
     }
 
     /// It neither fails nor holds anything that was not judged.
-    fn passes(&self) -> bool {
+    pub fn passes(&self) -> bool {
         self.0.is_empty()
     }
 
@@ -42,7 +42,9 @@ impl<'m> Walk<'m> {
             walk.parts(schema, value);
             // Of a null, Kubernetes checks only the type and the enum.
             let is_exempt = |one: &Constraint| value.is_null() && !matches!(one, Constraint::Enum(_));
-            let (prunes, only_decodes) = (walk.dialect.prunes(), walk.only_decodes);
+            // OpenAPI's `nullable` does the same.
+            let (prunes, only_decodes) =
+                (walk.dialect.prunes() || walk.dialect == Dialect::Plain && schema.nullable, walk.only_decodes);
             let applies = |one: &&Constraint| {
                 !(prunes && is_exempt(one))
                     && (!only_decodes || matches!(one, Constraint::Format(format) if format.is_decoded()))
@@ -124,9 +126,10 @@ impl<'m> Walk<'m> {
         match constraint {
             Constraint::AllOf(parts) => parts.iter().for_each(|part| self.validate(part, value)),
             Constraint::Amended(part) => {
-                let around = std::mem::replace(&mut self.dialect, Dialect::Plain);
+                let around = (self.dialect, self.is_amending);
+                (self.dialect, self.is_amending) = (Dialect::Plain, true);
                 self.validate(part, value);
-                self.dialect = around;
+                (self.dialect, self.is_amending) = around;
             }
             Constraint::AnyOf(_) | Constraint::OneOf(_) | Constraint::Not(_) => self.choose(constraint, value),
             Constraint::Conditional(parts) => match self.attempt(&parts[0], value) {
@@ -134,9 +137,12 @@ impl<'m> Walk<'m> {
                 condition if condition.passes() => self.validate(&parts[1], value),
                 Attempt(unjudged) => self.faults.extend(unjudged),
             },
-            Constraint::Reference(id) => {
-                self.model.definitions.get(id).into_iter().for_each(|definition| self.validate_as(definition, value));
+            Constraint::Reference(id) => self.follow(id, value, |walk, schema| walk.validate(schema, value)),
+            Constraint::Merged { under, whole } => self.validate(whole, &merged(under, value)),
+            Constraint::Tuple { .. } | Constraint::Patterned { .. } | Constraint::Unevaluated { .. } => {
+                self.apply(constraint, value)
             }
+            Constraint::Contains { .. } => self.count(constraint, value),
             Constraint::PropertyNames(names) => {
                 for name in value.as_object().into_iter().flat_map(Map::keys) {
                     self.inside(name.as_str(), |walk| walk.validate(names, &name.as_str().into()));
@@ -146,7 +152,7 @@ impl<'m> Walk<'m> {
         }
     }
 
-    fn attempt(&mut self, schema: &'m Schema, value: &Value) -> Attempt<'m> {
+    pub fn attempt(&mut self, schema: &'m Schema, value: &Value) -> Attempt<'m> {
         let start = self.faults.len();
         self.validate(schema, value);
         Attempt(self.faults.split_off(start))

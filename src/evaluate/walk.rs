@@ -12,7 +12,7 @@ use crate::{
         limits,
         path::{FieldPath, Segment},
     },
-    model::{Definition, Dialect, Model, Schema},
+    model::{Definition, DefinitionId, Dialect, Model, Schema},
 };
 
 pub struct Walk<'m> {
@@ -25,6 +25,10 @@ pub struct Walk<'m> {
     pub only_decodes: bool,
     /// What its rules may still cost.
     pub budget: u64,
+    /// Set inside what an overlay demands.
+    pub is_amending: bool,
+    /// The addresses of the definitions that are being judged through a reference, each with that of its value.
+    pub entered: Vec<(usize, usize)>,
     steps: usize,
     depth: usize,
 }
@@ -32,7 +36,18 @@ pub struct Walk<'m> {
 impl<'m> Walk<'m> {
     pub fn new(model: &'m Model, compiled: &'m Compiled, dialect: Dialect) -> Self {
         let (budget, steps) = (OBJECT_BUDGET, limits::EVALUATION_STEPS);
-        Self { model, compiled, dialect, faults: Vec::new(), only_decodes: false, budget, steps, depth: 0 }
+        Self {
+            model,
+            compiled,
+            dialect,
+            faults: Vec::new(),
+            only_decodes: false,
+            is_amending: false,
+            entered: Vec::new(),
+            budget,
+            steps,
+            depth: 0,
+        }
     }
 
     pub fn report(&mut self, problem: Problem<'m>, value: Option<&Value>) {
@@ -64,6 +79,17 @@ impl<'m> Walk<'m> {
         self.depth -= 1;
         if schema.secret {
             self.faults[start..].iter_mut().for_each(Fault::conceal);
+        }
+    }
+
+    /// A definition that is reached again for the same value, as a subtype reaches its base, has no more to say.
+    pub fn follow(&mut self, id: &DefinitionId, value: &Value, work: impl FnOnce(&mut Self, &'m Schema)) {
+        let Some(definition) = self.model.definitions.get(id) else { return };
+        let key = (std::ptr::from_ref(definition).addr(), std::ptr::from_ref(value).addr());
+        if !self.entered.iter().rev().take_while(|(_, judged)| *judged == key.1).any(|one| *one == key) {
+            self.entered.push(key);
+            self.enter(definition, |walk| work(walk, &definition.schema));
+            self.entered.pop();
         }
     }
 

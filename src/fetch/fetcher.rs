@@ -37,6 +37,7 @@ pub enum Freshness {
 #[derive(Debug, Default)]
 pub struct Fetcher {
     pub freshness: Freshness,
+    #[cfg_attr(not(feature = "oci"), expect(dead_code))]
     pub access: Access,
     /// What relative sources are relative to.
     pub base: PathBuf,

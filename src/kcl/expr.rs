@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use serde_json::{Number, Value};
 
-use super::helper::Helper;
+use super::{helper::Helper, table::Table};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Expr {
@@ -21,11 +21,15 @@ pub enum Node {
     Float(f64),
     Str(String),
     Pattern(String),
+    /// The key of a schema, with a table that has it.
+    Schema(String, Table),
     None,
     Undefined,
     /// The instance being checked. KCL has no word for it, so a check that keeps it belongs to the parent.
     This,
     Name(String),
+    /// Those of the schema with this name, so far.
+    Instances(String),
     Member(Expr, String),
     Index(Expr, Expr),
     Call(Callee, Vec<Expr>),

@@ -77,7 +77,7 @@ impl<'p> FilePlanner<'p> {
         if !self.printer.helpers.is_empty() {
             self.import(&self.planner.support, SUPPORT_ALIAS.into());
         }
-        FilePlan { helpers: self.printer.helpers, ..self.file }
+        FilePlan { helpers: self.printer.helpers, table: self.printer.table, ..self.file }
     }
 
     pub fn type_of(&mut self, schema: &'p Schema, dialect: Dialect) -> Type {

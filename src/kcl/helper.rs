@@ -1,5 +1,7 @@
 //! The functions of the support package that checks call.
 
+use crate::model::Format;
+
 /// Each is defined in `support/*.k`, under its name in snake case after a `_`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr)]
 #[cfg_attr(test, derive(strum::EnumIter))]
@@ -23,6 +25,7 @@ pub enum Helper {
     CidrText,
     Compare,
     CompareQuantities,
+    Conforms,
     ContainsCidr,
     ContainsIp,
     CountTo,
@@ -32,6 +35,7 @@ pub enum Helper {
     DurationText,
     Entries,
     EscapedPath,
+    Fault,
     Filled,
     FirstOrEmpty,
     FirstPosition,
@@ -114,6 +118,7 @@ pub enum Helper {
     Masked,
     Minus,
     NameOf,
+    Newest,
     Plain,
     Plus,
     Quantity,
@@ -150,6 +155,38 @@ pub enum Helper {
 }
 
 impl Helper {
+    pub fn of_format(format: Format) -> Self {
+        match format {
+            Format::Int32 => Self::IsInt32,
+            Format::Quantity => Self::IsQuantity,
+            Format::GoBytes => Self::IsBase64,
+            Format::GoTime => Self::IsRfc3339,
+            Format::BsonObjectId => Self::IsBsonObjectId,
+            Format::Byte => Self::IsByte,
+            Format::Cidr => Self::IsCidr,
+            Format::CreditCard => Self::IsCreditCard,
+            Format::Date => Self::IsDate,
+            Format::DateTime => Self::IsDateTime,
+            Format::Duration => Self::IsDuration,
+            Format::Email => Self::IsEmail,
+            Format::HexColor => Self::IsHexColor,
+            Format::Hostname => Self::IsHostname,
+            Format::Ipv4 => Self::IsIpv4,
+            Format::Ipv6 => Self::IsIpv6,
+            Format::Isbn => Self::IsIsbn,
+            Format::Isbn10 => Self::IsIsbn10,
+            Format::Isbn13 => Self::IsIsbn13,
+            Format::Mac => Self::IsMac,
+            Format::RgbColor => Self::IsRgbColor,
+            Format::Ssn => Self::IsSsn,
+            Format::Uri => Self::IsUri,
+            Format::Uuid => Self::IsUuid,
+            Format::Uuid3 => Self::IsUuid3,
+            Format::Uuid4 => Self::IsUuid4,
+            Format::Uuid5 => Self::IsUuid5,
+        }
+    }
+
     pub fn name(self) -> &'static str {
         self.into()
     }

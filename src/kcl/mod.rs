@@ -26,6 +26,7 @@ mod schema;
 mod sharing;
 mod shorthand;
 mod support;
+mod table;
 mod types;
 
 pub use defaults::spell_out_constants;

@@ -95,7 +95,7 @@ impl CommonPrefix {
                 NameSource::Stated { package, .. } => stated.push(package.iter().map(String::as_str).collect()),
                 NameSource::Dotted { .. } if upstream_path(&definition.id).is_some() => has_upstream = true,
                 NameSource::Dotted { .. } => dotted.push(dotted_package(&definition.id)),
-                NameSource::Group | NameSource::Supplied | NameSource::Anonymous => {}
+                _ => {}
             }
         }
         let shared = |all: &[Vec<&str>], length: usize| {
@@ -146,6 +146,8 @@ impl CommonPrefix {
                 let group = (layout == Layout::Group && !gvk.group.is_empty()).then_some(&gvk.group);
                 (Package::of(group.into_iter().chain([&gvk.version])), gvk.kind.as_str())
             }
+            (NameSource::Root, _) => (Package::default(), id),
+            (NameSource::Inner { name }, _) => (Package::default(), name.as_str()),
             (NameSource::Supplied, _) if !self.has_upstream => (Package::of(["meta", "v1"]), last),
             (name_source, _) => {
                 let package = match upstream_path(id) {
@@ -181,7 +183,9 @@ pub fn place<'m>(model: &'m Model, prefix: &CommonPrefix, options: &PlanOptions)
         _ => part_lookalike_packages(&mut wanted, options.layout),
     }
     // A name that is valid as it stands wins over one that was rewritten into it.
-    wanted.sort_by_cached_key(|(_, address)| names::schema(&address.name) != address.name);
+    wanted.sort_by_cached_key(|(one, address)| {
+        (!one.name_source.is_public(), names::schema(&address.name) != address.name)
+    });
 
     let mut owners: HashMap<(Package, String), (&Definition, String)> = HashMap::default();
     let mut files = HashMap::default();
@@ -189,7 +193,7 @@ pub fn place<'m>(model: &'m Model, prefix: &CommonPrefix, options: &PlanOptions)
     for (definition, Address { package, file, name: asked }) in wanted {
         let mut name = names::schema(&asked);
         if let Some((first, first_asked)) = owners.get(&(package.clone(), names::declared(&name))) {
-            if *first_asked == asked {
+            if *first_asked == asked && definition.name_source.is_public() {
                 return Err(clash(first, definition, &package, &name));
             }
             name = format!("{name}_{}", text::fingerprint(&definition.id));

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::{
     helper::Helper,
     placement::{Address, Package},
+    table::Table,
     types::Type,
 };
 use crate::{base::path::FieldPath, model::Gvk};
@@ -19,6 +20,8 @@ pub struct FilePlan {
     pub aliases: Vec<Alias>,
     #[serde(skip)]
     pub helpers: BTreeSet<Helper>,
+    #[serde(skip)]
+    pub table: Table,
     #[serde(skip)]
     pub coverage: Coverage,
 }
@@ -155,6 +158,7 @@ impl FilePlan {
             all.schemas.extend(file.schemas);
             all.aliases.extend(file.aliases);
             all.helpers.extend(file.helpers);
+            all.table.add(file.table);
             all.coverage.add(file.coverage);
         }
         all

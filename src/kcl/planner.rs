@@ -12,6 +12,7 @@ use super::{
     placement::{self, CommonPrefix, Package, Placement, Placements},
     plan::{self, KindPlan},
     support,
+    table::{Stated, Table},
 };
 use crate::{
     base::error::{ErrorKind, Result},
@@ -21,6 +22,7 @@ use crate::{
 
 pub struct Planner<'m> {
     pub(super) model: &'m Model,
+    pub(super) stated: Stated<'m>,
     pub(super) options: PlanOptions,
     pub(super) placements: Placements<'m>,
     /// The definitions that have a parent to take the checks that they cannot make themselves.
@@ -39,7 +41,13 @@ pub struct Members<'p> {
 }
 
 impl<'m> Planner<'m> {
-    pub fn new(model: &'m Model, prefix: &CommonPrefix, options: PlanOptions, module: &str) -> Result<Self> {
+    pub fn new(
+        model: &'m Model,
+        stated: &'m Model,
+        prefix: &CommonPrefix,
+        options: PlanOptions,
+        module: &str,
+    ) -> Result<Self> {
         let mut placements = placement::place(model, prefix, &options)?;
         let shared = placement::free_directory("shared", &placements, module);
         cycles::untangle(&mut placements, &shared);
@@ -48,7 +56,16 @@ impl<'m> Planner<'m> {
         for definition in model.definitions.values().filter(|definition| definition.is_record) {
             definition.schema.visit_references(&mut |id| referenced.extend((*id != definition.id).then_some(&**id)));
         }
-        Ok(Self { model, options, placements, referenced, support, shared, rules: Parser::default() })
+        Ok(Self {
+            model,
+            stated: Stated::new(stated),
+            options,
+            placements,
+            referenced,
+            support,
+            shared,
+            rules: Parser::default(),
+        })
     }
 
     /// KCL cannot tell a top-level directory from a module of the same name.
@@ -75,8 +92,11 @@ impl<'m> Planner<'m> {
     }
 
     /// The path and code of the support package, if any helper is called.
-    pub fn support(&self, helpers: &BTreeSet<Helper>) -> Option<(String, String)> {
-        (!helpers.is_empty()).then(|| (self.support.path("support.k"), support::source(helpers)))
+    pub fn support(&self, helpers: &BTreeSet<Helper>, mut table: Table) -> Option<(String, String)> {
+        if !table.schemas.is_empty() {
+            self.stated.writer().complete(&mut table);
+        }
+        (!helpers.is_empty()).then(|| (self.support.path("support.k"), support::source(helpers, &table)))
     }
 
     pub fn kinds(&self) -> Vec<KindPlan> {

@@ -8,6 +8,7 @@ use super::{
     literal,
     names::{self, REGEX_ALIAS, SUPPORT_ALIAS},
     shorthand,
+    table::Table,
 };
 
 #[derive(Debug, Default)]
@@ -16,6 +17,7 @@ pub struct Printer {
     pub builtins_are_hidden: bool,
     pub uses_regex: bool,
     pub helpers: BTreeSet<Helper>,
+    pub table: Table,
     /// In code, keys are quoted: KCL reads a bare one as the type alias of that name, if there is one.
     has_bare_keys: bool,
     /// Set while a path is written whose steps may be absent.
@@ -70,9 +72,14 @@ impl Printer {
             Node::Float(value) => self.push(&value.to_string()),
             Node::Str(text) => self.push(&literal::string(text)),
             Node::Pattern(text) => self.push(&literal::pattern(text)),
+            Node::Schema(key, table) => {
+                self.table.add(table.clone());
+                self.push(&literal::string(key));
+            }
             Node::None => self.push("None"),
             Node::Undefined | Node::This => self.push("Undefined"),
             Node::Name(name) => self.push(&names::attribute(name)),
+            Node::Instances(name) => self.out.extend([name, ".instances(full_pkg=True)"]),
             Node::Member(of, name) => {
                 self.write(of, Binding::Atom);
                 self.out.extend([if self.is_optional { "?." } else { "." }, &names::attribute(name)]);

@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     base::{path::FieldPath, text},
-    model::{Dialect, Schema},
+    model::{Dialect, NameSource, Schema},
 };
 
 impl<'p> FilePlanner<'p> {
@@ -39,11 +39,20 @@ impl<'p> FilePlanner<'p> {
             plan.extra_type = Some(values.map_or(Type::Any, |all| self.type_of(all, definition.dialect)).to_string());
         }
 
-        let is_root =
-            !class.is_nested && (definition.kind().is_some() || !planner.referenced.contains(&*definition.id));
+        let is_root = !class.is_nested
+            && (definition.kind().is_some()
+                || definition.name_source == NameSource::Root
+                || !planner.referenced.contains(&*definition.id));
         let kind = Some(definition).filter(|one| !class.is_nested && one.kind().is_some());
-        let checker = Checker::new(planner.model, &planner.rules, definition.dialect, planner.options.checks, kind);
-        let mut list = checker.of_schema(class.schema, is_root);
+        let checker = Checker::new(
+            planner.model,
+            &planner.stated,
+            &planner.rules,
+            definition.dialect,
+            planner.options.checks,
+            kind,
+        );
+        let mut list = checker.of_schema(class.schema, is_root.then_some(&plan.name));
         for (name, field) in properties {
             list.notes.extend(name_gap(name));
             if names::is_declarable(name) {

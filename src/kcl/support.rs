@@ -8,31 +8,36 @@ use std::{collections::BTreeSet, sync::LazyLock};
 
 use indexmap::IndexMap;
 
-use super::helper::Helper;
+use super::{helper::Helper, literal, table::Table};
 
-const SOURCES: [&str; 6] = [
+const SOURCES: [&str; 7] = [
     include_str!("support/values.k"),
     include_str!("support/formats.k"),
     include_str!("support/cel.k"),
     include_str!("support/time.k"),
     include_str!("support/quantity.k"),
     include_str!("support/network.k"),
+    include_str!("support/judge.k"),
 ];
 
 /// Each paragraph of the sources, by the name that it defines or imports.
 static DEFINITIONS: LazyLock<IndexMap<&str, &str>> = LazyLock::new(|| {
     let named = |paragraph: &'static str| {
         let line = paragraph.lines().find(|line| !line.starts_with('#'))?;
-        let name = if line.starts_with("import ") { line.rsplit(' ').next() } else { line.split(' ').next() };
+        let name = if line.starts_with("import ") { line.rsplit(' ').next() } else { line.split([' ', ':']).next() };
         Some((name?, paragraph))
     };
     SOURCES.iter().flat_map(|source| source.trim_end().split("\n\n")).filter_map(named).collect()
 });
 
 /// The package's code: imports, then definitions, then exports.
-pub fn source(helpers: &BTreeSet<Helper>) -> String {
-    let mut pending: Vec<usize> =
-        helpers.iter().filter_map(|helper| DEFINITIONS.get_index_of(&*format!("_{}", helper.name()))).collect();
+pub fn source(helpers: &BTreeSet<Helper>, table: &Table) -> String {
+    let names = helpers
+        .iter()
+        .chain(&table.formats)
+        .map(|helper| helper.name())
+        .chain((!table.schemas.is_empty()).then_some("json"));
+    let mut pending: Vec<usize> = names.filter_map(|name| DEFINITIONS.get_index_of(&*format!("_{name}"))).collect();
     let mut needed = BTreeSet::new();
     while let Some(index) = pending.pop() {
         if needed.insert(index) {
@@ -45,6 +50,17 @@ pub fn source(helpers: &BTreeSet<Helper>) -> String {
     let mut out = if imports.is_empty() { String::new() } else { imports.join("\n") + "\n\n" };
     for definition in definitions {
         out.extend([definition, if definition.ends_with("\n}") { "\n\n" } else { "\n" }]);
+    }
+    if !table.schemas.is_empty() {
+        let formats = Vec::from_iter(table.formats.iter().map(|helper| format!("{0} = _{0}", helper.name())));
+        out += &format!("_formats: any = {{{}}}\n_schemas: any = {{\n", formats.join(", "));
+        out.extend(
+            table
+                .schemas
+                .iter()
+                .map(|(key, json)| format!("    {} = _json.decode({})\n", literal::string(key), literal::string(json))),
+        );
+        out += "}\n";
     }
     let names: BTreeSet<&str> = helpers.iter().map(|helper| helper.name()).collect();
     out.extend(names.into_iter().map(|name| format!("{name} = _{name}\n")));

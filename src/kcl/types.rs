@@ -54,6 +54,7 @@ impl Form {
             && !schema.inline().is_some_and(|object| object.is_record() || object.values().is_some());
         match schema.types {
             _ if literals(schema).is_some() => Self::Literals,
+            Types::ALL if schema.is_spelt_out && !is_free_form => Self::Union,
             Types::ALL | Types::NONE => Self::Untyped,
             _ if is_free_form => Self::Untyped,
             types if types.each().count() > 1 => Self::Union,
@@ -104,7 +105,7 @@ pub fn literals(schema: &Schema) -> Option<Vec<&Value>> {
     let fitting = |value: &&Value| !value.is_null() && schema.types.contains(Types::of(value));
     let values: Vec<&Value> = schema.enumeration()?.iter().filter(fitting).collect();
     // KCL fills in an attribute whose type is one literal, which is right only if that is its default.
-    let is_enough = values.len() > 1 || values.len() == 1 && schema.default.is_some();
+    let is_enough = values.len() > 1 || values.len() == 1 && schema.default.is_some() && !schema.default_is_implicit;
     (is_enough && values.iter().all(can_be_a_type)).then_some(values)
 }
 

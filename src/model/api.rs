@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{ANY, Constraint, Definition, DefinitionId, Dialect, Gvk, Members, NameSource, Object, Release, Schema};
+use super::{ANY, Constraint, Definition, DefinitionId, Gvk, Members, NameSource, Object, Release, Schema};
 use crate::base::{
     text,
     warning::{Warning, WarningKind},
@@ -84,7 +84,7 @@ impl Model {
         for (id, theirs) in other.definitions {
             match self.definitions.get(&id).filter(|ours| ours.name_source != NameSource::Supplied) {
                 Some(ours) if ours.schema == theirs.schema => {}
-                Some(_) if theirs.dialect == Dialect::Plain => passed_over.push(id.to_string()),
+                Some(_) if theirs.dialect.is_plain() => passed_over.push(id.to_string()),
                 Some(_) => passed_over.extend(theirs.kind().map(Gvk::to_string)),
                 None => {
                     self.amended.remove(&id);
@@ -98,6 +98,12 @@ impl Model {
         self.is_from_snapshot |= other.is_from_snapshot;
         let note = format!("{place}: another source counts for {}", text::some_of(&passed_over, 5));
         (!passed_over.is_empty()).then(|| WarningKind::Assumed.warning(note))
+    }
+
+    /// The top of its only JSON Schema.
+    pub fn root(&self) -> Option<&Definition> {
+        let mut roots = self.definitions.values().filter(|one| one.name_source == NameSource::Root);
+        roots.next().filter(|_| roots.next().is_none())
     }
 
     /// Drops the root `status` of every kind.

@@ -15,6 +15,9 @@ impl Constraint {
             Self::Size { measure: Measure::Items, .. } | Self::UniqueItems | Self::UniqueKeys(_) => Types::ARRAY,
             Self::Size { measure: Measure::Properties, .. } | Self::PropertyNames(_) => Types::OBJECT,
             Self::Size { .. } | Self::Pattern(_) | Self::Format(_) => Types::STRING,
+            Self::Tuple { .. } | Self::Contains { .. } => Types::ARRAY,
+            Self::Patterned { .. } => Types::OBJECT,
+            Self::Unevaluated { of, .. } => *of,
             _ => Types::ALL,
         }
     }
@@ -37,8 +40,11 @@ impl Constraint {
     pub fn subschemas(&self) -> &[Schema] {
         match self {
             Self::AllOf(all) | Self::AnyOf(all) | Self::OneOf(all) => all,
+            Self::Tuple { parts, .. } | Self::Patterned { parts, .. } => parts,
             Self::Not(one) | Self::PropertyNames(one) | Self::Amended(one) => std::slice::from_ref(one),
+            Self::Contains { item: one, .. } | Self::Merged { whole: one, .. } => std::slice::from_ref(one),
             Self::Conditional(parts) => &parts[..],
+            Self::Unevaluated { parts, .. } => &parts[..],
             _ => &[],
         }
     }
@@ -46,11 +52,40 @@ impl Constraint {
     pub fn subschemas_mut(&mut self) -> &mut [Schema] {
         match self {
             Self::AllOf(all) | Self::AnyOf(all) | Self::OneOf(all) => all,
-            Self::Not(one) | Self::PropertyNames(one) | Self::Amended(one) => {
-                std::slice::from_mut(std::sync::Arc::make_mut(one))
-            }
+            Self::Tuple { parts, .. } | Self::Patterned { parts, .. } => parts,
+            Self::Not(one)
+            | Self::PropertyNames(one)
+            | Self::Amended(one)
+            | Self::Contains { item: one, .. }
+            | Self::Merged { whole: one, .. } => std::slice::from_mut(std::sync::Arc::make_mut(one)),
             Self::Conditional(parts) => &mut std::sync::Arc::make_mut(parts)[..],
+            Self::Unevaluated { parts, .. } => &mut std::sync::Arc::make_mut(parts)[..],
             _ => &mut [],
+        }
+    }
+
+    /// Those of its schemas that speak of the same value, and not of its parts.
+    pub fn in_place(&self) -> &[Schema] {
+        match self {
+            Self::PropertyNames(_) | Self::Tuple { .. } | Self::Patterned { .. } | Self::Contains { .. } => &[],
+            Self::Unevaluated { parts, .. } => &parts[..1],
+            _ => self.subschemas(),
+        }
+    }
+
+    /// Whether it provides for fields that no schema names, or may.
+    pub fn admits_fields(&self) -> bool {
+        match self {
+            Self::Unevaluated { of, parts } => *of == Types::OBJECT && !parts[1].is_never(),
+            _ => matches!(self, Self::Patterned { .. } | Self::Unsupported { .. }),
+        }
+    }
+
+    /// Whether any field of an object can change its verdict.
+    pub fn sees_all_fields(&self) -> bool {
+        match self {
+            Self::Enum(values) => values.iter().any(Value::is_object),
+            _ => self.applies_to() == Types::OBJECT,
         }
     }
 
@@ -86,6 +121,12 @@ impl Constraint {
             Self::OneOf(_) => "oneOf",
             Self::Not(_) => "not",
             Self::Conditional(_) => "if",
+            Self::Tuple { .. } => "prefixItems",
+            Self::Patterned { .. } => "patternProperties",
+            Self::Contains { .. } => "contains",
+            Self::Unevaluated { of: Types::ARRAY, .. } => "unevaluatedItems",
+            Self::Unevaluated { .. } => "unevaluatedProperties",
+            Self::Merged { .. } => "schema",
             Self::Reference(_) => "$ref",
             Self::Rule(_) => "x-kubernetes-validations",
             Self::Unsupported { keyword, .. } => keyword,

@@ -22,6 +22,10 @@ pub struct Definition {
     pub status: RootStatus,
     /// Whether it is an object with fields of its own, and not a mere name for some other type.
     pub is_record: bool,
+    /// Whether its objects take the fields that they do not mention, as only a JSON Schema's do.
+    pub is_open: bool,
+    /// The definitions that extend it, if it has a discriminator.
+    pub subtypes: Vec<DefinitionId>,
     pub schema: Schema,
 }
 
@@ -50,6 +54,10 @@ pub enum NameSource {
     Group,
     /// Our own ObjectMeta, for CRDs that come without Kubernetes' definitions.
     Supplied,
+    /// The top of a JSON Schema. Its id is its name.
+    Root,
+    /// A part of another definition that holds itself, and so needs a name.
+    Inner { name: String },
     /// It has none: it is a part of another definition, and something refers to it.
     Anonymous,
 }
@@ -64,11 +72,21 @@ pub enum Notation {
     OpenApi3,
     Crd,
     Proto,
+    JsonSchema,
+    /// What a user may give a Helm chart.
+    Values,
 }
 
 /// For a name of Kubernetes' own, the part after `io.k8s.`.
 pub fn upstream_path(id: &str) -> Option<&str> {
     id.strip_prefix("io.").unwrap_or(id).strip_prefix("k8s.")
+}
+
+impl NameSource {
+    /// Whether users know the definition by a name of its own.
+    pub fn is_public(&self) -> bool {
+        !matches!(self, Self::Inner { .. } | Self::Anonymous)
+    }
 }
 
 impl Definition {

@@ -10,19 +10,26 @@ pub enum Dialect {
     BuiltIn,
     /// The API server's validation of custom resources.
     Custom,
-    /// Any JSON Schema validator.
+    /// A service with an OpenAPI spec.
     Plain,
+    /// A validator that keeps to the JSON Schema standard.
+    JsonSchema,
 }
 
 impl Dialect {
+    /// Outside Kubernetes, where keywords mean what JSON Schema says, and patterns are ECMA-262's.
+    pub fn is_plain(self) -> bool {
+        matches!(self, Self::Plain | Self::JsonSchema)
+    }
+
     /// Whether a field that the schema does not declare is dropped, and refused by a strict request.
     pub fn prunes(self) -> bool {
-        self != Self::Plain
+        !self.is_plain()
     }
 
     /// Whether a default is filled in before the value is judged. Elsewhere it is a hint.
     pub fn fills_in_defaults(self) -> bool {
-        self != Self::Plain
+        !self.is_plain()
     }
 
     /// Whether every default passes its own schema. The server refuses a CRD in which one does not.

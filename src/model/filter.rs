@@ -89,6 +89,7 @@ impl Filter {
         while let Some(id) = pending.pop() {
             if let (true, Some(definition)) = (kept.insert(id.clone()), model.definitions.get(id)) {
                 definition.schema.visit_references(&mut |next| pending.push(next));
+                pending.extend(&definition.subtypes);
             }
         }
         model.definitions.retain(|id, _| kept.contains(id));
@@ -100,7 +101,9 @@ fn candidates(model: &Model) -> impl Iterator<Item = (&Definition, Vec<String>)>
     let has_kinds = model.definitions.values().any(|definition| definition.kind().is_some());
     model.definitions.values().filter_map(move |definition| match definition.kind() {
         Some(gvk) => Some((definition, spellings(gvk))),
-        None => (!has_kinds).then(|| (definition, vec![definition.id.to_string()])),
+        None => {
+            (!has_kinds && definition.name_source.is_public()).then(|| (definition, vec![definition.id.to_string()]))
+        }
     })
 }
 

@@ -31,6 +31,8 @@ pub struct Schema {
     pub default: Option<Box<Value>>,
     /// The default is there for rules to see, and is never put out.
     pub default_is_implicit: bool,
+    /// Generated code names its types even if they are all, so that an object among them has its fields.
+    pub is_spelt_out: bool,
     pub members: Option<Members>,
     pub items: Option<Arc<Schema>>,
     pub constraints: Vec<Constraint>,
@@ -90,7 +92,7 @@ pub enum Constraint {
         measure: Measure,
         limit: u64,
     },
-    /// In RE2's syntax, unanchored.
+    /// Unanchored, in the syntax of the dialect.
     Pattern(String),
     Format(Format),
     UniqueItems,
@@ -105,6 +107,33 @@ pub enum Constraint {
     Not(Arc<Schema>),
     /// `if`, `then` and `else`.
     Conditional(Arc<[Schema; 3]>),
+    /// A schema for each of the first items. With `has_rest`, the last is for all later ones.
+    Tuple {
+        parts: Vec<Schema>,
+        has_rest: bool,
+    },
+    /// A schema for the keys of each pattern. One more is for the keys that match none and are not declared.
+    Patterned {
+        keys: Arc<Keys>,
+        parts: Vec<Schema>,
+    },
+    /// So many items fit. Since draft 2020-12, those count as evaluated.
+    Contains {
+        item: Arc<Schema>,
+        least: u64,
+        most: Option<u64>,
+        evaluates: bool,
+    },
+    /// For an array or an object. What the first part does not evaluate must fit the second.
+    Unevaluated {
+        of: Types,
+        parts: Arc<[Schema; 2]>,
+    },
+    /// The value fits once it is merged over another, as Helm merges values.
+    Merged {
+        under: Arc<Value>,
+        whole: Arc<Schema>,
+    },
     /// The value also fits this definition.
     Reference(DefinitionId),
     Rule(Arc<Rule>),
@@ -129,6 +158,12 @@ pub enum Measure {
     Bytes,
     Items,
     Properties,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+pub struct Keys {
+    pub patterns: Vec<String>,
+    pub declared: Vec<String>,
 }
 
 /// An entry of `x-kubernetes-validations`.
@@ -181,7 +216,8 @@ impl Object {
 
     /// Gives a property to each name that only `required` mentions.
     pub fn declare_required(&mut self) {
-        let values = self.values().cloned().unwrap_or(Schema::of(Types::ALL));
+        let values =
+            self.values().cloned().unwrap_or(Schema { nullable: self.extra == Extra::Anything, ..ANY.clone() });
         for name in &self.required {
             if !self.properties.contains_key(name) {
                 self.properties.insert(name.clone(), values.clone());
@@ -206,6 +242,7 @@ impl Schema {
             embedded: false,
             unchecked: false,
             default_is_implicit: false,
+            is_spelt_out: false,
             types,
             nullable: false,
             default: None,
@@ -219,6 +256,24 @@ impl Schema {
         Self { members: Some(object.into()), ..Self::of(Types::OBJECT) }
     }
 
+    /// Takes only null.
+    pub fn null() -> Self {
+        Self { nullable: true, ..Self::of(Types::NONE) }
+    }
+
+    /// `false`, which takes nothing.
+    pub fn never() -> Self {
+        ANY.clone().with(Constraint::Not(ANY.clone().into()))
+    }
+
+    pub fn is_never(&self) -> bool {
+        self.constraints.iter().any(|one| matches!(one, Constraint::Not(inner) if inner.says_nothing()))
+    }
+
+    pub fn says_nothing(&self) -> bool {
+        self.types == Types::ALL && self.members.is_none() && self.items.is_none() && self.constraints.is_empty()
+    }
+
     pub fn named(id: DefinitionId) -> Self {
         Self { members: Some(Members::Named(id)), ..Self::of(Types::OBJECT) }
     }
@@ -227,6 +282,7 @@ impl Schema {
         Self { items: Some(Arc::new(items)), ..Self::of(Types::ARRAY) }
     }
 
+    #[cfg(feature = "proto")]
     pub fn map(values: Self) -> Self {
         Self::object(Object { extra: Extra::Values(Arc::new(values)), ..Object::default() })
     }

@@ -40,6 +40,11 @@ impl Constraint {
             Self::UniqueKeys(keys) => format!("must not hold two items with the same {}", keys.join(" and ")),
             Self::AnyOf(arms) => format!("must match at least one of: {}", labels(arms)),
             Self::OneOf(arms) => format!("must match exactly one of: {}", labels(arms)),
+            Self::Contains { item, least, most, .. } => {
+                let amount = most.map_or(format!("at least {least}"), |most| format!("from {least} to {most}"));
+                format!("must hold {amount} of: {}", labels(std::slice::from_ref(item)))
+            }
+            Self::Not(inner) if inner.says_nothing() => "must not be there".to_owned(),
             Self::Not(_) => format!("must not match: {}", labels(self.subschemas())),
             Self::Rule(rule) => rule.demand(),
             _ => format!("must meet its {}", self.keyword()),
@@ -94,6 +99,7 @@ fn label(arm: &Schema) -> String {
     parts.extend(fields.filter(|(_, label)| label != "any").map(|(name, label)| format!("{name} is {label}")));
     parts.extend(arm.constraints.iter().map(|constraint| match constraint {
         Constraint::Not(inner) => format!("not ({})", label(inner)),
+        Constraint::Reference(id) => id.to_string(),
         Constraint::AnyOf(arms) => arms.iter().map(label).collect::<Vec<_>>().join(" or "),
         other => other.to_string(),
     }));

@@ -43,6 +43,15 @@ pub struct LoadOptions {
     /// For registries, also trust the certificate authorities in this PEM file
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     pub ca_file: Option<PathBuf>,
+    /// Read a Helm chart's values, and not its CRDs
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub values: bool,
+    /// The name for a JSON Schema's root (by default its title, else its file's name)
+    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
+    pub root_name: Option<String>,
+    /// Refuse unknown fields in a JSON Schema's objects, to catch typing errors
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub closed: bool,
     /// The API group of a proto package and of those below it
     #[cfg_attr(feature = "cli", arg(long, value_name = "PACKAGE=GROUP", value_parser = assignment))]
     pub proto_group: Vec<(String, String)>,
@@ -137,12 +146,15 @@ impl<'o> Loading<'o> {
     fn assemble(&self, found: Inventory) -> Result<Api> {
         let proto =
             ProtoOptions { groups: self.options.proto_group.clone(), inlined: self.options.proto_inline.clone() };
-        let (model, warnings) = read::assemble(found, &proto, &self.filter()?, &self.fetcher)?;
+        let root_name = self.options.root_name.as_deref();
+        let (mut model, warnings) = read::assemble(found, &proto, root_name, &self.filter()?, &self.fetcher)?;
+        model.definitions.values_mut().for_each(|one| one.is_open &= !self.options.closed);
         Ok(Api { model, warnings })
     }
 
     fn inventory(&self, name: &dyn std::fmt::Display, fetched: Fetched) -> Result<Inventory> {
-        let reading = Reading { loader: &self.fetcher, filter: &self.filter()?, values: &self.values };
+        let values_name = self.options.values.then(|| self.options.root_name.as_deref().unwrap_or("Values"));
+        let reading = Reading { loader: &self.fetcher, filter: &self.filter()?, values: &self.values, values_name };
         let mut found = reading.read(&fetched.bundle)?;
         let charts: BTreeSet<PathBuf> =
             found.unrendered.iter().filter(|one| one.is_chart).map(|one| one.source.clone()).collect();

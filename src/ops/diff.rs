@@ -90,10 +90,17 @@ impl Diff {
         options: &DiffOptions,
     ) -> Result<Self> {
         let sources = sources.into_iter().map(|side| Source::parse_side(side.as_ref())).collect::<Result<Vec<_>>>()?;
-        let load = LoadOptions { include: options.include.clone(), exclude: options.exclude.clone(), ..load.clone() };
+        let mut load =
+            LoadOptions { include: options.include.clone(), exclude: options.exclude.clone(), ..load.clone() };
         threads::on_pool(|| {
             // One after the other, so that only one source's text is in memory at a time.
-            let apis: Vec<Api> = sources.iter().map(|source| Api::of(source, &load)).collect::<Result<_>>()?;
+            let mut apis = Vec::new();
+            for source in &sources {
+                let api = Api::of(source, &load)?;
+                // Two files of one schema need not have one name.
+                load.root_name = load.root_name.take().or(api.model.root().map(|root| root.id.to_string()));
+                apis.push(api);
+            }
             let labels = labels(&sources);
             let diff = Self::of(&Vec::from_iter(labels.iter().map(String::as_str).zip(&apis)), options);
             rayon::spawn(move || drop(apis));

@@ -175,7 +175,7 @@ impl Module {
                 let mut model = api.model.clone();
                 let notes =
                     rules::add(&mut model, options.kubernetes_version.as_deref(), &options.overlay, options.complete)?;
-                Self::build(kcl::lower(&model)?, options).map(|module| (module, notes))
+                Self::build(&model, options).map(|module| (module, notes))
             };
             let (built, snapshot) = rayon::join(build, || options.snapshot(&api.model));
             let (mut module, notes) = built?;
@@ -285,7 +285,8 @@ impl Module {
         Err(ErrorKind::Conflict.error(folder.display(), cause, "run again once all can be read, or pass --force"))
     }
 
-    fn build(mut model: Model, options: &Options) -> Result<Self> {
+    fn build(stated: &Model, options: &Options) -> Result<Self> {
+        let mut model = kcl::lower(stated)?;
         let overrides = options.templates.as_deref().map(read_templates).transpose()?.unwrap_or_default();
         // Before the filter, so that leaving out some kinds does not move the others.
         let prefix = CommonPrefix::of(&model);
@@ -298,7 +299,7 @@ impl Module {
             compact: options.compact,
             omits_defaults: options.omit_defaults,
         };
-        let planner = Planner::new(&model, &prefix, plan_options, &identity.name)?;
+        let planner = Planner::new(&model, stated, &prefix, plan_options, &identity.name)?;
         let is_taken = |name: &str| planner.has_directory(name) || plan_options.depends_on_k8s && name == "k8s";
         if is_taken(&identity.name) && options.name.is_some() {
             let cause =

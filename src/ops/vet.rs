@@ -223,7 +223,7 @@ fn judge_all(
         ));
     }
     let catalog = catalog(model, options, warnings)?;
-    let schema = options.schema.as_deref().map(|name| catalog.named(name)).transpose()?;
+    let schema = options.schema.as_deref().map(|name| catalog.named(name)).transpose()?.or(catalog.only_root());
     let judge = Judge {
         catalog: &catalog,
         schema,

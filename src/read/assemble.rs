@@ -5,6 +5,7 @@ use std::collections::btree_map::Entry;
 use super::{
     crd, helm,
     inventory::Inventory,
+    json_schema,
     openapi::{self, Spec, require_equal},
     proto::{self, ProtoOptions},
     supplied,
@@ -22,6 +23,7 @@ use crate::{
 pub fn assemble(
     mut found: Inventory,
     proto: &ProtoOptions,
+    root_name: Option<&str>,
     filter: &Filter,
     loader: &dyn Loader,
 ) -> Result<(Model, Vec<Warning>)> {
@@ -39,9 +41,16 @@ pub fn assemble(
         unavailable: found.unavailable,
         ..Model::default()
     };
-    for definition in [openapi::read(found.specs, Some(loader))?, proto::read(&found.protos, proto)?, found.custom]
-        .into_iter()
-        .flatten()
+    let mut names = root_name.map(str::to_owned).into_iter();
+    let schemas = json_schema::read(
+        found.schemas.into_iter().map(|spec| (spec, names.next())).collect(),
+        loader,
+        &mut found.warnings,
+    )?;
+    for definition in
+        [schemas, openapi::read(found.specs, Some(loader))?, proto::read(&found.protos, proto)?, found.custom]
+            .into_iter()
+            .flatten()
     {
         match model.definitions.entry(definition.id.clone()) {
             Entry::Vacant(slot) => drop(slot.insert(definition)),

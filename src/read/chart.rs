@@ -24,12 +24,13 @@ const CHART_FILE: &str = "Chart.yaml";
 #[serde(rename_all = "camelCase")]
 pub struct Chart {
     pub name: Option<String>,
+    pub version: Option<String>,
     pub app_version: Option<String>,
     dependencies: Option<Vec<Dependency>>,
 }
 
-#[derive(Deserialize)]
-struct Dependency {
+#[derive(Clone, Default, Deserialize)]
+pub struct Dependency {
     name: String,
     alias: Option<String>,
     condition: Option<String>,
@@ -78,16 +79,9 @@ impl<'f> Charts<'f> {
         let inside = |folder: PathBuf| self.files.keys().copied().filter(move |path| path.starts_with(&folder));
         let templates = inside(root.join("templates")).filter_map(|path| self.text(path).ok()?);
         let readers: Vec<String> = templates.filter(|text| text.contains(".Files")).collect();
-        let (mut parts, mut subcharts) = (Vec::new(), Vec::new());
+        let mut parts = Vec::new();
         for path in inside(root.to_owned()) {
-            let steps = Vec::from_iter(
-                path.strip_prefix(root).into_iter().flatten().map(|step| step.to_str().unwrap_or_default()),
-            );
-            match steps[..] {
-                ["charts", name, CHART_FILE] if !name.starts_with('_') => subcharts.extend(path.parent()),
-                ["charts", name, _, CHART_FILE] if !name.starts_with('_') && name.ends_with(".tgz") => {
-                    subcharts.extend(path.parent())
-                }
+            match steps(path, root)[..] {
                 ["templates", ..] => parts.push((path, Part::Template)),
                 _ if !has_extension(path, &["yaml", "yml", "json"]) => {}
                 ["crds", ..] => parts.push((path, Part::Crd)),
@@ -99,12 +93,13 @@ impl<'f> Charts<'f> {
             }
         }
         self.parts.extend(parts);
-        let subcharts = subcharts.into_iter().map(|root| Ok((root, self.chart(root)?))).collect::<Result<Vec<_>>>()?;
+        let subcharts =
+            self.subcharts(root).into_iter().map(|root| Ok((root, self.chart(root)?))).collect::<Result<Vec<_>>>()?;
         let listed = chart.dependencies.as_deref().unwrap_or_default();
         for (folder, subchart) in &subcharts {
             let uses: Vec<&Dependency> =
                 listed.iter().filter(|one| Some(&one.name) == subchart.name.as_ref()).collect();
-            let key = |one: &Dependency| one.alias.clone().unwrap_or(one.name.clone());
+            let key = |one: &Dependency| one.key().to_owned();
             let own = self.values(folder);
             let is_on =
                 |one: &&&Dependency| one.is_enabled(&[values, &[serde_json::json!({key(one): own})]].concat(), tags);
@@ -139,14 +134,66 @@ impl<'f> Charts<'f> {
 
     /// Values that cannot be read switch nothing off.
     fn values(&self, root: &Path) -> Value {
-        let text = self.text(&root.join("values.yaml")).ok().flatten().unwrap_or_default();
-        let name = "values.yaml".into();
-        let first = document::parse_all(&name, &text, Keep::Lists).into_iter().flatten().next();
-        first.map(|document| document.value).unwrap_or_default()
+        self.supplied(root).unwrap_or_default()
+    }
+
+    /// Its `values.yaml`.
+    pub fn supplied(&self, root: &Path) -> Result<Value> {
+        let path = root.join("values.yaml");
+        let (name, text) = (path.to_string_lossy().into(), self.text(&path)?.unwrap_or_default());
+        Ok(document::parse_all(&name, &text, Keep::Lists)?
+            .into_iter()
+            .next()
+            .map(|first| first.value)
+            .unwrap_or_default())
+    }
+
+    pub fn file(&self, path: &Path) -> Option<&Input> {
+        self.files.get(path).copied()
+    }
+
+    /// The folder of each subchart, once for each name under which it is used, whether it is on or off.
+    pub fn uses(&self, root: &Path) -> Result<Vec<(Dependency, &'f Path)>> {
+        let (listed, mut all) = (self.chart(root)?.dependencies.unwrap_or_default(), Vec::new());
+        for folder in self.subcharts(root) {
+            let name = self.chart(folder)?.name.unwrap_or_default();
+            let uses: Vec<Dependency> = listed.iter().filter(|one| one.name == name).cloned().collect();
+            let uses = if uses.is_empty() { vec![Dependency { name, ..Dependency::default() }] } else { uses };
+            all.extend(uses.into_iter().map(|one| (one, folder)));
+        }
+        Ok(all)
+    }
+
+    fn subcharts(&self, root: &Path) -> Vec<&'f Path> {
+        let is_subchart = |path: &&&Path| match steps(path, root)[..] {
+            ["charts", name, CHART_FILE] => !name.starts_with('_'),
+            ["charts", name, _, CHART_FILE] => !name.starts_with('_') && name.ends_with(".tgz"),
+            _ => false,
+        };
+        self.files.keys().filter(is_subchart).filter_map(|path| path.parent()).collect()
     }
 }
 
+fn steps<'p>(path: &'p Path, root: &Path) -> Vec<&'p str> {
+    path.strip_prefix(root).into_iter().flatten().map(|step| step.to_str().unwrap_or_default()).collect()
+}
+
 impl Dependency {
+    /// What its values stand under.
+    pub fn key(&self) -> &str {
+        self.alias.as_deref().unwrap_or(&self.name)
+    }
+
+    pub fn can_be_off(&self) -> bool {
+        self.condition.is_some() || self.tags.is_some()
+    }
+
+    /// The one of its own values that alone switches it, such as `enabled`.
+    pub fn own_switch(&self) -> Option<&str> {
+        let name = self.condition.as_deref()?.strip_prefix(self.key())?.strip_prefix('.')?;
+        (!name.contains(['.', ',']) && self.tags.is_none()).then_some(name)
+    }
+
     fn is_enabled(&self, values: &[Value], tags: &[Value]) -> bool {
         let switch = |layers: &[Value], path: &[&str]| {
             layers.iter().find_map(|layer| path.iter().fold(layer, |value, key| &value[key]).as_bool())

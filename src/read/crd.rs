@@ -67,15 +67,11 @@ fn read_version(origin: &Arc<str>, document: &Document, index: usize, version: &
         stated => (FieldPath::of(["spec", "versions"]).child(Segment::Index(index)).child("schema"), stated),
     };
     let is_v1beta1 = crd["apiVersion"] == "apiextensions.k8s.io/v1beta1";
-    let mut reader = Reader {
-        dialect: Dialect::Custom,
-        notation: Notation::Crd,
-        keeps_unknown: spec["preserveUnknownFields"].as_bool().unwrap_or(is_v1beta1),
-        in_arm: false,
-        resolve: &mut |_| {
-            Err(Fault::new("the API server allows no $ref in a CRD", "write the schema out in its place"))
-        },
+    let resolve = &mut |_: &str, _: &Value| {
+        Err(Fault::new("the API server allows no $ref in a CRD", "write the schema out in its place"))
     };
+    let keeps_unknown = spec["preserveUnknownFields"].as_bool().unwrap_or(is_v1beta1);
+    let mut reader = Reader { keeps_unknown, ..Reader::new(Dialect::Custom, Notation::Crd, resolve) };
     let mut schema = reader.schema(stated).map_err(|fault| {
         fault.into_error(&format!("{origin}: {name}"), &path.child("openAPIV3Schema"), |path| document.locate(path))
     })?;
@@ -89,6 +85,8 @@ fn read_version(origin: &Arc<str>, document: &Document, index: usize, version: &
     make_custom_kind(&mut schema, &gvk, status);
     constrain_scale(&mut schema, &subresources["scale"], status);
     Ok(Definition {
+        is_open: false,
+        subtypes: Vec::new(),
         id: gvk.custom_id().into(),
         origin: origin.clone(),
         name_source: NameSource::Group,

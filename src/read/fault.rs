@@ -65,8 +65,15 @@ pub fn whole(value: &Value) -> Result<u64> {
     number(value)?.as_u64().ok_or_else(|| Fault::wrong(value, "a whole number, zero or more"))
 }
 
+/// YAML 1.1's words too, which can mean nothing else here.
 pub fn flag(value: &Value) -> Result<bool> {
-    value.as_bool().ok_or_else(|| Fault::wrong(value, "true or false"))
+    let is_among =
+        |words: [&str; 2]| value.as_str().is_some_and(|text| words.iter().any(|word| word.eq_ignore_ascii_case(text)));
+    value
+        .as_bool()
+        .or(is_among(["yes", "on"]).then_some(true))
+        .or(is_among(["no", "off"]).then_some(false))
+        .ok_or_else(|| Fault::wrong(value, "true or false"))
 }
 
 pub fn string(value: &Value) -> Result<&str> {

@@ -7,13 +7,14 @@ use serde_json::Value;
 use super::{
     crd, helm,
     inventory::Inventory,
+    json_schema,
     openapi::Spec,
     proto::{self, ProtoFile},
     xrd,
 };
 use crate::{
     base::error::Result,
-    document::{self, Document, Input, Keep, Part},
+    document::{self, Document, Input, Keep, Part, Yaml},
 };
 
 pub fn read(input: &Input, bytes: &[u8]) -> Result<Inventory> {
@@ -23,8 +24,17 @@ pub fn read(input: &Input, bytes: &[u8]) -> Result<Inventory> {
     }
     let read = |part: Part, count: usize| {
         let origin = if count > 1 { format!("{}:{}", input.name, part.line).into() } else { input.name.clone() };
-        let documents = part.parse(Keep::Definitions)?.into_iter();
-        Inventory::gather(documents.map(|document| recognise(input, &origin, document)).collect())
+        let read_as = |version| {
+            let documents = part.parse_as(Keep::Definitions, version)?.into_iter();
+            Inventory::gather(documents.map(|document| recognise(input, &origin, document)).collect())
+        };
+        let found = read_as(Yaml::V1_1)?;
+        let is_plain = !found.schemas.is_empty() || found.specs.iter().any(|spec| !spec.is_kubernetes);
+        if is_plain && !document::has_extension(Path::new(&*input.name), &["json"]) {
+            read_as(Yaml::V1_2)
+        } else {
+            Ok(found)
+        }
     };
     Inventory::gather(document::read_parts(&document::split(&input.name, &text), document::is_list_kind, read))
         .map_err(|error| helm::explain(error, &input.name, &text))
@@ -36,6 +46,10 @@ fn recognise(input: &Input, origin: &Arc<str>, document: Document) -> Result<Inv
         value if xrd::is_xrd(value) => Inventory {
             warnings: Vec::from_iter(xrd::ignored(origin, value)),
             ..custom(origin, &xrd::crds(origin, &document)?)
+        },
+        value if json_schema::is_one(value) => Inventory {
+            schemas: vec![Spec::new(origin.clone(), input.location.clone(), document)],
+            ..Inventory::default()
         },
         value if Spec::has_definitions(value) => Inventory {
             specs: vec![Spec::new(origin.clone(), input.location.clone(), document)],

@@ -10,7 +10,7 @@ use super::{
     file,
     helm::{Unrendered, is_template, mentions_crd},
     inventory::Inventory,
-    proto, served,
+    proto, served, values,
 };
 use crate::{
     base::{
@@ -28,11 +28,18 @@ pub struct Reading<'r> {
     pub filter: &'r Filter,
     /// The user's values for charts.
     pub values: &'r Value,
+    /// The name for a chart's values, if those are wanted in place of its CRDs.
+    pub values_name: Option<&'r str>,
 }
 
 impl Reading<'_> {
     pub fn read(&self, bundle: &Bundle) -> Result<Inventory> {
         match bundle {
+            Bundle::File(input) if self.values_name.is_some() => Err(ErrorKind::Usage.error(
+                &input.name,
+                "is no Helm chart",
+                "pass the chart's folder or archive, or drop --values",
+            )),
             Bundle::File(input) => file::read(input, &input.bytes(self.loader)?),
             Bundle::Folder(folder) => self.folder(folder),
             Bundle::Served(place, groups) => served::read(place, groups, self.filter, self.loader),
@@ -42,6 +49,9 @@ impl Reading<'_> {
     fn folder(&self, folder: &Folder) -> Result<Inventory> {
         let files: BTreeMap<&Path, &Input> = folder.entries.iter().map(|(path, input)| (&**path, input)).collect();
         let mut charts = Charts::find(&files, self.values, self.loader)?;
+        if let Some(name) = self.values_name.filter(|_| !files.contains_key(&*folder.root.join(SNAPSHOT))) {
+            return values::read(charts, &folder.root, name, self.loader);
+        }
         let advance = progress::items("Reading", files.len());
         let read_entry = |(path, input): (&&Path, &&Input)| {
             advance(1);
@@ -82,7 +92,7 @@ impl Reading<'_> {
         let must_parse = holds_sources && has_extension(path, &["yaml", "yml", "json", "proto"]);
         let text = decode(&input.name, &bytes).unwrap_or_default();
         let might_be_source = || {
-            let words = ["ResourceDefinition", "swagger", "openapi", "definitions"];
+            let words = ["ResourceDefinition", "swagger", "openapi", "definitions", "json-schema.org"];
             holds_sources && (words.iter().any(|word| text.contains(word)) || proto::looks_like(&text))
         };
         if !(must_parse || mentions_crd(&text) || might_be_source()) {

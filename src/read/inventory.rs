@@ -19,6 +19,8 @@ pub struct Inventory {
     pub custom: Vec<Definition>,
     pub unreadable: Vec<crd::Unreadable>,
     pub specs: Vec<Spec>,
+    /// JSON Schemas.
+    pub schemas: Vec<Spec>,
     pub protos: Vec<ProtoFile>,
     /// The snapshots of modules, by their folders or archives.
     pub modules: Vec<(String, Model)>,
@@ -51,6 +53,7 @@ impl Inventory {
         self.custom.extend(other.custom);
         self.unreadable.extend(other.unreadable);
         self.specs.extend(other.specs);
+        self.schemas.extend(other.schemas);
         self.protos.extend(other.protos);
         self.modules.extend(other.modules);
         self.unrendered.extend(other.unrendered);
@@ -82,7 +85,11 @@ impl Inventory {
     }
 
     pub fn has_definitions(&self) -> bool {
-        !(self.custom.is_empty() && self.unreadable.is_empty() && self.specs.is_empty() && self.modules.is_empty())
+        !(self.custom.is_empty()
+            && self.unreadable.is_empty()
+            && self.specs.is_empty()
+            && self.schemas.is_empty()
+            && self.modules.is_empty())
             || self.protos.iter().any(ProtoFile::has_messages)
     }
 
@@ -100,8 +107,10 @@ impl Inventory {
             [] => "is empty".to_owned(),
             seen => format!("has no definitions; found only: {}", text::some_of(seen, 8)),
         };
-        let advice = "pass CRDs, XRDs, a Helm chart, a Swagger or OpenAPI document, or .proto files";
+        let advice = "pass CRDs, XRDs, a Helm chart, a Swagger or OpenAPI document, a JSON Schema, or .proto files";
         let error = ErrorKind::Definition.error(place, cause, advice);
-        Err(error.or_try("if `helm template` wrote it, --set the value that switches the chart's CRDs on"))
+        Err(error
+            .or_try("for a chart's values, pass --values")
+            .or_try("if `helm template` wrote it, --set the value that switches the chart's CRDs on"))
     }
 }

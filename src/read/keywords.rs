@@ -1,18 +1,19 @@
 //! One JSON Schema to one model schema: the table of keywords.
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::{
+    draft::{Draft, is_applicator},
     fault::{Fault, Result, flag, list, names, number, string, whole},
     kubernetes,
 };
 use crate::model::{Bound, Constraint, Dialect, Extra, Format, Measure, Notation, Object, Rule, Schema, Types};
 
 /// Keywords that say nothing about which values are valid.
-const ANNOTATIONS: [&str; 20] = [
+pub const ANNOTATIONS: &[&str] = &[
     "title",
     "example",
     "examples",
@@ -33,6 +34,22 @@ const ANNOTATIONS: [&str; 20] = [
     "summary",
     "collectionFormat",
     "allowEmptyValue",
+    "contentSchema",
+    "$dynamicAnchor",
+    "$recursiveAnchor",
+    "$vocabulary",
+    // These are for editors and other generators.
+    "markdownDescription",
+    "markdownEnumDescriptions",
+    "markdownDeprecationMessage",
+    "enumDescriptions",
+    "enumNames",
+    "deprecationMessage",
+    "defaultSnippets",
+    "doNotSuggest",
+    "errorMessage",
+    "patternErrorMessage",
+    "tsType",
 ];
 
 pub struct Reader<'r> {
@@ -42,31 +59,57 @@ pub struct Reader<'r> {
     pub keeps_unknown: bool,
     /// Set inside `oneOf` and its like, where a schema asserts and gives no structure.
     pub in_arm: bool,
-    /// What a `$ref` stands for.
-    pub resolve: &'r mut dyn FnMut(&str) -> Result<Schema>,
+    /// For a JSON Schema.
+    pub draft: Option<Draft>,
+    /// The keywords that the draft gives no meaning, though they may have been meant to have one.
+    pub ignored: BTreeSet<String>,
+    /// What a keyword such as `$ref` stands for, with this value.
+    pub resolve: Resolve<'r>,
 }
 
-type Keywords = Map<String, Value>;
+pub type Resolve<'r> = &'r mut dyn FnMut(&str, &Value) -> Result<Schema>;
+pub type Keywords = Map<String, Value>;
 
-impl Reader<'_> {
+impl<'r> Reader<'r> {
+    pub fn new(dialect: Dialect, notation: Notation, resolve: Resolve<'r>) -> Self {
+        Self { dialect, notation, keeps_unknown: false, in_arm: false, draft: None, ignored: BTreeSet::new(), resolve }
+    }
+
     pub fn schema(&mut self, value: &Value) -> Result<Schema> {
         let keywords = match value {
             Value::Object(keywords) => keywords,
             Value::Bool(true) | Value::Null => return Ok(Schema::of(Types::ALL)),
-            Value::Bool(false) => {
-                return Ok(Schema::of(Types::ALL).with(Constraint::Not(Schema::of(Types::ALL).into())));
-            }
+            Value::Bool(false) => return Ok(Schema::never()),
             other => return Err(Fault::wrong(other, "a schema, such as {type: string}")),
         };
         let mut schema = Schema::of(Types::ALL);
         let mut object = None;
         for (keyword, value) in keywords.iter().filter(|(keyword, value)| !value.is_null() || *keyword == "const") {
-            self.keyword(keyword, value, keywords, &mut schema, &mut object).map_err(|fault| fault.under(keyword))?;
+            if self.means(keyword, keywords) {
+                self.keyword(keyword, value, keywords, &mut schema, &mut object)
+                    .map_err(|fault| fault.under(keyword))?;
+            } else if !keyword.starts_with("x-") && !ANNOTATIONS.contains(&keyword.as_str()) {
+                self.ignored.insert(keyword.clone());
+            }
         }
-        self.settle_structure(keywords, &mut schema, object);
+        if self.draft.is_some() {
+            schema.members = object.filter(|object| *object != Object::default()).map(Into::into);
+        } else {
+            self.settle_structure(keywords, &mut schema, object);
+        }
+        if self.dialect.is_plain() {
+            self.apply_to_parts(keywords, &mut schema)?;
+        }
         let mut schema = self.combine(keywords, schema)?;
-        self.settle_format(keywords, &mut schema);
-        if is_set(keywords, "x-kubernetes-embedded-resource") {
+        if self.dialect.is_plain() {
+            self.apply_to_rest(keywords, &mut schema)?;
+        }
+        schema.secret |= stated(keywords, "format").is_some_and(|format| format == "password");
+        // To JSON Schema a format is an annotation.
+        if self.draft.is_none() {
+            self.settle_format(keywords, &mut schema);
+        }
+        if self.draft.is_none() && is_set(keywords, "x-kubernetes-embedded-resource") {
             kubernetes::embed_resource(&mut schema);
         }
         schema.constraints.shrink_to_fit();
@@ -84,6 +127,7 @@ impl Reader<'_> {
         let size = |bound, measure| whole(value).map(|limit| Constraint::Size { bound, measure, limit });
         let constraint = match keyword {
             _ if !self.knows(keyword) => unsupported(keyword, "the API server does not know this keyword"),
+            _ if self.dialect.is_plain() && is_applicator(keyword, all) => return Ok(()),
             "description" => {
                 schema.description = Some(value.as_str().map_or_else(|| value.to_string().into(), Arc::from));
                 return Ok(());
@@ -100,10 +144,10 @@ impl Reader<'_> {
                 return self.member(keyword, value, object.get_or_insert_default());
             }
             "items" if !value.is_array() => return self.schema(value).map(|items| schema.items = Some(items.into())),
-            "items" | "prefixItems" => unsupported(keyword, "KCL has no tuple type"),
+            "items" | "prefixItems" => unsupported(keyword, "Kubernetes has no tuples"),
 
             // To Go, an empty list is no list.
-            "enum" if self.dialect != Dialect::Plain && list(value)?.is_empty() => return Ok(()),
+            "enum" if !self.dialect.is_plain() && list(value)?.is_empty() => return Ok(()),
             "enum" => Constraint::Enum(list(value)?.to_vec()),
             "const" => Constraint::Enum(vec![value.clone()]),
             "minimum" => range(Bound::Min, value, is_set(all, "exclusiveMinimum"))?,
@@ -123,7 +167,8 @@ impl Reader<'_> {
             "uniqueItems" if flag(value)? => Constraint::UniqueItems,
             "propertyNames" => Constraint::PropertyNames(self.schema(value)?.into()),
             "not" => Constraint::Not(self.arm(value)?.into()),
-            "dependentRequired" => self.dependent_required(value)?,
+            "dependentRequired" => self.dependencies(value)?,
+            "dependencies" | "dependentSchemas" if self.dialect.is_plain() => self.dependencies(value)?,
             "x-kubernetes-validations" => return self.rules(value, schema),
             // On built-in kinds, list types only steer merging.
             "x-kubernetes-list-type" if self.dialect != Dialect::BuiltIn => match string(value)? {
@@ -137,6 +182,7 @@ impl Reader<'_> {
 
             // These are read once the rest is known.
             "$ref" | "allOf" | "anyOf" | "oneOf" | "if" | "then" | "else" | "format" => return Ok(()),
+            "$dynamicRef" | "$recursiveRef" if self.draft.is_some() => return Ok(()),
             "uniqueItems" => return Ok(()),
             // A schema with properties refuses unknown fields as it is.
             "unevaluatedProperties"
@@ -149,6 +195,15 @@ impl Reader<'_> {
         };
         schema.constraints.push(constraint);
         Ok(())
+    }
+
+    /// Whether a JSON Schema's draft has the keyword, and lets it stand beside the others.
+    fn means(&self, keyword: &str, all: &Keywords) -> bool {
+        self.draft.is_none_or(|draft| draft.means(keyword, stated(all, "$ref").is_some_and(Value::is_string)))
+    }
+
+    pub(super) fn given<'k>(&self, all: &'k Keywords, keyword: &str) -> Option<&'k Value> {
+        stated(all, keyword).filter(|value| !value.is_null() && self.means(keyword, all))
     }
 
     /// The server drops a CRD's other keywords as it decodes it.
@@ -203,7 +258,6 @@ impl Reader<'_> {
         {
             schema.types = Types::INT_OR_STRING;
         }
-        schema.secret = stated(keywords, "format").is_some_and(|format| format == "password");
         if self.dialect.prunes() && !preserves {
             schema.types = schema.implied_types(object.as_ref());
         }
@@ -214,7 +268,9 @@ impl Reader<'_> {
         }
         if let Some(mut object) = object {
             let says_nothing = object.properties.is_empty() && object.required.is_empty();
-            if stated(keywords, "patternProperties").is_some() || keeps_unknown && object.extra == Extra::Unstated {
+            if self.dialect.prunes() && stated(keywords, "patternProperties").is_some()
+                || keeps_unknown && object.extra == Extra::Unstated
+            {
                 object.extra = Extra::Anything;
             }
             let is_free_form = says_nothing && self.dialect != Dialect::Custom && object.extra == Extra::Unstated;
@@ -239,11 +295,18 @@ impl Reader<'_> {
     }
 
     fn combine(&mut self, keywords: &Keywords, mut schema: Schema) -> Result<Schema> {
-        let reference =
-            stated(keywords, "$ref").map(|to| (self.resolve)(string(to).map_err(|fault| fault.under("$ref"))?));
-        let mut parts = Vec::from_iter(reference.transpose()?);
+        let mut parts = Vec::new();
+        for keyword in
+            ["$ref", "$dynamicRef", "$recursiveRef"].into_iter().take(if self.draft.is_some() { 3 } else { 1 })
+        {
+            if let Some(to) = self.given(keywords, keyword) {
+                string(to).map_err(|fault| fault.under(keyword))?;
+                parts.push((self.resolve)(keyword, to)?);
+            }
+        }
         // A CRD states its structure outside `allOf`, whose parts only assert.
-        let may_be_wrapper = self.dialect != Dialect::Custom || !parts.is_empty();
+        let may_be_wrapper = (self.dialect != Dialect::Custom || !parts.is_empty())
+            && (self.draft.is_none() || schema.types == Types::ALL);
         parts.extend(self.subschemas(keywords, "allOf", self.dialect == Dialect::Custom)?);
         let is_bare = schema.members.is_none() && schema.items.is_none() && schema.constraints.is_empty();
         match parts.len() {
@@ -255,22 +318,22 @@ impl Reader<'_> {
             let arms = self.subschemas(keywords, keyword, true)?;
             schema.constraints.extend((!arms.is_empty()).then(|| wrap(arms)));
         }
-        if stated(keywords, "if").is_some() && self.knows("if") {
+        if self.given(keywords, "if").is_some() && self.knows("if") {
             let mut branch = |name| self.arm(stated(keywords, name).unwrap_or(&Value::Null)).map_err(|f| f.under(name));
             schema.constraints.push(Constraint::Conditional([branch("if")?, branch("then")?, branch("else")?].into()));
         }
         Ok(schema)
     }
 
-    fn arm(&mut self, value: &Value) -> Result<Schema> {
+    pub(super) fn arm(&mut self, value: &Value) -> Result<Schema> {
         let around = std::mem::replace(&mut self.in_arm, true);
         let arm = self.schema(value);
         self.in_arm = around;
         arm
     }
 
-    fn subschemas(&mut self, keywords: &Keywords, keyword: &str, are_arms: bool) -> Result<Vec<Schema>> {
-        let Some(value) = stated(keywords, keyword).filter(|value| !value.is_null()) else { return Ok(Vec::new()) };
+    pub(super) fn subschemas(&mut self, keywords: &Keywords, keyword: &str, are_arms: bool) -> Result<Vec<Schema>> {
+        let Some(value) = self.given(keywords, keyword) else { return Ok(Vec::new()) };
         let read = |(index, one)| if are_arms { self.arm(one) } else { self.schema(one) }.map_err(|f| f.under(index));
         list(value).and_then(|all| all.iter().enumerate().map(read).collect()).map_err(|fault| fault.under(keyword))
     }
@@ -283,8 +346,8 @@ impl Reader<'_> {
             (_, Format::Byte) => Some(Format::GoBytes),
             (Dialect::BuiltIn, Format::DateTime) => Some(Format::GoTime),
             // Outside Kubernetes these names mean other things, such as ISO 8601 durations.
-            (Dialect::BuiltIn, _) | (Dialect::Plain, Format::Duration | Format::Uri | Format::Hostname) => None,
-            (Dialect::Plain, _) => Some(format),
+            (Dialect::BuiltIn, _) | (_, Format::Duration | Format::Uri | Format::Hostname) => None,
+            _ => Some(format),
         };
         let constraint = enforced.map(Constraint::Format).filter(|new| !schema.constraints.contains(new));
         schema.constraints.extend(constraint.filter(|new| new.applies_to().intersects(schema.types)));
@@ -302,6 +365,10 @@ impl Reader<'_> {
                 _ => return Err(Fault::wrong(name, "one of object, array, string, integer, number or boolean")),
             }
         }
+        // Otherwise all types together would say nothing, and take null too.
+        if self.draft.is_some() && schema.types == Types::ALL && !schema.nullable {
+            schema.constraints.push(Constraint::Not(Schema::null().into()));
+        }
         Ok(())
     }
 
@@ -312,19 +379,6 @@ impl Reader<'_> {
             schema.constraints.push(Constraint::Rule(rule.into()));
         }
         Ok(())
-    }
-
-    fn dependent_required(&self, value: &Value) -> Result<Constraint> {
-        let requires = |names: Vec<String>| {
-            let object = Object { required: names.into_iter().collect(), ..Object::default() };
-            Schema { types: Types::ALL, ..Schema::object(object) }
-        };
-        let entries = value.as_object().ok_or_else(|| Fault::wrong(value, "a map from names to lists of names"))?;
-        let implication = |(name, others): (&String, &Value)| {
-            let absent = Schema::of(Types::ALL).with(Constraint::Not(requires(vec![name.clone()]).into()));
-            Ok(Schema::of(Types::ALL).with(Constraint::AnyOf(vec![absent, requires(names(others)?)])))
-        };
-        entries.iter().map(implication).collect::<Result<_>>().map(Constraint::AllOf)
     }
 }
 
@@ -350,7 +404,7 @@ fn unsupported(keyword: &str, reason: &'static str) -> Constraint {
 }
 
 /// A schema has so few keywords that looking at each is quicker than hashing.
-fn stated<'k>(keywords: &'k Keywords, keyword: &str) -> Option<&'k Value> {
+pub fn stated<'k>(keywords: &'k Keywords, keyword: &str) -> Option<&'k Value> {
     keywords.iter().find_map(|(name, value)| (name == keyword).then_some(value))
 }
 
@@ -387,8 +441,9 @@ mod tests {
     use super::*;
 
     fn read(dialect: Dialect, value: Value) -> Result<Schema> {
-        let resolve = &mut |id: &str| Ok(Schema::of(Types::ALL).with(Constraint::Reference(id.into())));
-        Reader { dialect, notation: Notation::Swagger, keeps_unknown: false, in_arm: false, resolve }.schema(&value)
+        let resolve =
+            &mut |_: &str, id: &Value| Ok(Schema::of(Types::ALL).with(Constraint::Reference(string(id)?.into())));
+        Reader::new(dialect, Notation::Swagger, resolve).schema(&value)
     }
 
     #[test]

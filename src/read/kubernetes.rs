@@ -1,6 +1,8 @@
 //! What Kubernetes does that its definitions do not say.
 
-use crate::model::{Constraint, Extra, Format, Gvk, OBJECT_META, Object, RootStatus, Schema, Types, upstream_path};
+use crate::model::{
+    Bound, Constraint, Extra, Format, Gvk, Measure, OBJECT_META, Object, RootStatus, Schema, Types, upstream_path,
+};
 
 /// The JSON form of a Go type with its own encoder, which specs and protos describe wrongly or not at all.
 pub fn json_form(id: &str) -> Option<Schema> {
@@ -77,7 +79,15 @@ pub fn type_metadata(object: &mut Object) {
             stated.constraints.iter().filter(|c| !c.subschemas().iter().any(is_reference)).cloned().collect();
         if let Some(inner) = stated.inline().filter(|inner| !inner.properties.is_empty() || !inner.required.is_empty())
         {
-            let demands = Object { extra: Extra::Anything, ..inner.clone() };
+            let mut demands = Object { extra: Extra::Anything, ..inner.clone() };
+            // Go drops an empty string before the server looks for it.
+            let required = demands
+                .properties
+                .iter_mut()
+                .filter(|(name, field)| inner.required.contains(*name) && field.types == Types::STRING);
+            required.for_each(|(_, field)| {
+                field.constraints.push(Constraint::Size { bound: Bound::Min, measure: Measure::Characters, limit: 1 })
+            });
             metadata.constraints.push(Constraint::AllOf(vec![Schema::object(demands)]));
         }
     }

@@ -1,21 +1,26 @@
 //! From bytes to the model. It does no I/O: what else it needs, it gets from a `Loader`.
 
+mod applicators;
 mod assemble;
 mod chart;
 mod crd;
+mod draft;
 mod fault;
 mod file;
 mod folder;
 mod helm;
 mod inventory;
+mod json_schema;
 mod keywords;
 mod kubernetes;
 mod manifests;
 mod openapi;
 pub mod overlay;
 mod proto;
+mod references;
 mod served;
 mod supplied;
+mod values;
 mod xrd;
 
 pub use assemble::assemble;

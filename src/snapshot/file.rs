@@ -7,10 +7,7 @@ use std::{
 
 use base64::prelude::*;
 use flate2::{Compression, read::GzDecoder, write::GzEncoder};
-use serde::{
-    Deserialize, Serialize,
-    de::{DeserializeOwned, IgnoredAny},
-};
+use serde::{Deserialize, Serialize, de::IgnoredAny};
 
 use super::{pack::pack, unpack::unpack};
 use crate::{
@@ -39,7 +36,8 @@ pub fn write(model: &Model, options: &impl Serialize) -> std::io::Result<String>
     toml_edit::ser::to_string_pretty(&file).map_err(std::io::Error::other)
 }
 
-pub fn options<O: DeserializeOwned>(name: &str, bytes: &[u8]) -> Result<O> {
+#[cfg(feature = "oci")]
+pub fn options<O: serde::de::DeserializeOwned>(name: &str, bytes: &[u8]) -> Result<O> {
     Ok(toml::read_stored::<File<O>>(name, bytes, FORMAT, ADVICE)?.options)
 }
 

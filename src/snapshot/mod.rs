@@ -5,4 +5,6 @@ mod pack;
 mod table;
 mod unpack;
 
-pub use file::{options, read, write};
+#[cfg(feature = "oci")]
+pub use file::options;
+pub use file::{read, write};

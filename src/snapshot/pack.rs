@@ -20,6 +20,8 @@ pub fn pack(model: &Model) -> Table {
         scope: one.scope,
         status: one.status,
         is_record: one.is_record,
+        is_open: one.is_open,
+        subtypes: one.subtypes.clone(),
         is_amended: model.amended.contains(&one.id),
         schema: packer.schema(&one.schema),
     };
@@ -91,6 +93,15 @@ impl Packer {
             Constraint::Amended(one) => Keyword::Amended(self.schema(one)),
             Constraint::Not(one) => Keyword::Not(self.schema(one)),
             Constraint::Conditional(parts) => Keyword::Conditional(parts.each_ref().map(|one| self.schema(one))),
+            Constraint::Tuple { parts, has_rest } => Keyword::Tuple(each(parts), *has_rest),
+            Constraint::Patterned { keys, parts } => Keyword::Patterned((**keys).clone(), each(parts)),
+            Constraint::Contains { item, least, most, evaluates } => {
+                Keyword::Contains(self.schema(item), *least, *most, *evaluates)
+            }
+            Constraint::Unevaluated { of, parts } => {
+                Keyword::Unevaluated(of.bits(), parts.each_ref().map(|one| self.schema(one)))
+            }
+            Constraint::Merged { under, whole } => Keyword::Merged((**under).clone(), self.schema(whole)),
             Constraint::Reference(id) => Keyword::Reference(id.clone()),
             Constraint::Rule(rule) => Keyword::Rule((**rule).clone()),
             Constraint::Unsupported { keyword, reason } => Keyword::Unsupported(keyword.clone(), reason.to_string()),

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Number, Value};
 
 use crate::model::{
-    Bound, DefinitionId, Dialect, Format, Measure, NameSource, Notation, ResourceScope, RootStatus, Rule,
+    Bound, DefinitionId, Dialect, Format, Keys, Measure, NameSource, Notation, ResourceScope, RootStatus, Rule,
 };
 
 /// A place in [`Table::schemas`].
@@ -32,6 +32,10 @@ pub struct Entry {
     pub status: RootStatus,
     pub is_record: bool,
     pub is_amended: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_open: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub subtypes: Vec<DefinitionId>,
     pub schema: Index,
 }
 
@@ -109,6 +113,14 @@ pub enum Keyword {
     OneOf(Vec<Index>),
     Not(Index),
     Conditional([Index; 3]),
+    /// The last says whether the last schema is for all later items.
+    Tuple(Vec<Index>, bool),
+    Patterned(Keys, Vec<Index>),
+    /// At least, at most, and whether those items count as evaluated.
+    Contains(Index, u64, Option<u64>, bool),
+    /// For these types.
+    Unevaluated(u8, [Index; 2]),
+    Merged(Value, Index),
     Reference(DefinitionId),
     Rule(Rule),
     /// A keyword, and why it is not enforced.

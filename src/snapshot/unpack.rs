@@ -50,6 +50,8 @@ pub fn unpack(table: Table, origin: &Arc<str>) -> Option<Model> {
             scope: entry.scope,
             status: entry.status,
             is_record: entry.is_record,
+            is_open: entry.is_open,
+            subtypes: entry.subtypes,
             schema: unpacker.take(entry.schema)?,
         };
         model.definitions.insert(entry.id, definition);
@@ -80,6 +82,7 @@ impl Unpacker {
             nullable: has(Flag::Nullable),
             default: node.default.map(|[value]| value.into()),
             default_is_implicit: has(Flag::ImplicitDefault),
+            is_spelt_out: false,
             members: match node.object {
                 Some(fields) => Some(self.object(fields)?.into()),
                 None => node.named.map(Members::Named),
@@ -127,6 +130,18 @@ impl Unpacker {
             Keyword::Not(one) => Constraint::Not(self.take(one)?.into()),
             Keyword::Conditional([test, then, otherwise]) => {
                 Constraint::Conditional([self.take(test)?, self.take(then)?, self.take(otherwise)?].into())
+            }
+            Keyword::Tuple(parts, has_rest) => Constraint::Tuple { parts: self.each(parts)?, has_rest },
+            Keyword::Patterned(keys, parts) => Constraint::Patterned { keys: keys.into(), parts: self.each(parts)? },
+            Keyword::Contains(item, least, most, evaluates) => {
+                Constraint::Contains { item: self.take(item)?.into(), least, most, evaluates }
+            }
+            Keyword::Unevaluated(of, [whole, rest]) => Constraint::Unevaluated {
+                of: Types::from_bits(of)?,
+                parts: [self.take(whole)?, self.take(rest)?].into(),
+            },
+            Keyword::Merged(under, whole) => {
+                Constraint::Merged { under: under.into(), whole: self.take(whole)?.into() }
             }
             Keyword::Reference(id) => Constraint::Reference(id),
             Keyword::Rule(rule) => Constraint::Rule(rule.into()),

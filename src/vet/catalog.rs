@@ -40,6 +40,11 @@ impl Catalog {
         self.model.definitions.get(self.kinds.get(gvk)?)
     }
 
+    /// What documents are meant to be, if the sources are one JSON Schema and no kinds.
+    pub fn only_root(&self) -> Option<&Definition> {
+        self.model.root().filter(|_| self.kinds.is_empty())
+    }
+
     /// By its whole name, the end of that, or its name in KCL.
     pub fn named(&self, name: &str) -> Result<&Definition> {
         let all = || self.model.definitions.values().filter(|one| one.name_source != NameSource::Anonymous);

@@ -11,9 +11,9 @@ use super::{
 };
 use crate::{
     base::{error::Error, path::FieldPath},
-    document::{self, Document, Keep, Part, Positions, Span},
+    document::{self, Document, Keep, Part, Positions, Span, Yaml},
     evaluate::Problem,
-    model::{Definition, Gvk},
+    model::{Definition, Gvk, Notation},
     read,
 };
 
@@ -39,7 +39,14 @@ impl Judge<'_> {
         let (mut tally, parts) = (Tally::default(), text.split());
         let is_list: fn(&str) -> bool = if self.schema.is_some() { |_| false } else { |kind| kind == "List" };
         let keep = if self.schema.is_some() { Keep::Lists } else { Keep::Everything };
-        for outcome in document::read_parts(&parts, is_list, |part, _| Ok(self.documents(part.parse(keep)?))) {
+        let version = if self.schema.is_some_and(|one| one.dialect.is_plain() && one.notation != Notation::Values) {
+            Yaml::V1_2
+        } else {
+            Yaml::V1_1
+        };
+        for outcome in
+            document::read_parts(&parts, is_list, |part, _| Ok(self.documents(part.parse_as(keep, version)?)))
+        {
             match outcome {
                 Ok(more) => tally.absorb(more),
                 Err(error) => tally.findings.push(unparsed(&error, &parts)),

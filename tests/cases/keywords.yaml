@@ -326,13 +326,14 @@
     'expect str, got int': [1]
 - name: a required name that is no property
   schema: {type: object, properties: {closed: {type: object, required: [a]}, open: {type: object, required: [a], x-kubernetes-preserve-unknown-fields: true, properties: {b: {type: integer}}}}}
-  accept: [{}, {open: {a: 1}}]
+  accept: [{}, {open: {a: 1}}, {open: {a: null}}]
   reject:
     'closed.a: must be set, but is no known field': [{closed: {}}]
     'does not contain attribute a': [{closed: {a: 1}}]
-    "attribute 'a' of": [{open: {b: 1}}]
+    'a: must be set': [{open: {b: 1}}]
 - name: an embedded resource gets no name from generateName
   schema: {type: object, x-kubernetes-embedded-resource: true, properties: {spec: {type: string}, metadata: {type: object, required: [name], properties: {name: {type: string}}}}}
   accept: [{apiVersion: v1, kind: A, metadata: {name: a}}, {apiVersion: v1, kind: A}]
   reject:
     'metadata.name: must be set': [{apiVersion: v1, kind: A, metadata: {generateName: a}}]
+    'metadata.name: must have at least 1': [{apiVersion: v1, kind: A, metadata: {name: ''}}]

@@ -24,12 +24,12 @@
     then: {required: [port]}
   accept: [{}, {mode: unix}, {mode: tcp, port: 1}]
   reject:
-    must match: [{mode: tcp}]
+    'port: must be set': [{mode: tcp}]
 - name: dependentRequired
   schema: {type: object, properties: {user: {type: string}, key: {type: string}}, dependentRequired: {user: [key]}}
   accept: [{key: a}, {user: a, key: b}]
   reject:
-    key is set: [{user: a}]
+    'key: must be set': [{user: a}]
 - name: propertyNames
   schema: {type: object, additionalProperties: {type: integer}, propertyNames: {maxLength: 2}}
   accept: [{ab: 1}]

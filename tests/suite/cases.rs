@@ -82,6 +82,11 @@ fn plain_openapi() {
 }
 
 #[test]
+fn json_schema() {
+    judge("json_schema", "", &COMPILERS);
+}
+
+#[test]
 fn roots() {
     judge("roots", "", &COMPILERS);
 }
@@ -96,7 +101,7 @@ fn verdicts_do_not_depend_on_defaults_being_put_out() {
 #[test]
 fn vet_gives_the_same_verdicts() {
     let mut wrong = Vec::new();
-    for file in cases::FILES.into_iter().chain(["built_in", "plain", "evaluated"]) {
+    for file in cases::FILES.into_iter().chain(["built_in", "plain", "json_schema", "evaluated"]) {
         let cases = cases::load(file);
         let validator = cases::validator(&cases);
         for (case, (value, blame)) in cases.iter().flat_map(|case| case.labelled().map(move |one| (case, one))) {

@@ -145,6 +145,53 @@ fn older_compilers_give_the_same_verdicts() {
 
 #[test]
 #[ignore = "needs ../shared: run `make conformance`"]
+fn json_schemas_get_the_standards_verdict() {
+    COMPILERS.iter().for_each(|compiler| conform(compiler, &[], &["suites/json-schema"]));
+    conform(COMPILERS[0], &["--vet"], &["suites/json-schema"]);
+}
+
+#[test]
+#[ignore = "needs ../shared: run `make conformance`"]
+fn the_json_schema_test_suite_fails_only_where_that_is_known() {
+    let (project, suite) = (Project::new(), shared("data/json-schema-test-suite"));
+    let run = tool(
+        "json-schema-suite",
+        &[&suite, "--exporter", PROGRAM, "--json", project.path("results").to_str().unwrap()],
+    );
+    println!("KCL: {}", run.out.lines().last().unwrap_or_else(|| panic!("{}", run.err)));
+    let results =
+        Vec::from_iter(project.read("results").lines().map(|line| serde_json::from_str::<Value>(line).unwrap()));
+    let ran = Vec::from_iter(results.iter().filter(|one| one["outcome"] != "skipped"));
+    let name = |one: &&Value| ["file", "test"].map(|key| one[key].as_str().unwrap()).join(": ");
+    let known = include_str!("../known-failures-json-schema.txt")
+        .lines()
+        .filter(|line| !line.starts_with('#'))
+        .map(str::to_owned);
+    assert_eq!(BTreeSet::from_iter(ran.iter().filter(|one| one["outcome"] != "right").map(name)), known.collect());
+
+    let is_wrong_in_vet = |one: &&&Value| {
+        let mut schema = one["schema"].clone();
+        let draft = if one["draft"] == "draft7" { "draft-07" } else { "draft/2020-12" };
+        let dialect = Value::from(format!("https://json-schema.org/{draft}/schema"));
+        schema.as_object_mut().map(|all| all.entry("$schema").or_insert(dialect.clone()));
+        project.write("value.json", schema.to_string());
+        project.write(
+            "case.json",
+            serde_json::json!({"$schema": dialect, "title": "Case", "$ref": "value.json"}).to_string(),
+        );
+        let validator = kcl_export::Validator::new(
+            &kcl_export::Api::load([project.path("case.json")]).unwrap(),
+            &Default::default(),
+        );
+        validator.unwrap().vet_as("Case", &one["data"]).unwrap().is_empty() != one["valid"]
+    };
+    let wrong = Vec::from_iter(ran.iter().filter(is_wrong_in_vet).map(name));
+    println!("vet: right {}/{}", ran.len() - wrong.len(), ran.len());
+    assert!(ran.len() > 2000 && wrong.is_empty(), "{wrong:?}");
+}
+
+#[test]
+#[ignore = "needs ../shared: run `make conformance`"]
 fn modules_of_kcl_import_can_be_replaced() {
     let run = tool("dropin", &["--exporter", PROGRAM, "-v", &shared("suites/kcl-import")]);
     println!("{}", run.out.lines().last().unwrap_or_default());

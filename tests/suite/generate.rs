@@ -217,8 +217,7 @@ fn object_meta_can_come_from_the_k8s_module() {
 
 #[test]
 fn what_kcl_cannot_express_is_counted_listed_documented_and_fatal_if_strict() {
-    let spec =
-        "definitions: {T: {properties: {x-y: {type: integer, minimum: 1}, p: {type: string, pattern: '(?=a)'}}}}";
+    let spec = "definitions: {io.k8s.T: {properties: {x-y: {type: integer, minimum: 1}, p: {type: string, pattern: '(?=a)'}}}}";
     let project = Project::with_module(spec, "");
     assert_has!(project.ok("generate spec.yaml").out, "2 constraints not enforced");
     assert_has!(project.ok("generate spec.yaml -v").err, "T.x-y: minimum", "T.p: pattern");

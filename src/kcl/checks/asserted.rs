@@ -38,6 +38,9 @@ impl<'m> Checker<'m> {
         match schema.reference() {
             _ if !at.types().intersects(Types::OBJECT) => {}
             Some(id) if at.declared.reference() == Some(id) => {}
+            Some(id) if self.is_plain() => {
+                list.add(self.judged(&Constraint::Reference(id.clone()), at).guarded(&at.is_of(Types::OBJECT)))
+            }
             Some(id) => {
                 let record = self.enter(Some(id), at, || self.asserted(self.model.resolve(schema), at));
                 list.add(record.guarded(&at.expr.given().and(at.is_of(Types::OBJECT))));
@@ -51,15 +54,19 @@ impl<'m> Checker<'m> {
         let names: Vec<&str> = object.properties.keys().map(String::as_str).collect();
         let mut list = self.required(&object.required, object, at);
         let fields: CheckList =
-            object.properties.iter().map(|(name, field)| self.asserted(field, &at.defaulted_field(name))).collect();
+            object.properties.iter().map(|(name, field)| self.of_part(field, &at.defaulted_field(name))).collect();
         list.add(fields.guarded(&at.expr.given().and(at.is_of(Types::OBJECT))));
         list.add(match &object.extra {
-            Extra::Values(values) => at.each_value(&names, |value| self.asserted(values, value)),
+            Extra::Values(values) => at.each_value(&names, |value| self.of_part(values, value)),
             Extra::Forbidden => self.only(&names, at),
             Extra::Shallow => self.shallow(object, at),
             Extra::Unstated | Extra::Pruned | Extra::Anything => CheckList::default(),
         });
         list
+    }
+
+    fn of_part(&self, schema: &'m Schema, at: &Place<'m>) -> CheckList {
+        [self.not_null(schema, at), self.asserted(schema, at)].into_iter().collect()
     }
 
     pub(super) fn shallow(&self, object: &Object, at: &Place<'m>) -> CheckList {

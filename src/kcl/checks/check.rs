@@ -2,7 +2,10 @@
 
 use crate::{
     base::path::FieldPath,
-    kcl::expr::{Expr, Loop, Node},
+    kcl::{
+        expr::{Callee, Expr, Loop, Node},
+        helper::Helper,
+    },
 };
 
 #[derive(Debug, Clone)]
@@ -75,6 +78,7 @@ impl Check {
             Node::Method(_, _, shown) if shown.iter().any(|one| matches!(one.node(), Node::Collect(..))) => {
                 self.message
             }
+            Node::Call(Callee::Support(Helper::Fault), _) => self.message,
             _ => return self,
         };
         Self { condition: false.into(), guard: self.guard.and(!self.condition), message, search: Vec::new(), ..self }

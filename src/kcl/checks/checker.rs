@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use super::{check::CheckList, place::Place};
 use crate::{
     cel::Parser,
-    kcl::options::Checks,
+    kcl::{options::Checks, table::Stated},
     model::{Definition, Dialect, Model, Schema},
 };
 
@@ -14,6 +14,7 @@ pub const MOST_STEPS: usize = 4_000;
 
 pub struct Checker<'m> {
     pub(super) model: &'m Model,
+    pub(super) stated: &'m Stated<'m>,
     pub(super) rules: &'m Parser,
     pub(super) dialect: Dialect,
     pub(super) level: Checks,
@@ -31,13 +32,14 @@ pub struct Checker<'m> {
 impl<'m> Checker<'m> {
     pub fn new(
         model: &'m Model,
+        stated: &'m Stated<'m>,
         rules: &'m Parser,
         dialect: Dialect,
         level: Checks,
         kind: Option<&'m Definition>,
     ) -> Self {
         let (alternatives, inside, steps) = (Cell::new(0), RefCell::default(), Cell::new(MOST_STEPS));
-        Self { model, rules, dialect, level, kind, alternatives, inside, steps, is_amending: Cell::new(false) }
+        Self { model, stated, rules, dialect, level, kind, alternatives, inside, steps, is_amending: Cell::new(false) }
     }
 
     /// The instance whose check block is being written.

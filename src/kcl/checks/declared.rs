@@ -15,12 +15,12 @@ use crate::{
         options::Checks,
         types::{Form, Record},
     },
-    model::{Constraint, Extra, Schema, Types},
+    model::{Constraint, Dialect, Extra, NameSource, Schema, Types},
 };
 
 impl<'m> Checker<'m> {
-    /// The check block of a record's schema. A root has no parent to take the rest.
-    pub fn of_schema(&self, schema: &'m Schema, is_root: bool) -> CheckList {
+    /// The check block of a record's schema. A root, whose name is given, has no parent to take the rest.
+    pub fn of_schema(&self, schema: &'m Schema, root: Option<&str>) -> CheckList {
         let this = self.this(schema);
         let Some(record) = this.record().filter(|_| self.level != Checks::None) else { return CheckList::default() };
         let mut list = CheckList::default();
@@ -32,7 +32,11 @@ impl<'m> Checker<'m> {
         for constraint in record.constraints {
             list.add(self.of_own(constraint, schema).unwrap_or_default());
         }
-        if is_root {
+        if let Some(name) = root.filter(|name| self.dialect.is_plain() && !record.object.properties.contains_key(*name))
+        {
+            let own = this.last_instance_of(name);
+            list.add(self.left_to_parent(record, schema, &own).guarded(&own.expr.given()));
+        } else if root.is_some() {
             let reason = "a KCL schema cannot name itself or its quoted attributes, and this one has no parent";
             list.add(self.left_to_parent(record, schema, &this).given_up(reason));
         }
@@ -49,15 +53,16 @@ impl<'m> Checker<'m> {
 
     fn of_field(&self, record: Record<'m>, name: &str, field: &'m Schema, owner: &Place<'m>) -> CheckList {
         let has_checks = !field.constraints.is_empty() || field.members.is_some() || field.items.is_some();
-        if !has_checks && !field.nullable && Form::of(field) != Form::Untyped {
+        if !has_checks && !field.nullable && Form::of(field) != Form::Untyped && self.dialect != Dialect::JsonSchema {
             return CheckList::default();
         }
         let at = owner.field(name);
         let mut list = if names::is_declarable(name) { self.of_value(field, &at) } else { self.asserted(field, &at) };
         // KCL's own required attributes refuse `None`.
-        if (field.nullable || !names::is_declarable(name))
-            && field.default.is_none()
-            && record.object.required.contains(name)
+        if !record.object.required.contains(name) {
+            list.add(self.not_null(field, &at));
+        } else if (field.nullable || !names::is_declarable(name))
+            && (field.default.is_none() || field.default_is_implicit && self.is_plain())
         {
             list.add(CheckList::check(at.expr.defined(), &at, "required", "must be set"));
         }
@@ -79,7 +84,9 @@ impl<'m> Checker<'m> {
         }
         if let Some(values) = Form::values(schema) {
             list.add(schema.inline().map(|map| self.required(&map.required, map, at)).unwrap_or_default());
-            list.add(at.each_value(&[], |value| self.of_value(values, value)));
+            list.add(at.each_value(&[], |value| {
+                [self.not_null(values, value), self.of_value(values, value)].into_iter().collect()
+            }));
         }
         if let Some(record) = record {
             list.add(self.of_instance(record, schema, at));
@@ -89,7 +96,14 @@ impl<'m> Checker<'m> {
 
     fn of_instance(&self, record: Record<'m>, schema: &'m Schema, at: &Place<'m>) -> CheckList {
         let id = schema.reference().map(|id| &**id);
-        let mut list = self.enter(id, at, || self.left_to_parent(record, self.model.resolve(schema), at));
+        let mut list = match self.model.referred(schema).filter(|named| named.dialect.is_plain()) {
+            // It checks all of itself.
+            Some(root) if root.name_source == NameSource::Root => CheckList::default(),
+            Some(named) if self.inside.borrow().contains(&&*named.id) => {
+                self.judged(&Constraint::Reference(named.id.clone()), at)
+            }
+            _ => self.enter(id, at, || self.left_to_parent(record, self.model.resolve(schema), at)),
+        };
         if list.checks.is_empty() && self.inside.borrow().is_empty() {
             list.notes.retain(|note| !matches!(note, Note::Unenforced(_, reason) if reason == RECURSIVE));
         }
@@ -107,7 +121,7 @@ impl<'m> Checker<'m> {
         let mut list: CheckList = quoted.map(|(name, field)| self.of_field(record, name, field, at)).collect();
         if let Some(values) = object.values() {
             let declared: Vec<&str> = object.properties.keys().map(String::as_str).collect();
-            list.add(at.each_value(&declared, |value| self.asserted(values, value)));
+            list.add(at.each_value(&declared, |value| self.of_other(record, values, value)));
         }
         let undeclared = object.required.iter().filter(|name| !object.properties.contains_key(*name));
         list.add(self.required(undeclared, object, at));
@@ -120,9 +134,17 @@ impl<'m> Checker<'m> {
         list
     }
 
+    /// A value under a key that the record does not declare. Its index signature has given it its type.
+    fn of_other(&self, record: Record, values: &'m Schema, at: &Place<'m>) -> CheckList {
+        let is_typed = self.is_plain() && record.object.properties.keys().all(|name| names::is_declarable(name));
+        let list = if is_typed { self.of_value(values, &at.typed_as(values)) } else { self.asserted(values, at) };
+        [self.not_null(values, at), list].into_iter().collect()
+    }
+
     /// The server drops a null field, but refuses a null item.
     pub(super) fn no_null_items(&self, items: &Schema, at: &Place<'m>) -> CheckList {
-        if self.dialect.has_zero_values() || items.nullable || items.default.is_some() || items.types == Types::ALL {
+        let is_replaced = self.dialect.has_zero_values() || items.default.is_some() && self.dialect.fills_in_defaults();
+        if is_replaced || items.nullable || items.types == Types::ALL && self.dialect != Dialect::JsonSchema {
             return CheckList::default();
         }
         let has_no_null = crate::kcl::expr::Expr::from(Node::None).binary(Operator::NotIn, at.narrowed());

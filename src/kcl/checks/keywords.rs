@@ -23,6 +23,7 @@ impl<'m> Checker<'m> {
         let (value, keyword) = (at.narrowed(), constraint.keyword());
         let mut evidence = Evidence::Value(constraint.applies_to());
         let condition = match constraint {
+            _ if self.is_for_the_table(constraint, at) => return self.judged(constraint, at),
             Constraint::Enum(values) => return self.enumeration(values, &constraint.demand(), owner, at),
             Constraint::Format(Format::Int32) if at.types() == Types::INTEGER => {
                 // The commonest check of all. Importing a helper would cost as much again, as would a longer guard.
@@ -31,7 +32,7 @@ impl<'m> Checker<'m> {
             }
             Constraint::Format(format) => {
                 // These helpers pass what is absent or of another type, which spares the compiler a guard.
-                let test = format_test(*format).of([at.expr.bare()]);
+                let test = Helper::of_format(*format).of([at.expr.bare()]);
                 return CheckList::showing(evidence, test, at, keyword, &constraint.demand());
             }
             Constraint::PropertyNames(names) => return at.each_key(|key| self.asserted(names, key)),
@@ -45,9 +46,13 @@ impl<'m> Checker<'m> {
             Constraint::AnyOf(_) | Constraint::OneOf(_) | Constraint::Not(_) => {
                 return self.alternatives(constraint, at);
             }
-            Constraint::Reference(_) | Constraint::Conditional(_) => {
-                return CheckList::unenforced(at.subject(keyword), "it was not folded into its schema");
-            }
+            Constraint::Reference(_)
+            | Constraint::Conditional(_)
+            | Constraint::Tuple { .. }
+            | Constraint::Patterned { .. }
+            | Constraint::Contains { .. }
+            | Constraint::Unevaluated { .. }
+            | Constraint::Merged { .. } => return self.judged(constraint, at),
             Constraint::Rule(rule) => return self.rule(rule, owner, at),
             Constraint::Unsupported { reason, .. } => return CheckList::unenforced(at.subject(keyword), &**reason),
 
@@ -62,7 +67,7 @@ impl<'m> Checker<'m> {
                 }
                 size.binary(comparison(*bound, false), i64::try_from(*limit).unwrap_or(i64::MAX))
             }
-            Constraint::Pattern(pattern) => match re2::for_kcl(pattern) {
+            Constraint::Pattern(pattern) => match self.translated(pattern) {
                 Ok(translated) => value.matches(translated),
                 Err(reason) => return CheckList::unenforced(at.subject(keyword), reason),
             },
@@ -83,6 +88,10 @@ impl<'m> Checker<'m> {
         };
         CheckList::showing(evidence, condition, at, keyword, &constraint.demand())
             .guarded(&at.expr.given().and(at.is_of(constraint.applies_to())))
+    }
+
+    fn translated(&self, pattern: &str) -> Result<String, re2::Refusal> {
+        if self.is_plain() { re2::compile_ecma(pattern).and(re2::ecma_for_kcl(pattern)) } else { re2::for_kcl(pattern) }
     }
 
     fn limit(&self, limit: &Number, at: &Place<'m>) -> Expr {
@@ -197,36 +206,4 @@ fn list_keys(at: &Place, keys: &[String]) -> (Expr, bool) {
         Expr::list(fields.iter().map(|one| one.expr.clone()))
     };
     (each.collect(key), fields.iter().any(|field| field.is_secret))
-}
-
-fn format_test(format: Format) -> Helper {
-    match format {
-        Format::Int32 => Helper::IsInt32,
-        Format::Quantity => Helper::IsQuantity,
-        Format::GoBytes => Helper::IsBase64,
-        Format::GoTime => Helper::IsRfc3339,
-        Format::BsonObjectId => Helper::IsBsonObjectId,
-        Format::Byte => Helper::IsByte,
-        Format::Cidr => Helper::IsCidr,
-        Format::CreditCard => Helper::IsCreditCard,
-        Format::Date => Helper::IsDate,
-        Format::DateTime => Helper::IsDateTime,
-        Format::Duration => Helper::IsDuration,
-        Format::Email => Helper::IsEmail,
-        Format::HexColor => Helper::IsHexColor,
-        Format::Hostname => Helper::IsHostname,
-        Format::Ipv4 => Helper::IsIpv4,
-        Format::Ipv6 => Helper::IsIpv6,
-        Format::Isbn => Helper::IsIsbn,
-        Format::Isbn10 => Helper::IsIsbn10,
-        Format::Isbn13 => Helper::IsIsbn13,
-        Format::Mac => Helper::IsMac,
-        Format::RgbColor => Helper::IsRgbColor,
-        Format::Ssn => Helper::IsSsn,
-        Format::Uri => Helper::IsUri,
-        Format::Uuid => Helper::IsUuid,
-        Format::Uuid3 => Helper::IsUuid3,
-        Format::Uuid4 => Helper::IsUuid4,
-        Format::Uuid5 => Helper::IsUuid5,
-    }
 }

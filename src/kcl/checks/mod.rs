@@ -7,6 +7,7 @@ mod asserted;
 mod check;
 mod checker;
 mod declared;
+mod judged;
 mod keywords;
 mod message;
 mod place;

@@ -45,6 +45,15 @@ impl<'m> Place<'m> {
         Self { expr, path, declared, is_secret: self.is_secret || schema.secret, key: self.key.clone(), ..*self }
     }
 
+    /// KCL lists an instance just before it checks it. That costs each check a look at all earlier ones, so it is for roots.
+    pub fn last_instance_of(&self, schema: &str) -> Self {
+        Self { expr: Helper::Newest.of([Node::Instances(schema.to_owned()).into()]), ..self.clone() }
+    }
+
+    pub fn typed_as(&self, schema: &'m Schema) -> Self {
+        self.inner(self.expr.clone(), self.path.clone(), schema)
+    }
+
     pub fn secret(&self) -> Self {
         Self { is_secret: true, ..self.clone() }
     }

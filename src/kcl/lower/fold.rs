@@ -2,7 +2,10 @@
 
 use foldhash::HashMap;
 
-use super::merge::{self, Records};
+use super::{
+    merge::{self, Records},
+    reach::Reach,
+};
 use crate::{
     base::{
         error::{Error, ErrorKind, Result},
@@ -12,16 +15,22 @@ use crate::{
 };
 
 pub struct Folder<'m> {
-    model: &'m Model,
-    /// `None` while the definition is being folded.
-    schemas: HashMap<&'m str, Option<Schema>>,
+    pub(super) model: &'m Model,
+    pub(super) reach: Reach<'m>,
+    /// Set while a record's fields are copied to an alternative that names it.
+    pub(super) is_copying: bool,
+    /// Set once a merge has let go of something.
+    pub(super) is_lossy: bool,
+    /// By id and `is_copying`. `None` while the definition is being folded.
+    schemas: HashMap<(&'m str, bool), Option<Schema>>,
     records: HashMap<&'m str, bool>,
     depth: usize,
 }
 
 impl<'m> Folder<'m> {
     pub fn new(model: &'m Model) -> Self {
-        Self { model, schemas: HashMap::default(), records: HashMap::default(), depth: 0 }
+        let (schemas, records) = (HashMap::default(), HashMap::default());
+        Self { model, reach: Reach::new(model), is_copying: false, is_lossy: false, schemas, records, depth: 0 }
     }
 
     /// Its schema and whether it is a record, or `None` if it is fine as it is.
@@ -30,55 +39,64 @@ impl<'m> Folder<'m> {
             return Ok(None);
         }
         let is_record = self.is_record(definition)?;
-        Ok(self.definition(definition)?.map(|schema| (schema, is_record)))
+        let Some(mut schema) = self.definition(definition)? else { return Ok(None) };
+        if is_record && !definition.subtypes.is_empty() {
+            schema = self.with_subtypes(schema, definition)?;
+        }
+        Ok(Some((schema, is_record)))
     }
 
     /// `None` if the schema is needed in order to fold itself.
     fn definition(&mut self, definition: &'m Definition) -> Result<Option<Schema>> {
-        if let Some(known) = self.schemas.get(&*definition.id) {
+        let key = (&*definition.id, self.is_copying);
+        if let Some(known) = self.schemas.get(&key) {
             return Ok(known.clone());
         }
-        self.schemas.insert(&definition.id, None);
-        let is_record = self.is_record(definition)?;
+        self.schemas.insert(key, None);
+        let (is_record, was_lossy) = (self.is_record(definition)?, self.is_lossy);
         let mut schema = self.deeper(definition, |folder| {
-            let schema = folder.fold(&definition.schema, definition.dialect)?;
+            let schema = folder.fold(&definition.schema, definition)?;
+            folder.is_lossy = false;
             if is_record { merge::expanded(schema, folder) } else { Ok(schema) }
         })?;
+        if std::mem::replace(&mut self.is_lossy, was_lossy) {
+            schema.constraints.push(Constraint::AllOf(vec![definition.schema.clone()]));
+        }
+        if is_record && definition.dialect == Dialect::JsonSchema && !schema.types.contains(Types::OBJECT) {
+            schema.constraints = Schema::never().constraints;
+        }
         if is_record {
-            schema.types = Types::OBJECT;
+            (schema.types, schema.is_spelt_out) = (Types::OBJECT, false);
             schema.members.get_or_insert_with(|| Object { extra: Extra::Anything, ..Object::default() }.into());
         }
         if !fits(&schema, 0, &mut limits::EXPANDED_SCHEMAS.clone()) {
             return Err(too_deep(definition));
         }
-        self.schemas.insert(&definition.id, Some(schema.clone()));
+        self.schemas.insert(key, Some(schema.clone()));
         Ok(Some(schema))
     }
 
-    fn fold(&mut self, schema: &Schema, dialect: Dialect) -> Result<Schema> {
-        let mut own = schema.clone();
-        if !has_work(schema, dialect) {
-            return Ok(own);
+    fn fold(&mut self, schema: &Schema, owner: &Definition) -> Result<Schema> {
+        let dialect = owner.dialect;
+        if dialect.is_plain() {
+            return self.fold_plain(schema, owner);
+        } else if !has_work(schema, dialect) {
+            return Ok(schema.clone());
         }
-        let mut outcome = Ok(());
-        own.edit_parts(&mut |part| {
-            if outcome.is_ok() {
-                outcome = self.fold(part, dialect).map(|folded| *part = folded);
-            }
-        });
-        outcome?;
-        settle(&mut own, dialect);
+        let mut own = self.fold_parts(schema.clone(), owner)?;
+        rename_aliased(&mut own);
         for mut constraint in std::mem::take(&mut own.constraints) {
             for inner in constraint.subschemas_mut() {
-                *inner = self.fold(inner, dialect)?;
+                *inner = self.fold(inner, owner)?;
             }
             own = match constraint {
-                Constraint::Reference(id) => merge::all_of(own, vec![self.written_out(&id)?], self)?,
+                Constraint::Reference(id) if let Some(target) = self.written_out(&id)? => {
+                    merge::all_of(own, vec![target], dialect, self)?
+                }
                 // A CRD states its structure outside `allOf`, whose parts only assert.
-                Constraint::AllOf(parts) if dialect != Dialect::Custom => merge::all_of(own, parts, self)?,
+                Constraint::AllOf(parts) if dialect != Dialect::Custom => merge::all_of(own, parts, dialect, self)?,
                 Constraint::AnyOf(arms) => merge::alternatives(own, arms, Constraint::AnyOf, dialect, self)?,
                 Constraint::OneOf(arms) => merge::alternatives(own, arms, Constraint::OneOf, dialect, self)?,
-                Constraint::Conditional(parts) => merge::conditional(own, (*parts).clone(), self)?,
                 format @ Constraint::Format(_) if own.constraints.contains(&format) => own,
                 other => own.with(other),
             };
@@ -86,17 +104,28 @@ impl<'m> Folder<'m> {
         Ok(own)
     }
 
-    fn written_out(&mut self, id: &DefinitionId) -> Result<Schema> {
-        let Some(target) = self.model.definitions.get(id) else { return Ok(Schema::of(Types::ALL)) };
-        if self.is_record(target)? {
-            let Schema { nullable, types, ref default, .. } = target.schema;
-            let types = if types == Types::ALL { Types::OBJECT } else { types | Types::OBJECT };
-            return Ok(Schema { nullable, types, default: default.clone(), ..Schema::named(id.clone()) });
+    pub(super) fn fold_parts(&mut self, mut schema: Schema, owner: &Definition) -> Result<Schema> {
+        let mut outcome = Ok(());
+        schema.edit_parts(&mut |part| {
+            if outcome.is_ok() {
+                outcome = self.fold(part, owner).map(|folded| *part = folded);
+            }
+        });
+        outcome.map(|()| schema)
+    }
+
+    /// `None` for a list or map that is reached from inside itself, and so has no KCL type.
+    pub(super) fn written_out(&mut self, id: &DefinitionId) -> Result<Option<Schema>> {
+        let Some(target) = self.model.definitions.get(id) else { return Ok(Some(Schema::of(Types::ALL))) };
+        if !self.is_record(target)? {
+            return self.definition(target);
         }
-        let reason = "a list or map that contains itself has no KCL type, so the inner copy takes anything";
-        let cut =
-            || Schema::of(Types::ALL).with(Constraint::Unsupported { keyword: "$ref".into(), reason: reason.into() });
-        Ok(self.definition(target)?.unwrap_or_else(cut))
+        let Schema { nullable, ref default, default_is_implicit, .. } = target.schema;
+        let types = match self.reach.types(&target.schema, target.dialect, 0) {
+            Types::ALL if target.dialect != Dialect::JsonSchema => Types::OBJECT,
+            types => types,
+        };
+        Ok(Some(Schema { nullable, types, default: default.clone(), default_is_implicit, ..Schema::named(id.clone()) }))
     }
 
     /// Whether it gets a KCL schema. Decided before it is folded, so that recursion is no special case.
@@ -108,7 +137,9 @@ impl<'m> Folder<'m> {
         // A bare alias of a record is that record, unless x-kcl-type asks for one of its own.
         let is_record = match definition.name_source {
             NameSource::Anonymous => false,
-            NameSource::Dotted { .. } if is_alias(&definition.schema) => false,
+            // Users need something to write.
+            NameSource::Root => self.reach.types(&definition.schema, definition.dialect, 0).contains(Types::OBJECT),
+            NameSource::Dotted { .. } | NameSource::Inner { .. } if is_alias(&definition.schema) => false,
             _ => self.deeper(definition, |folder| folder.has_fields(&definition.schema))?,
         };
         self.records.insert(&definition.id, is_record);
@@ -147,36 +178,32 @@ impl Records for Folder<'_> {
     fn expand(&mut self, id: &DefinitionId) -> Result<Option<Schema>> {
         self.model.definitions.get(id).map_or(Ok(None), |record| self.definition(record))
     }
+
+    fn note_loss(&mut self) {
+        self.is_lossy = true;
+    }
 }
 
 fn has_work(schema: &Schema, dialect: Dialect) -> bool {
     let is_folded = |constraint: &Constraint| match constraint {
         Constraint::AllOf(_) => dialect != Dialect::Custom,
-        Constraint::Reference(_) | Constraint::AnyOf(_) | Constraint::OneOf(_) | Constraint::Conditional(_) => true,
+        Constraint::Reference(_) | Constraint::AnyOf(_) | Constraint::OneOf(_) => true,
         _ => false,
     };
-    dialect == Dialect::Plain
+    dialect.is_plain()
         || schema.constraints.iter().any(is_folded)
         || schema.inline().is_some_and(|object| !object.aliases.is_empty())
         || schema.children().any(|child| has_work(child, dialect))
 }
 
-/// Gives a schema the type that its author meant, and each of its fields a property under its name in code.
-fn settle(schema: &mut Schema, dialect: Dialect) {
-    if dialect == Dialect::Plain {
-        schema.types = schema.implied_types(schema.inline());
-    }
-    if schema.inline().is_some_and(|object| !object.properties.is_empty()) {
+/// Gives each field the name that it has in code.
+pub(super) fn rename_aliased(schema: &mut Schema) {
+    if schema.inline().is_some_and(|object| !object.aliases.is_empty()) {
         schema.edit_object(|object| {
-            if dialect == Dialect::Plain {
-                object.declare_required();
-            }
             let aliases = std::mem::take(&mut object.aliases);
-            if !aliases.is_empty() {
-                let renamed = |name: String| aliases.get(&name).cloned().unwrap_or(name);
-                object.properties = object.properties.drain(..).map(|(name, field)| (renamed(name), field)).collect();
-                object.required = std::mem::take(&mut object.required).into_iter().map(renamed).collect();
-            }
+            let renamed = |name: String| aliases.get(&name).cloned().unwrap_or(name);
+            object.properties = object.properties.drain(..).map(|(name, field)| (renamed(name), field)).collect();
+            object.required = std::mem::take(&mut object.required).into_iter().map(renamed).collect();
         });
     }
 }

@@ -1,12 +1,11 @@
-//! Folds `allOf`, `anyOf`, `oneOf` and `if` into one structure, keeping the rest as constraints.
+//! Folds `allOf`, and Kubernetes' `anyOf` and `oneOf`, into one structure, keeping the rest as constraints.
 //!
 //! KCL has neither multiple inheritance nor unions that backtrack, so a value needs a single
 //! schema that declares every field that it may have.
 
 use std::sync::Arc;
 
-use indexmap::{IndexMap, map::Entry};
-
+use super::join::{join, loosened};
 use crate::{
     base::{error::Result, limits},
     model::{Constraint, DefinitionId, Dialect, Extra, Members, Object, Schema, Types},
@@ -16,15 +15,13 @@ use crate::{
 pub trait Records {
     /// A record's own schema, or `None` while that record is still being folded.
     fn expand(&mut self, id: &DefinitionId) -> Result<Option<Schema>>;
+    /// What came out takes more than its parts do.
+    fn note_loss(&mut self);
 }
 
-/// Records that refer to each other through alternatives would copy each other without end. Past this many, a copied
-/// field has no type of its own.
-const MOST_COPIED_RECORDS: usize = 32;
-
 /// The bases' fields come first; the description and default of `own` win.
-pub fn all_of(own: Schema, parts: Vec<Schema>, records: &mut dyn Records) -> Result<Schema> {
-    let mut merger = Merger { records, steps: limits::EXPANDED_SCHEMAS };
+pub fn all_of(own: Schema, parts: Vec<Schema>, dialect: Dialect, records: &mut dyn Records) -> Result<Schema> {
+    let mut merger = Merger { records, dialect, steps: limits::EXPANDED_SCHEMAS };
     parts.into_iter().rev().try_fold(own, |later, base| merger.merge(base, later, 0))
 }
 
@@ -38,31 +35,30 @@ pub fn alternatives(
     let nullable = schema.nullable || dialect != Dialect::Custom && arms.iter().any(|arm| arm.nullable);
     arms.retain(|arm| arm.types != Types::NONE);
     if let Some(union) = union_by_type(&arms) {
-        return Ok(Schema { nullable, ..all_of(schema, vec![union], records)? });
+        return Ok(Schema { nullable, ..all_of(schema, vec![union], dialect, records)? });
     }
     schema.nullable = nullable;
     if dialect != Dialect::Custom {
         schema.types &= arms.iter().fold(Types::NONE, |types, arm| types | arm.types);
-        declare_fields_of(&arms, &mut schema, records)?;
+        let mut joined = Schema::of(Types::NONE);
+        for arm in &arms {
+            joined = join(joined, loosened(expanded(arm.clone(), records)?), false);
+        }
+        let is_map = schema.inline().is_some_and(|object| !object.is_record() && object.extra != Extra::Unstated);
+        if let Some(more) = joined.inline().filter(|more| !more.properties.is_empty() && !is_map) {
+            schema = expanded(schema, records)?;
+            schema.edit_object(|object| {
+                for (name, field) in &more.properties {
+                    object.properties.entry(name.clone()).or_insert(field.clone());
+                }
+            });
+        }
     }
     Ok(schema.with(wrap(arms)))
 }
 
-pub fn conditional(
-    mut schema: Schema,
-    [condition, then, otherwise]: [Schema; 3],
-    records: &mut dyn Records,
-) -> Result<Schema> {
-    let branches = [then, otherwise];
-    declare_fields_of(&branches, &mut schema, records)?;
-    let [then, otherwise] = branches;
-    let both = |a, b| Schema::of(Types::ALL).with(Constraint::AllOf(vec![a, b]));
-    let unmet = Schema::of(Types::ALL).with(Constraint::Not(condition.clone().into()));
-    Ok(schema.with(Constraint::AnyOf(vec![both(condition, then), both(unmet, otherwise)])))
-}
-
 /// One schema for arms that a value's type alone chooses between.
-fn union_by_type(arms: &[Schema]) -> Option<Schema> {
+pub fn union_by_type(arms: &[Schema]) -> Option<Schema> {
     if let [only] = arms {
         return (only.types != Types::ALL).then(|| only.clone());
     }
@@ -76,70 +72,12 @@ fn union_by_type(arms: &[Schema]) -> Option<Schema> {
             return None;
         }
         union.types |= arm.types;
+        union.secret |= arm.secret;
         union.members = union.members.or(arm.members.clone().filter(|_| arm.types.contains(Types::OBJECT)));
         union.items = union.items.or(arm.items.clone().filter(|_| arm.types.contains(Types::ARRAY)));
         union.constraints.extend(arm.constraints.iter().cloned());
     }
     Some(union)
-}
-
-/// Adds the fields that only the arms name, as optional ones.
-fn declare_fields_of(arms: &[Schema], schema: &mut Schema, records: &mut dyn Records) -> Result<()> {
-    let mut fields: IndexMap<String, Schema> = IndexMap::new();
-    let (mut is_open, mut room) = (false, MOST_COPIED_RECORDS);
-    for arm in arms.iter().filter(|arm| arm.types.contains(Types::OBJECT)) {
-        let is_named = arm.reference().is_some();
-        let arm = expanded(arm.clone(), records)?;
-        let object = arm.inline();
-        is_open |= object.map_or(arm.types == Types::OBJECT, |o| matches!(o.extra, Extra::Anything | Extra::Values(_)));
-        for (name, field) in object.iter().flat_map(|object| &object.properties) {
-            let mut field = Schema { default: None, ..field.clone() };
-            if is_named && !is_within(&field, &mut room) {
-                (field.members, field.items) = (None, None);
-            }
-            match fields.entry(name.clone()) {
-                Entry::Vacant(slot) => drop(slot.insert(field)),
-                Entry::Occupied(mut slot) => widen(slot.get_mut(), &field),
-            }
-        }
-    }
-    let is_map = schema.inline().is_some_and(|object| !object.is_record() && object.extra != Extra::Unstated);
-    if fields.is_empty() || is_map {
-        return Ok(());
-    }
-    *schema = expanded(schema.clone(), records)?;
-    schema.edit_object(|object| {
-        let is_bare = object.properties.is_empty();
-        for (name, mut field) in fields {
-            // One arm's demands do not bind a value that another arm takes.
-            field.constraints.clear();
-            object.properties.entry(name).or_insert(field);
-        }
-        for name in &object.required {
-            object.properties.entry(name.clone()).or_insert(Schema::of(Types::ALL));
-        }
-        if is_open && is_bare {
-            object.extra = Extra::Anything;
-        }
-    });
-    Ok(())
-}
-
-/// Counts the records that are written out in the schema against `room`.
-fn is_within(schema: &Schema, room: &mut usize) -> bool {
-    if schema.inline().is_some_and(Object::is_record) {
-        let Some(rest) = room.checked_sub(1) else { return false };
-        *room = rest;
-    }
-    let fields = schema.inline().into_iter().flat_map(|object| object.properties.values().chain(object.values()));
-    fields.chain(schema.items.as_deref()).all(|part| is_within(part, room))
-}
-
-fn widen(field: &mut Schema, other: &Schema) {
-    field.types |= other.types;
-    field.nullable |= other.nullable;
-    field.members = field.members.take().filter(|members| Some(members) == other.members.as_ref());
-    field.items = field.items.take().filter(|items| Some(items) == other.items.as_ref());
 }
 
 /// The schema with a named record written out in its place.
@@ -151,18 +89,18 @@ pub fn expanded(mut schema: Schema, records: &mut dyn Records) -> Result<Schema>
             schema.constraints.splice(0..0, record.constraints);
             Ok(schema)
         }
-        None => Ok(opened(schema)),
+        None => Ok(opened(schema, records)),
     }
 }
 
-fn opened(schema: Schema) -> Schema {
-    let members = Some(Object { extra: Extra::Anything, ..Object::default() }.into());
-    let reason = "a definition is combined with itself, so the inner copy takes any fields";
-    Schema { members, ..schema }.with(Constraint::Unsupported { keyword: "allOf".into(), reason: reason.into() })
+fn opened(schema: Schema, records: &mut dyn Records) -> Schema {
+    records.note_loss();
+    Schema { members: Some(Object { extra: Extra::Anything, ..Object::default() }.into()), ..schema }
 }
 
 struct Merger<'r> {
     records: &'r mut dyn Records,
+    dialect: Dialect,
     /// Two recursive records could be merged for ever.
     steps: usize,
 }
@@ -182,7 +120,7 @@ impl Merger<'_> {
                 base.members.take()
             }
             _ if depth > limits::DEPTH / 16 || self.steps == 0 => {
-                later = opened(later);
+                later = opened(later, self.records);
                 later.members.take()
             }
             _ => {
@@ -193,7 +131,15 @@ impl Merger<'_> {
         };
         let items = self.merge_shared(base.items, later.items, depth)?;
         // A part that names no type has no opinion on null.
-        let nullable = later.nullable || base.nullable && later.types == Types::ALL;
+        let nullable = match self.dialect {
+            Dialect::JsonSchema => later.nullable && base.nullable,
+            Dialect::Plain => {
+                later.nullable && later.types != Types::ALL
+                    || base.nullable && (later.nullable || later.types == Types::ALL)
+            }
+            _ => later.nullable || base.nullable && (later.types == Types::ALL || base.types == Types::ALL),
+        };
+        let is_spelt_out = (later.is_spelt_out || base.is_spelt_out) && base.types & later.types == Types::ALL;
         let mut constraints = base.constraints;
         for constraint in later.constraints {
             if !constraints.contains(&constraint) {
@@ -208,7 +154,8 @@ impl Merger<'_> {
             default_is_implicit: later.default_is_implicit || later.default.is_none() && base.default_is_implicit,
             embedded: later.embedded || base.embedded,
             types: base.types & later.types,
-            nullable: nullable || base.nullable && base.types == Types::ALL,
+            nullable,
+            is_spelt_out,
             default: later.default.or(base.default),
             members,
             items,
@@ -228,7 +175,11 @@ impl Merger<'_> {
         })
     }
 
-    fn merge_objects(&mut self, mut base: Object, later: Object, depth: usize) -> Result<Object> {
+    fn merge_objects(&mut self, mut base: Object, mut later: Object, depth: usize) -> Result<Object> {
+        if self.dialect == Dialect::JsonSchema {
+            self.hold_to_the_rest(&mut base, &later, depth)?;
+            self.hold_to_the_rest(&mut later, &base, depth)?;
+        }
         for (name, field) in later.properties {
             let merged = match base.properties.get(&name) {
                 Some(first) => self.merge(first.clone(), field, depth + 1)?,
@@ -237,11 +188,6 @@ impl Merger<'_> {
             base.properties.insert(name, merged);
         }
         base.required.extend(later.required);
-        if !base.properties.is_empty() {
-            for name in &base.required {
-                base.properties.entry(name.clone()).or_insert(Schema::of(Types::ALL));
-            }
-        }
         base.extra = match (base.extra, later.extra) {
             (Extra::Forbidden, _) | (_, Extra::Forbidden) => Extra::Forbidden,
             (Extra::Values(a), Extra::Values(b)) => {
@@ -249,6 +195,27 @@ impl Merger<'_> {
             }
             (values @ Extra::Values(_), _) | (values, Extra::Unstated | Extra::Pruned) | (_, values) => values,
         };
+        let is_closed = base.extra == Extra::Forbidden && self.dialect == Dialect::JsonSchema;
+        if !base.properties.is_empty() && !is_closed {
+            let field = base
+                .values()
+                .cloned()
+                .unwrap_or(Schema { nullable: self.dialect.is_plain(), ..Schema::of(Types::ALL) });
+            for name in &base.required {
+                base.properties.entry(name.clone()).or_insert(field.clone());
+            }
+        }
         Ok(base)
+    }
+
+    /// To a JSON Schema, the fields that only another part declares are additional ones.
+    fn hold_to_the_rest(&mut self, object: &mut Object, other: &Object, depth: usize) -> Result<()> {
+        object.properties.retain(|name, _| other.extra != Extra::Forbidden || other.properties.contains_key(name));
+        for (_, field) in object.properties.iter_mut().filter(|(name, _)| !other.properties.contains_key(*name)) {
+            if let Some(values) = other.values() {
+                *field = self.merge(values.clone(), field.clone(), depth + 1)?;
+            }
+        }
+        Ok(())
     }
 }

@@ -1,8 +1,12 @@
-//! Reshapes the model for KCL's sake. Afterwards only records are referred to, each value has one schema that declares
-//! all its fields, properties have their names in code, and records refuse unknown fields.
+//! Reshapes the model for KCL's sake. Afterwards only records give a value its type, each value has one schema that
+//! declares all its fields, properties have their names in code, and closed records refuse unknown fields.
 
 mod fold;
+mod hints;
+mod join;
 mod merge;
+mod plain;
+mod reach;
 mod steps;
 
 pub use steps::lower;

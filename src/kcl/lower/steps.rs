@@ -1,6 +1,6 @@
 //! The steps, in their order.
 
-use super::fold::Folder;
+use super::{fold::Folder, hints};
 use crate::{
     base::error::Result,
     model::{Definition, Extra, Model, NameSource, Object, Schema},
@@ -11,10 +11,13 @@ pub fn lower(model: &Model) -> Result<Model> {
     lowered.definitions.retain(|_, definition| definition.name_source != NameSource::Anonymous);
     for definition in model.definitions.values().filter(|one| one.name_source != NameSource::Anonymous) {
         if let Some((mut schema, is_record)) = folder.folded(definition)? {
-            close(&mut schema);
+            if !definition.is_open {
+                close(&mut schema);
+            }
             lowered.definitions.insert(definition.id.clone(), Definition { schema, is_record, ..definition.clone() });
         }
     }
+    hints::keep_out_those_that_judge(&mut lowered, model);
     Ok(lowered)
 }
 

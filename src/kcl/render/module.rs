@@ -18,6 +18,7 @@ use crate::{
         placement::Package,
         plan::{Coverage, Example},
         planner::{Members, Planner},
+        table::Table,
     },
     package::{KCL_MOD, MARKER, Tree},
 };
@@ -31,6 +32,7 @@ pub struct Rendered {
     pub packages: usize,
     pub example: Option<Example>,
     helpers: BTreeSet<Helper>,
+    table: Table,
 }
 
 /// Values as TOML spells them.
@@ -60,9 +62,10 @@ impl Renderer<'_> {
             all.tree.files.extend(part.tree.files);
             all.coverage.add(part.coverage);
             all.helpers.extend(part.helpers);
+            all.table.add(part.table);
             all.schemas += part.schemas;
         }
-        if let Some((path, code)) = self.planner.support(&all.helpers) {
+        if let Some((path, code)) = self.planner.support(&all.helpers, std::mem::take(&mut all.table)) {
             all.tree.files.insert(path, format!("# {MARKER}\n{code}").into());
         }
         let (kinds, names) = (self.planner.kinds(), packages.into_keys().collect::<Vec<_>>());
@@ -86,6 +89,7 @@ impl Renderer<'_> {
             part.schemas += file.schemas.len();
             part.coverage.add(file.coverage);
             part.helpers.extend(file.helpers);
+            part.table.add(file.table);
             part.tree.files.insert(file.path, tight(text?));
         }
         Ok(part)

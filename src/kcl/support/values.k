@@ -119,6 +119,10 @@ _name_of = lambda _metadata: any -> any {
     _metadata?.name or (_metadata.generateName[:58:] + "bcdfg" if _metadata?.generateName else Undefined)
 }
 
+_newest = lambda _all: any -> any {
+    _all[-1] if _all else Undefined
+}
+
 # With the server's tolerance for fractions.
 _is_multiple = lambda _v: any, _factor: any -> bool {
     _q = _abs(_v / _factor)

@@ -70,6 +70,9 @@ impl Project {
     fn settings(&self, load: &LoadOptions) -> Vec<(&'static str, toml_edit::Value)> {
         let list = |all: Vec<String>| (!all.is_empty()).then(|| toml_edit::Value::from_iter(all));
         let all = [
+            ("values", load.values.then(|| true.into())),
+            ("root_name", load.root_name.as_ref().map(Into::into)),
+            ("closed", load.closed.then(|| true.into())),
             ("plain_http", load.plain_http.then(|| true.into())),
             ("ca_file", load.ca_file.as_deref().map(|path| self.relative(path).into())),
             (

@@ -30,8 +30,10 @@ pub struct Entry {
     pub sources: Vec<String>,
     pub out: Option<PathBuf>,
     pub registry: Option<String>,
-    /// A table, or the path of a file.
+    /// To render a chart with: a table, or the path of a file. `true` is `--values`.
     pub values: Value,
+    pub root_name: Option<String>,
+    pub closed: bool,
     pub force: bool,
     pub offline: bool,
     pub plain_http: bool,
@@ -82,6 +84,9 @@ impl Entry {
             proto_group: [self.proto_group.iter().map(group).collect::<Result<_>>()?, given.proto_group.clone()]
                 .concat(),
             proto_inline: [&self.proto_inline[..], &given.proto_inline].concat(),
+            values: self.values == true || given.values,
+            root_name: self.root_name.clone().or(given.root_name.clone()),
+            closed: self.closed || given.closed,
             include: self.options.include.clone(),
             exclude: self.options.exclude.clone(),
         })
@@ -102,7 +107,9 @@ impl Entry {
     }
 
     fn chart_values(&self) -> Result<Value> {
-        let Value::String(path) = &self.values else { return Ok(self.values.clone()) };
+        let Value::String(path) = &self.values else {
+            return Ok(self.values.as_object().cloned().map(Value::from).unwrap_or_default());
+        };
         let (name, text) = (path.as_str().into(), files::read_text(&self.root.join(path))?);
         Ok(document::parse_all(&name, &text, Keep::Lists)?
             .into_iter()

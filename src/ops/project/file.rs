@@ -151,8 +151,8 @@ impl ProjectFile {
             Entry::deserialize(json!({&key: value})).map_err(|error| {
                 refuse(&error.to_string(), "see `kcl-export generate --help`; a version needs quotes")
             })?;
-            if key == "values" && !(value.is_string() || value.is_object()) {
-                return Err(refuse("is neither a table nor a path", "write it like values.crds.enabled = true"));
+            if key == "values" && !(value.is_string() || value.is_object() || value.is_boolean()) {
+                return Err(refuse("is no table, path or true", "write it like values.crds.enabled = true"));
             }
             if keys.insert(key, value).is_some() {
                 return Err(refuse("is there twice, in two spellings", "remove one"));

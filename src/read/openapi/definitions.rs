@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexMap;
-use petgraph::graphmap::DiGraphMap;
 use serde_json::Value;
 
 use super::{
@@ -17,14 +15,12 @@ use crate::{
     document::Loader,
     model::{Constraint, Definition, DefinitionId, Dialect, Extra, NameSource, RootStatus, Schema, Types},
     read::{
-        crd,
-        fault::{self, Fault},
+        crd, fault,
         keywords::Reader,
         kubernetes,
+        references::{self, Definitions},
     },
 };
-
-type Definitions = IndexMap<DefinitionId, Definition>;
 
 /// The documents may refer to one another.
 pub fn read(specs: Vec<Spec>, loader: Option<&dyn Loader>) -> Result<Vec<Definition>> {
@@ -54,10 +50,13 @@ fn read_all(resolver: &mut Resolver) -> Result<Definitions> {
             None => drop(definitions.insert(target.id, definition)),
         }
     }
-    if let Some(target) = first_in_a_cycle(&definitions).and_then(|id| resolver.named.get(id)) {
-        let advice = "give one of the definitions in the cycle a type or properties";
-        return Err(target.error(Fault::new("is a $ref cycle: it stands for nothing but itself", advice)));
+    if let Some(target) = references::first_in_a_cycle(&definitions).and_then(|id| resolver.named.get(id)) {
+        return Err(target.error(references::cycle()));
     }
+    references::name_recursive_parts(&mut definitions);
+    let has_discriminator =
+        |id: &DefinitionId| resolver.named.get(id).is_some_and(|target| target.value().get("discriminator").is_some());
+    references::find_subtypes(&mut definitions, has_discriminator);
     Ok(definitions)
 }
 
@@ -69,15 +68,28 @@ fn definition(target: &Target, resolver: &mut Resolver) -> fault::Result<Definit
         stated => stated,
     };
     let (notation, status) = (target.spec.notation(value), target.status());
-    let resolve = &mut |reference: &str| resolver.resolve(&target.spec, reference);
-    let mut schema = Reader { dialect, notation, keeps_unknown: false, in_arm: false, resolve }.schema(value)?;
+    let resolve = &mut |_: &str, reference: &Value| resolver.resolve(&target.spec, fault::string(reference)?);
+    let mut schema = Reader::new(dialect, notation, resolve).schema(value)?;
     if is_record {
         finish_record(&mut schema, value, dialect, status);
     } else if let Some(form) = kubernetes::json_form(&target.id) {
         schema = form;
     }
     let (id, origin, gvk) = (target.id.clone(), target.spec.name.clone(), extensions::gvk(value));
-    Ok(Definition { id, origin, name_source, dialect, notation, gvk, scope: None, status, is_record, schema })
+    Ok(Definition {
+        id,
+        origin,
+        name_source,
+        dialect,
+        notation,
+        gvk,
+        scope: None,
+        status,
+        is_record,
+        is_open: false,
+        subtypes: Vec::new(),
+        schema,
+    })
 }
 
 fn finish_record(schema: &mut Schema, value: &Value, dialect: Dialect, status: RootStatus) {
@@ -106,24 +118,6 @@ fn finish_record(schema: &mut Schema, value: &Value, dialect: Dialect, status: R
             }
         }
     }
-}
-
-/// The first definition that leads back to itself through `$ref` and `allOf` alone.
-fn first_in_a_cycle(definitions: &Definitions) -> Option<&DefinitionId> {
-    let mut graph = DiGraphMap::<usize, ()>::new();
-    for (index, definition) in definitions.values().enumerate().filter(|(_, one)| !one.is_record) {
-        let mut pending: Vec<&Constraint> = definition.schema.constraints.iter().collect();
-        while let Some(constraint) = pending.pop() {
-            match constraint {
-                Constraint::AllOf(parts) => pending.extend(parts.iter().flat_map(|part| &part.constraints)),
-                Constraint::Reference(id) => graph.extend(definitions.get_index_of(id).map(|next| (index, next))),
-                _ => {}
-            }
-        }
-    }
-    let is_cycle = |group: &Vec<usize>| group.len() > 1 || graph.contains_edge(group[0], group[0]);
-    let first = petgraph::algo::kosaraju_scc(&graph).into_iter().filter(is_cycle).flatten().min()?;
-    definitions.get_index(first).map(|(id, _)| id)
 }
 
 /// A source that does not state a kind's scope or subresources agrees with any other.

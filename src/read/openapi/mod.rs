@@ -7,4 +7,5 @@ mod spec;
 mod target;
 
 pub use definitions::{read, require_equal};
-pub use spec::Spec;
+pub use spec::{Spec, sections};
+pub use target::unescaped;

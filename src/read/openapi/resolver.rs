@@ -10,11 +10,12 @@ use super::{
     target::{Site, Target, unescaped},
 };
 use crate::{
-    document::{self, Input, Keep, Loader, Location},
+    document::{Input, Loader, Location, Yaml},
     model::{Constraint, DefinitionId, Dialect, Schema, Types},
     read::{
         fault::{Fault, Result},
         kubernetes,
+        references::inner_id,
     },
 };
 
@@ -79,7 +80,7 @@ impl<'l> Resolver<'l> {
         let (site, id) = match (listed, pointer.strip_prefix('/')) {
             (Some((section, name)), _) if !name.contains('/') => (Site::Section(section), unescaped(name)),
             (_, Some(name)) if !name.contains('/') => (Site::Top(pointer.to_string()), unescaped(name)),
-            (_, Some(_)) => (Site::Inner(pointer.to_string()), format!("{}#{pointer}", spec.name)),
+            (_, Some(_)) => (Site::Inner(pointer.to_string()), inner_id(&spec.name, &pointer)),
             (_, None) => {
                 let stem = Path::new(&*spec.name).file_stem().unwrap_or_default();
                 (Site::Top(pointer.to_string()), stem.to_string_lossy().into())
@@ -97,33 +98,11 @@ impl<'l> Resolver<'l> {
     }
 
     fn neighbour(&mut self, from: &Spec, file: &str) -> Result<Arc<Spec>> {
-        let unreachable = |why: &str| {
-            let advice = "put that file beside the spec and refer to it by a relative path";
-            Fault::new(format!("$ref to {file:?} {why}"), advice)
-        };
-        let Some((start, loader)) = from.location.as_ref().zip(self.loader) else {
-            return Err(unreachable("has no folder to be relative to"));
-        };
-        let location = match start {
-            Location::File(path) if !file.contains("://") => {
-                Location::File(path.with_file_name("").join(&*percent_decode_str(file).decode_utf8_lossy()))
-            }
-            Location::Url(url)
-                if let Ok(next) = url.join(file)
-                    && next.origin() == url.origin() =>
-            {
-                Location::Url(next)
-            }
-            _ => return Err(unreachable("leaves the place that the spec came from")),
-        };
-        let key = loader.canonical(&location).ok_or_else(|| unreachable("points to nothing"))?;
+        let (location, key, loader) = from.neighbour(file, self.loader)?;
         if let Some(known) = self.documents.get(&key) {
             return Ok(known.clone());
         }
-        let (bytes, Input { name, location, .. }) = (loader.load(&key)?, Input::at(location));
-        let text = document::decode(&name, &bytes)?;
-        let first = document::parse_all(&name, &text, Keep::Everything)?.into_iter().next();
-        let spec = Spec::new(name.clone(), location, first.ok_or_else(|| unreachable("points to an empty file"))?);
+        let spec = Spec::load(&Input::at(location), loader, if from.is_kubernetes { Yaml::V1_1 } else { Yaml::V1_2 })?;
         Ok(self.documents.entry(key).or_insert(spec.into()).clone())
     }
 }

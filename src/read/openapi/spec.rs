@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
+use percent_encoding::percent_decode_str;
 use serde_json::{Map, Value};
 
 use super::extensions;
 use crate::{
-    document::{Document, Excerpt, Location},
+    base::error::{ErrorKind, Result},
+    document::{self, Document, Excerpt, Input, Keep, Loader, Location, Yaml},
     model::{Gvk, Notation, Release, RootStatus, upstream_path},
+    read::fault::{self, Fault},
 };
 
 /// Where documents keep their definitions.
@@ -30,6 +33,44 @@ impl Spec {
         let (excerpt, root) = (document.excerpt(), document.value);
         let is_kubernetes = sections(&root).any(|(_, all)| all.keys().any(|name| upstream_path(name).is_some()));
         Self { name, location, root, excerpt, is_kubernetes, defers: false }
+    }
+
+    pub fn load(input: &Input, loader: &dyn Loader, version: Yaml) -> Result<Self> {
+        let bytes = input.bytes(loader)?;
+        let text = document::decode(&input.name, &bytes)?;
+        let parts = document::split(&input.name, &text).into_iter().map(|part| part.parse_as(Keep::Lists, version));
+        let first = parts.collect::<Result<Vec<_>>>()?.into_iter().flatten().next();
+        let first = first.ok_or_else(|| ErrorKind::Definition.error(&input.name, "is empty", "put a schema in it"))?;
+        Ok(Self::new(input.name.clone(), input.location.clone(), first))
+    }
+
+    /// Where a reference to another file leads, as it is written and in its one spelling.
+    pub fn neighbour<'l>(
+        &self,
+        file: &str,
+        loader: Option<&'l dyn Loader>,
+    ) -> fault::Result<(Location, Location, &'l dyn Loader)> {
+        let unreachable = |why: &str| {
+            let advice = "put that file beside the spec and refer to it by a relative path";
+            Fault::new(format!("$ref to {file:?} {why}"), advice)
+        };
+        let Some((start, loader)) = self.location.as_ref().zip(loader) else {
+            return Err(unreachable("has no folder to be relative to"));
+        };
+        let location = match start {
+            Location::File(path) if !file.contains("://") => {
+                Location::File(path.with_file_name("").join(&*percent_decode_str(file).decode_utf8_lossy()))
+            }
+            Location::Url(url)
+                if let Ok(next) = url.join(file)
+                    && next.origin() == url.origin() =>
+            {
+                Location::Url(next)
+            }
+            _ => return Err(unreachable("leaves the place that the spec came from")),
+        };
+        let key = loader.canonical(&location).ok_or_else(|| unreachable("points to nothing"))?;
+        Ok((location, key, loader))
     }
 
     pub fn has_definitions(document: &Value) -> bool {

@@ -197,11 +197,9 @@ fn map(keys: &Map<String, Value>, shapes: &[&Shapes]) -> Result<Vec<Amendment>> 
 
 /// Keywords mean what they mean in a CRD.
 fn schema(keywords: Map<String, Value>) -> Result<Schema> {
-    let resolve = &mut |_: &str| Err(Fault::new("an overlay has no $ref", "use a shape"));
+    let resolve = &mut |_: &str, _: &Value| Err(Fault::new("an overlay has no $ref", "use a shape"));
     let format = keywords.get("format").cloned();
-    let schema =
-        Reader { dialect: Dialect::Custom, notation: Notation::Crd, keeps_unknown: false, in_arm: false, resolve }
-            .schema(&keywords.into())?;
+    let schema = Reader::new(Dialect::Custom, Notation::Crd, resolve).schema(&keywords.into())?;
     match format.filter(|_| !schema.constraints.iter().any(|one| matches!(one, Constraint::Format(_)))) {
         Some(idle) => Err(Fault::wrong(&idle, "a format that docs/keywords.md lists, or a pattern").under("format")),
         None => Ok(schema),

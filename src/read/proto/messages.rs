@@ -143,6 +143,8 @@ impl<'p> Messages<'p> {
             schema.edit_object(add_type_meta);
         }
         Ok(Definition {
+            is_open: false,
+            subtypes: Vec::new(),
             id: conventions::definition_id(&message.full_name).into(),
             origin: message.file.name.clone(),
             name_source: NameSource::Dotted { name: None },

@@ -46,6 +46,7 @@ enum Dialect {
     Custom,
     BuiltIn,
     Plain,
+    JsonSchema,
 }
 
 /// Those that hold CRDs, which a server can judge.
@@ -57,6 +58,7 @@ pub fn load(file: &str) -> Vec<Case> {
     let (dialect, domain) = match file {
         "built_in" => (Dialect::BuiltIn, ""),
         "plain" => (Dialect::Plain, ""),
+        "json_schema" => (Dialect::JsonSchema, ""),
         _ => (Dialect::Custom, ".example"),
     };
     let case = |(index, case)| Case { group: format!("{file}{index}{domain}"), dialect, ..case };
@@ -64,9 +66,13 @@ pub fn load(file: &str) -> Vec<Case> {
 }
 
 pub fn spec(cases: &[Case]) -> Value {
+    let definitions = || cases.iter().flat_map(Case::definitions).collect::<serde_json::Map<_, _>>();
     match cases[0].dialect {
         Dialect::Custom => json!({"kind": "List", "items": cases.iter().map(Case::crd).collect::<Vec<_>>()}),
-        _ => json!({"definitions": cases.iter().flat_map(Case::definitions).collect::<serde_json::Map<_, _>>()}),
+        Dialect::JsonSchema => {
+            json!({"$schema": "https://json-schema.org/draft/2020-12/schema", "definitions": definitions()})
+        }
+        _ => json!({"definitions": definitions()}),
     }
 }
 
