@@ -31,6 +31,7 @@ pub fn is_certificate_error(error: &Failure) -> bool {
     causes(error).any(|error| matches!(error.downcast_ref(), Some(rustls::Error::InvalidCertificate(_))))
 }
 
+#[cfg(feature = "cluster")]
 pub fn is_timeout(error: &Failure) -> bool {
     causes(error).any(|error| error.downcast_ref().is_some_and(reqwest::Error::is_timeout))
 }
