@@ -56,7 +56,8 @@ pub use kcl::{Checks, Layout};
 pub use ops::{
     api::{Api, LoadOptions},
     diff::{Diff, DiffOptions},
-    generate::{Changes, Counts, Module, Options, WriteMode},
+    generate::{Changes, Counts, Module, WriteMode},
+    options::Options,
     project::{Project, ProjectRun, SyncOptions, Synced, UpdateOptions},
     vet::{Validator, Vet, VetOptions},
 };

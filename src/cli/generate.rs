@@ -14,7 +14,8 @@ use crate::{
     },
     ops::{
         api::{Api, LoadOptions},
-        generate::{Changes, Module, Options, WriteMode},
+        generate::{Changes, Module, WriteMode},
+        options::Options,
     },
     package::Change,
 };

@@ -131,6 +131,9 @@ pub fn update(UpdateArguments { format, options }: UpdateArguments) -> Result<Ou
 
 fn report(run: &ProjectRun, mut describe: impl FnMut(&str, &Synced) -> Result<String>) -> Result<Outcome> {
     let mut outcome = Outcome::Fine;
+    if run.modules.is_empty() {
+        output::warning("kcl-export.toml lists no module; `kcl-export add SOURCE` adds one");
+    }
     for (key, synced) in &run.modules {
         match synced {
             Ok(synced) => {

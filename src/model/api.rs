@@ -100,6 +100,29 @@ impl Model {
         (!passed_over.is_empty()).then(|| WarningKind::Assumed.warning(note))
     }
 
+    /// Puts a name before the ids of its definitions from outside Kubernetes, which other sources may have too.
+    pub fn qualify(&mut self, name: &str) {
+        fn rename(schema: &mut Schema, ids: &BTreeMap<DefinitionId, DefinitionId>) {
+            schema.edit_parts(&mut |part| rename(part, ids));
+            for constraint in &mut schema.constraints {
+                match constraint {
+                    Constraint::Reference(id) => *id = ids.get(id).unwrap_or(id).clone(),
+                    other => other.subschemas_mut().iter_mut().for_each(|inner| rename(inner, ids)),
+                }
+            }
+        }
+        let plain = self.definitions.values().filter(|one| one.dialect.is_plain());
+        let ids: BTreeMap<_, DefinitionId> =
+            plain.map(|one| (one.id.clone(), format!("{name}.{}", one.id).into())).collect();
+        for mut one in
+            if ids.is_empty() { BTreeMap::new() } else { std::mem::take(&mut self.definitions) }.into_values()
+        {
+            rename(&mut one.schema, &ids);
+            one.subtypes.iter_mut().chain([&mut one.id]).for_each(|id| *id = ids.get(id).unwrap_or(id).clone());
+            self.definitions.insert(one.id.clone(), one);
+        }
+    }
+
     /// The top of its only JSON Schema.
     pub fn root(&self) -> Option<&Definition> {
         let mut roots = self.definitions.values().filter(|one| one.name_source == NameSource::Root);

@@ -3,6 +3,7 @@
 pub mod api;
 pub mod diff;
 pub mod generate;
+pub mod options;
 #[cfg(feature = "oci")]
 pub mod pack;
 pub mod project;

@@ -16,9 +16,9 @@ use crate::{
         threads,
         warning::Warning,
     },
-    document::each_chunk,
+    document::{Part, each_chunk},
     io::manifests::ManifestFile,
-    model::{Definition, Model},
+    model::{Definition, Model, Notation},
     read,
     vet::{
         Catalog, Finding, Judge, Skip, Tally,
@@ -251,6 +251,10 @@ fn judge_file(file: &mut ManifestFile, judge: Judge) -> Result<Tally> {
             tally.findings.push(Finding::unreadable("syntax", &name, &error))
         }
         outcome => outcome?,
+    }
+    // To Helm, an empty file gives no values, which a chart may refuse.
+    if tally.objects + tally.findings.len() == 0 && judge.schema.is_some_and(|one| one.notation == Notation::Values) {
+        return Ok(judge.text(Part { file: &name, text: "{}", line: 1, column: 1 }));
     }
     Ok(tally)
 }

@@ -9,7 +9,7 @@ use super::{
     fault::{Fault, Result, names, whole},
     keywords::{Keywords, Reader},
 };
-use crate::model::{ANY, Constraint, Extra, Keys, Object, Schema, Types};
+use crate::model::{ANY, Constraint, Dialect, Extra, Keys, Object, Schema, Types};
 
 impl Reader<'_> {
     /// Tuples, `contains` and `patternProperties`. They take over `items` and `additionalProperties`.
@@ -82,6 +82,25 @@ impl Reader<'_> {
             Ok(ANY.clone().with(Constraint::Conditional(parts.into())))
         };
         entries.iter().map(implication).collect::<Result<_>>().map(Constraint::AllOf)
+    }
+
+    /// With OpenAPI's discriminator, alternatives may overlap, and a value must fit the one that it names.
+    pub(super) fn discriminated(&self, all: &Keywords, keyword: &str, arms: &[Schema]) -> Option<Vec<Constraint>> {
+        let discriminator = all.get("discriminator").filter(|_| self.dialect == Dialect::Plain && !arms.is_empty())?;
+        let field = discriminator["propertyName"].as_str()?;
+        let last = |reference: &Value| Some(reference.as_str()?.rsplit('/').next()?.to_owned());
+        let choice = |(arm, stated): (&Schema, &Value)| {
+            let (own, mapping) = (last(&stated["$ref"])?, discriminator["mapping"].as_object().into_iter().flatten());
+            let mut names = Vec::from_iter(
+                mapping.filter(|(_, to)| last(to).as_ref() == Some(&own)).map(|(name, _)| Value::from(name.as_str())),
+            );
+            names.extend(names.is_empty().then(|| own.into()));
+            let properties = [(field.to_owned(), ANY.clone().with(Constraint::Enum(names)))].into();
+            let is_named =
+                Schema::object(Object { properties, required: [field.to_owned()].into(), ..Object::default() });
+            Some(Constraint::Conditional([is_named, arm.clone(), ANY.clone()].into()))
+        };
+        Some(arms.iter().zip(all.get(keyword)?.as_array()?).filter_map(choice).collect())
     }
 
     fn part(&mut self, all: &Keywords, keyword: &str) -> Result<Option<Schema>> {

@@ -35,6 +35,8 @@ pub struct Dependency {
     alias: Option<String>,
     condition: Option<String>,
     tags: Option<Vec<String>>,
+    #[serde(rename = "import-values")]
+    import_values: Option<Vec<Value>>,
 }
 
 /// What a file is to Helm.
@@ -182,6 +184,25 @@ impl Dependency {
     /// What its values stand under.
     pub fn key(&self) -> &str {
         self.alias.as_deref().unwrap_or(&self.name)
+    }
+
+    /// What `import-values` takes from its values, each at its place among those of the chart around it.
+    pub fn imported(&self, values: &Value) -> Vec<Value> {
+        let import = |entry: &Value| {
+            let (child, parent) = match entry {
+                Value::String(name) => (format!("exports.{name}"), ""),
+                _ => (entry["child"].as_str()?.to_owned(), entry["parent"].as_str()?),
+            };
+            let found =
+                child.split('.').try_fold(values, |value, key| value.get(key)).filter(|found| found.is_object())?;
+            Some(
+                parent
+                    .rsplit('.')
+                    .filter(|key| !key.is_empty())
+                    .fold(found.clone(), |inner, key| serde_json::json!({key: inner})),
+            )
+        };
+        self.import_values.iter().flatten().filter_map(import).collect()
     }
 
     pub fn can_be_off(&self) -> bool {

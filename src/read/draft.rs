@@ -2,6 +2,46 @@
 
 use serde_json::{Map, Value};
 
+/// Keywords that say nothing about which values are valid.
+pub const ANNOTATIONS: &[&str] = &[
+    "title",
+    "example",
+    "examples",
+    "externalDocs",
+    "readOnly",
+    "writeOnly",
+    "xml",
+    "discriminator",
+    "id",
+    "$id",
+    "$schema",
+    "$comment",
+    "$anchor",
+    "$defs",
+    "definitions",
+    "contentEncoding",
+    "contentMediaType",
+    "summary",
+    "collectionFormat",
+    "allowEmptyValue",
+    "contentSchema",
+    "$dynamicAnchor",
+    "$recursiveAnchor",
+    "$vocabulary",
+    // These are for editors and other generators.
+    "markdownDescription",
+    "markdownEnumDescriptions",
+    "markdownDeprecationMessage",
+    "enumDescriptions",
+    "enumNames",
+    "deprecationMessage",
+    "defaultSnippets",
+    "doNotSuggest",
+    "errorMessage",
+    "patternErrorMessage",
+    "tsType",
+];
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Draft {
     V4,

@@ -10,6 +10,7 @@ use super::{
     file,
     helm::{Unrendered, is_template, mentions_crd},
     inventory::Inventory,
+    openapi::Spec,
     proto, served, values,
 };
 use crate::{
@@ -63,6 +64,10 @@ impl Reading<'_> {
         };
         let mut found = Inventory::gather(files.par_iter().map(read_entry).collect())?;
         found.warnings.append(&mut charts.warnings);
+        // Beside other sources, such a file is a part of one, or was made from one for an editor.
+        if !(found.custom.is_empty() && found.specs.is_empty() && found.protos.is_empty()) {
+            found.schemas.retain(|schema| Spec::has_definitions(&schema.root));
+        }
         if let (Some((_, chart)), true) = (charts.outermost.pop_first(), charts.outermost.is_empty()) {
             (found.title, found.version) = (chart.name.map(Title::Chart), chart.app_version);
         }

@@ -6,51 +6,11 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::{
-    draft::{Draft, is_applicator},
+    draft::{ANNOTATIONS, Draft, is_applicator},
     fault::{Fault, Result, flag, list, names, number, string, whole},
     kubernetes,
 };
-use crate::model::{Bound, Constraint, Dialect, Extra, Format, Measure, Notation, Object, Rule, Schema, Types};
-
-/// Keywords that say nothing about which values are valid.
-pub const ANNOTATIONS: &[&str] = &[
-    "title",
-    "example",
-    "examples",
-    "externalDocs",
-    "readOnly",
-    "writeOnly",
-    "xml",
-    "discriminator",
-    "id",
-    "$id",
-    "$schema",
-    "$comment",
-    "$anchor",
-    "$defs",
-    "definitions",
-    "contentEncoding",
-    "contentMediaType",
-    "summary",
-    "collectionFormat",
-    "allowEmptyValue",
-    "contentSchema",
-    "$dynamicAnchor",
-    "$recursiveAnchor",
-    "$vocabulary",
-    // These are for editors and other generators.
-    "markdownDescription",
-    "markdownEnumDescriptions",
-    "markdownDeprecationMessage",
-    "enumDescriptions",
-    "enumNames",
-    "deprecationMessage",
-    "defaultSnippets",
-    "doNotSuggest",
-    "errorMessage",
-    "patternErrorMessage",
-    "tsType",
-];
+use crate::model::{Bound, Constraint, Dialect, Extra, Measure, Notation, Object, Rule, Schema, Types};
 
 pub struct Reader<'r> {
     pub dialect: Dialect,
@@ -248,52 +208,6 @@ impl<'r> Reader<'r> {
         Ok(())
     }
 
-    /// Decides what Kubernetes takes for granted: the type, and what becomes of unknown keys.
-    fn settle_structure(&self, keywords: &Keywords, schema: &mut Schema, mut object: Option<Object>) {
-        let preserves = is_set(keywords, "x-kubernetes-preserve-unknown-fields");
-        // In a CRD the format is a mere name, and the declared type holds.
-        let format_decides = self.dialect != Dialect::Custom || schema.types == Types::ALL;
-        if is_set(keywords, "x-kubernetes-int-or-string")
-            || format_decides && stated(keywords, "format").is_some_and(|f| f == "int-or-string")
-        {
-            schema.types = Types::INT_OR_STRING;
-        }
-        if self.dialect.prunes() && !preserves {
-            schema.types = schema.implied_types(object.as_ref());
-        }
-        let keeps_unknown = preserves || self.keeps_unknown;
-        let is_pruned_custom = self.dialect == Dialect::Custom && schema.types == Types::OBJECT && !keeps_unknown;
-        if is_pruned_custom {
-            object.get_or_insert_default();
-        }
-        if let Some(mut object) = object {
-            let says_nothing = object.properties.is_empty() && object.required.is_empty();
-            if self.dialect.prunes() && stated(keywords, "patternProperties").is_some()
-                || keeps_unknown && object.extra == Extra::Unstated
-            {
-                object.extra = Extra::Anything;
-            }
-            let is_free_form = says_nothing && self.dialect != Dialect::Custom && object.extra == Extra::Unstated;
-            if self.dialect.prunes() && !self.in_arm && object.can_be_pruned() {
-                object.extra = Extra::Pruned;
-            } else if is_pruned_custom && !self.in_arm && object.extra == Extra::Unstated {
-                // The server prunes a name that only `required` mentions.
-                object.extra = Extra::Forbidden;
-            }
-            if self.dialect.prunes() && !(object.properties.is_empty() || is_pruned_custom && object.values().is_none())
-            {
-                object.declare_required();
-            }
-            schema.members = (!is_free_form).then(|| object.into());
-        }
-        // The server stops pruning at a list's items too.
-        if let (true, Some(items)) = (preserves, &mut schema.items)
-            && items.inline().is_some_and(|object| object.is_closed() || object.can_be_pruned())
-        {
-            Arc::make_mut(items).edit_object(|object| object.extra = Extra::Anything);
-        }
-    }
-
     fn combine(&mut self, keywords: &Keywords, mut schema: Schema) -> Result<Schema> {
         let mut parts = Vec::new();
         for keyword in
@@ -316,7 +230,10 @@ impl<'r> Reader<'r> {
         }
         for (keyword, wrap) in [("anyOf", Constraint::AnyOf as fn(_) -> _), ("oneOf", Constraint::OneOf)] {
             let arms = self.subschemas(keywords, keyword, true)?;
-            schema.constraints.extend((!arms.is_empty()).then(|| wrap(arms)));
+            match self.discriminated(keywords, keyword, &arms) {
+                Some(choices) => schema.constraints.extend([Constraint::AnyOf(arms)].into_iter().chain(choices)),
+                None => schema.constraints.extend((!arms.is_empty()).then(|| wrap(arms))),
+            }
         }
         if self.given(keywords, "if").is_some() && self.knows("if") {
             let mut branch = |name| self.arm(stated(keywords, name).unwrap_or(&Value::Null)).map_err(|f| f.under(name));
@@ -336,21 +253,6 @@ impl<'r> Reader<'r> {
         let Some(value) = self.given(keywords, keyword) else { return Ok(Vec::new()) };
         let read = |(index, one)| if are_arms { self.arm(one) } else { self.schema(one) }.map_err(|f| f.under(index));
         list(value).and_then(|all| all.iter().enumerate().map(read).collect()).map_err(|fault| fault.under(keyword))
-    }
-
-    fn settle_format(&self, keywords: &Keywords, schema: &mut Schema) {
-        let Some(format) = stated(keywords, "format").and_then(Value::as_str).and_then(Format::named) else { return };
-        let enforced = match (self.dialect, format) {
-            (Dialect::Custom, Format::Int32) | (_, Format::Quantity) => None,
-            (Dialect::Custom, _) | (_, Format::Int32) => Some(format),
-            (_, Format::Byte) => Some(Format::GoBytes),
-            (Dialect::BuiltIn, Format::DateTime) => Some(Format::GoTime),
-            // Outside Kubernetes these names mean other things, such as ISO 8601 durations.
-            (Dialect::BuiltIn, _) | (_, Format::Duration | Format::Uri | Format::Hostname) => None,
-            _ => Some(format),
-        };
-        let constraint = enforced.map(Constraint::Format).filter(|new| !schema.constraints.contains(new));
-        schema.constraints.extend(constraint.filter(|new| new.applies_to().intersects(schema.types)));
     }
 
     fn types(&self, value: &Value, schema: &mut Schema) -> Result<()> {
@@ -408,7 +310,7 @@ pub fn stated<'k>(keywords: &'k Keywords, keyword: &str) -> Option<&'k Value> {
     keywords.iter().find_map(|(name, value)| (name == keyword).then_some(value))
 }
 
-fn is_set(keywords: &Keywords, keyword: &str) -> bool {
+pub fn is_set(keywords: &Keywords, keyword: &str) -> bool {
     stated(keywords, keyword).is_some_and(|value| *value == true)
 }
 

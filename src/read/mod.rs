@@ -9,6 +9,7 @@ mod fault;
 mod file;
 mod folder;
 mod helm;
+mod implied;
 mod inventory;
 mod json_schema;
 mod keywords;

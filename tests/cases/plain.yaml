@@ -40,3 +40,13 @@
   accept: [{wait: PT5M}]
   reject:
     uuid: [{id: x}]
+- name: a discriminator chooses among alternatives that overlap
+  definitions:
+    acme.pets.Cat: {type: object, required: [sort], properties: {sort: {type: string}, lives: {type: integer, maximum: 9}}}
+    acme.pets.Dog: {type: object, required: [sort], properties: {sort: {type: string}, barks: {type: boolean}}}
+  schema:
+    oneOf: [{$ref: '#/definitions/acme.pets.Cat'}, {$ref: '#/definitions/acme.pets.Dog'}]
+    discriminator: {propertyName: sort, mapping: {cat: '#/definitions/acme.pets.Cat'}}
+  accept: [{sort: cat, lives: 3}, {sort: acme.pets.Dog, barks: true}]
+  reject:
+    'lives: must be at most 9': [{sort: cat, lives: 10}]

@@ -19,7 +19,7 @@ const ALLOWED: &[(&str, &[&str])] = &[
     ("cel", &["model"]),
     ("evaluate", &["model", "cel"]),
     ("snapshot", &["model", "document"]),
-    ("read", &["model", "document", "cel", "snapshot"]),
+    ("read", &["model", "document", "cel", "evaluate", "snapshot"]),
     ("oci", &["io"]),
     ("fetch", &["document", "io", "oci"]),
     ("package", &["document", "io"]),

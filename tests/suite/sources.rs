@@ -155,6 +155,8 @@ fn references_reach_neighbouring_files() {
     );
     project.write("api/parts/b.yaml", "B: {properties: {size: {type: integer, maximum: 1}}}");
     project.ok("generate api/main.yaml --name m --out m");
+    project.write("api/parts/unused.yaml", "{type: object, properties: {a: {}}}");
+    project.ok("generate api --name m --out m --check");
     assert_has!(project.kcl("import m\nx = m.A {b.size = 2}").unwrap_err(), "size: must be at most 1");
 }
 

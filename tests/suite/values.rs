@@ -30,6 +30,14 @@ fn chart(project: &Project, folder: &str, rest: &str, values: &str, schema: Opti
         .for_each(|schema| project.write(&format!("{folder}/values.schema.json"), yaml(schema).to_string()));
 }
 
+fn assert_as_helm(project: &Project, labelled: &[(&str, bool)]) {
+    for (values, is_valid) in labelled {
+        let helm = finish(project.command("helm").args(["template", "app", "--values", "-"]), values.as_bytes());
+        assert_eq!(helm.code == 0, *is_valid, "helm: {values}: {}", helm.err);
+    }
+    assert_verdicts(project, "Values", "app --values", labelled);
+}
+
 #[test]
 fn values_get_the_verdict_of_helm() {
     if !installed(&["helm"]) {
@@ -68,11 +76,7 @@ fn values_get_the_verdict_of_helm() {
         ("{domain: a, store: {enabled: true, password: p}}", true),
         ("{domain: a, store: {enabled: true, password: p, size: big}}", false),
     ];
-    for (values, is_valid) in labelled {
-        let helm = finish(project.command("helm").args(["template", "app", "--values", "-"]), values.as_bytes());
-        assert_eq!(helm.code == 0, is_valid, "helm: {values}: {}", helm.err);
-    }
-    assert_verdicts(&project, "Values", "app --values", &labelled);
+    assert_as_helm(&project, &labelled);
     assert_eq!(
         project.kcl("import m\nx = m.Values {domain = 'a', image.tag = '2'}").unwrap()["x"],
         json!({"domain": "a", "image": {"tag": "2"}})
@@ -103,4 +107,53 @@ fn two_versions_of_a_chart_are_compared_by_what_a_user_may_give() {
     let run = project.run("diff old new --values --witnesses");
     assert_eq!(run.code, 1);
     assert_has!(run.out, "1 breaking", "domain", "is now required", "now defaults to 2");
+}
+
+#[test]
+fn what_subcharts_and_defaults_supply_counts_as_in_helm() {
+    if !installed(&["helm"]) {
+        return;
+    }
+    let project = Project::new();
+    let uses = "dependencies: [{name: db, version: 1.0.0, import-values: [{child: shared, parent: imported}]}, {name: addon, alias: extra, version: 1.0.0, condition: extra.enabled}]";
+    let own = "{type: object, required: [db, imported], allOf: [{required: [tag]}], properties: {db: {required: [port]}, imported: {required: [q]},
+        host: {type: string, minLength: 1}, labels: {type: object, additionalProperties: {type: string}}}}";
+    chart(&project, "app", uses, "{host: '', tag: a, labels: {a: b}, global: {domain: a}}", Some(own));
+    let db = "{type: object, required: [global], properties: {global: {required: [domain], properties: {domain: {type: string}}}}}";
+    chart(&project, "app/charts/db", "", "{port: 1, shared: {q: 1}}", Some(db));
+    chart(
+        &project,
+        "app/charts/addon",
+        "",
+        "{enabled: false, password: ''}",
+        Some("{type: object, properties: {password: {type: string, minLength: 8}}}"),
+    );
+    assert_has!(project.ok("generate app --values --name m --out m --verbose").err, "what db requires");
+    assert_as_helm(
+        &project,
+        &[
+            ("{host: a}", true),
+            ("{}", false),
+            ("{host: a, labels: {a: null}, global: {domain: b}}", true),
+            ("{host: a, global: {domain: 1}}", false),
+            ("{host: a, tag: null}", false),
+            ("{host: a, extra: {enabled: false, password: ''}}", true),
+            ("{host: a, extra: {enabled: true}}", false),
+        ],
+    );
+    assert_has!(project.pipe("vet - --against app --values", b"# Nothing.").out, "host: must be set");
+}
+
+#[test]
+fn a_project_tells_the_values_of_two_charts_apart() {
+    let project = Project::new();
+    for (name, values) in [("a", "debug: false"), ("b", "debug: verbose")] {
+        chart(&project, name, "", values, None);
+        project.ok(&format!("add {name} --values"));
+    }
+    assert_has!(project.pipe("vet - --schema Values", b"debug: true").err, "a.Values, b.Values");
+    assert_eq!(
+        ["a", "b"].map(|name| project.pipe(&format!("vet - --schema {name}.Values"), b"debug: true").code),
+        [0, 1]
+    );
 }

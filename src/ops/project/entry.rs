@@ -16,7 +16,7 @@ use crate::{
     io::files,
     ops::{
         api::{Api, LoadOptions, Loading, assignment},
-        generate::Options,
+        options::Options,
     },
 };
 

@@ -75,6 +75,13 @@ impl ProjectFile {
     pub fn with_module(&self, key: &str, sources: &[String], settings: &[(&str, toml_edit::Value)]) -> Result<Self> {
         let settings: String = settings.iter().map(|(key, value)| format!("{key} = {value}\n")).collect();
         let (text, sources) = (self.text(), toml_edit::Array::from_iter(sources));
+        if let Some(inline) = self.document.get("modules").filter(|all| all.is_inline_table()) {
+            return Err(self.fault(
+                inline.span(),
+                "nothing can be added to an inline table",
+                "write each module as [modules.NAME]",
+            ));
+        }
         let gap = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
         let table = format!("{gap}\n[modules.{key}]\nsources = {sources}\n{settings}");
         Self::parse(

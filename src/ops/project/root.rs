@@ -85,6 +85,7 @@ impl Project {
     }
 
     /// The pinned sources of all its modules, with their overlays. Of two modules with one kind, the first counts.
+    /// A schema from outside Kubernetes is named `MODULE.NAME`.
     pub fn api(&self, options: &LoadOptions) -> Result<Api> {
         let State { entries, lock, .. } = self.open()?;
         let load = |entry: &Entry| {
@@ -98,7 +99,8 @@ impl Project {
         let apis: Vec<Result<Api>> = threads::on_pool(|| Ok(entries.par_iter().map(load).collect()))?;
         let mut all = Api { model: Model::default(), warnings: Vec::new() };
         for (entry, api) in entries.iter().zip(apis) {
-            let Api { model, warnings } = api?;
+            let Api { mut model, warnings } = api?;
+            model.qualify(&entry.key);
             all.warnings.extend(warnings.into_iter().chain(all.model.adopt(model, &entry.key)));
         }
         Ok(all)

@@ -78,8 +78,10 @@ fn update(old: &Entry, locked: &Pins, options: &UpdateOptions) -> Result<(Synced
         _ if synced.is_current() => {}
         Ok(before) => {
             let after = Api { model: new.options.covered(&api.model)?, warnings: Vec::new() };
-            synced.diff =
-                Some(Diff::of(&[(&format!("{} {from}", old.key), &before), (&to, &after)], &DiffOptions::default())?);
+            synced.diff = Some(Diff::of(
+                &[(&format!("{} {from}", old.key), &before), (&to, &after)],
+                &DiffOptions { witnesses: true, ..DiffOptions::default() },
+            )?);
         }
         Err(error) => synced
             .diagnostics

@@ -15,15 +15,14 @@ use crate::{
     },
     document::{Input, Loader, Yaml},
     model::{
-        ANY, Constraint, Definition, DefinitionId, Dialect, Extra, NameSource, Notation, Object, RootStatus, Schema,
-        Title, Types, values::merged,
+        ANY, Constraint, Definition, DefinitionId, Dialect, Extra, Model, NameSource, Notation, Object, RootStatus,
+        Schema, Title, Types, values::merged,
     },
     read::{
         chart::{Charts, Dependency},
         inventory::Inventory,
         json_schema,
         openapi::Spec,
-        references::Definitions,
     },
 };
 
@@ -48,7 +47,8 @@ pub fn read(mut charts: Charts, place: &Path, name: &str, loader: &dyn Loader) -
     let (mut specs, mut warnings): (_, Vec<Warning>) = (Vec::new(), std::mem::take(&mut charts.warnings));
     let top = gather(&charts, folder, &Value::Null, &mut specs, loader)?;
     let read = json_schema::read(specs, loader, &mut warnings)?;
-    let mut definitions: Definitions = read.into_iter().map(|one| (one.id.clone(), one)).collect();
+    let mut model =
+        Model { definitions: read.into_iter().map(|one| (one.id.clone(), one)).collect(), ..Model::default() };
     let values = Definition {
         id: name.into(),
         origin: folder.display().to_string().into(),
@@ -61,14 +61,14 @@ pub fn read(mut charts: Charts, place: &Path, name: &str, loader: &dyn Loader) -
         is_record: true,
         is_open: true,
         subtypes: Vec::new(),
-        schema: schema(&top, &definitions, false),
+        schema: schema(&top, &model, false),
     };
     // Most of what the schemas define has been written out in the values.
     let mut custom = vec![values];
     let mut next = 0;
     while let Some(one) = custom.get(next) {
         let mut reached = Vec::new();
-        one.schema.visit_references(&mut |id| reached.extend(definitions.swap_remove(id)));
+        one.schema.visit_references(&mut |id| reached.extend(model.definitions.remove(id)));
         custom.extend(reached.into_iter().map(|one| inside(one, name)));
         next += 1;
     }
@@ -100,7 +100,7 @@ fn gather(
     loader: &dyn Loader,
 ) -> Result<Node> {
     let own = Some(charts.supplied(folder)?).filter(Value::is_object).unwrap_or(json!({}));
-    let supplied = if above.is_object() { merged(&own, above) } else { own };
+    let mut supplied = if above.is_object() { merged(&own, above) } else { own };
     let root = charts.file(&folder.join(SCHEMA_FILE)).map(|input: &Input| {
         let id = format!("Chart{}Schema", specs.len());
         if let Some((_, Some(known))) = specs.iter().find(|(spec, _)| spec.name == input.name) {
@@ -111,13 +111,16 @@ fn gather(
     let (root, mut subcharts) = (root.transpose()?, Vec::new());
     for (dependency, folder) in charts.uses(folder)? {
         let node = gather(charts, folder, &supplied[dependency.key()], specs, loader)?;
+        // The chart's own schema sees what its subcharts supply, and what it imports from them.
+        supplied = dependency.imported(&node.supplied).iter().fold(supplied, |own, imported| merged(imported, &own));
+        supplied[dependency.key()] = node.supplied.clone();
         subcharts.push((dependency, node));
     }
     Ok(Node { supplied, root, subcharts })
 }
 
-fn schema(node: &Node, definitions: &Definitions, is_optional: bool) -> Schema {
-    let stated = node.root.as_ref().and_then(|id| definitions.get(id)).map(|root| root.schema.clone());
+fn schema(node: &Node, model: &Model, is_optional: bool) -> Schema {
+    let stated = node.root.as_ref().and_then(|id| model.definitions.get(id)).map(|root| root.schema.clone());
     let inferred = || {
         let mut supplied = node.supplied.clone();
         supplied
@@ -126,13 +129,25 @@ fn schema(node: &Node, definitions: &Definitions, is_optional: bool) -> Schema {
             .for_each(|all| all.retain(|key, _| !node.subcharts.iter().any(|(one, _)| one.key() == key)));
         Schema { description: Some(MARK.into()), ..infer("", &supplied) }
     };
-    let mut own = Relaxer { definitions, is_optional }.relax(&stated.unwrap_or_else(inferred), &node.supplied);
+    let mut own = Relaxer { model, is_optional }.relax(&stated.unwrap_or_else(inferred), &node.supplied);
     own.types &= Types::OBJECT;
-    let mut more = Object::default();
+    let (mut more, mut global) = (Object::default(), Vec::new());
     for (dependency, subchart) in &node.subcharts {
         let (key, can_be_off) = (dependency.key(), is_optional || dependency.can_be_off());
-        let mut section = schema(subchart, definitions, can_be_off);
-        let whole = schema(subchart, definitions, is_optional);
+        let [mut section, mut whole] =
+            [can_be_off, is_optional].map(|is_optional| schema(subchart, model, is_optional));
+        let mut stated = Vec::new();
+        take_global(&mut section, &mut Vec::new());
+        if take_global(&mut whole, &mut stated) || stated.iter().any(demands) {
+            let reason = format!("what {key} requires of it may also be given to {key} alone");
+            global
+                .push(ANY.clone().with(Constraint::Unsupported { keyword: "required".into(), reason: reason.into() }));
+        }
+        // An inferred type would bind the other charts too.
+        let lenient = Relaxer { model, is_optional: true };
+        global.extend(
+            stated.iter().filter(|_| subchart.root.is_some()).map(|one| or_null(lenient.relax(one, &json!({})))),
+        );
         if section != whole {
             section.constraints.push(unless_off(dependency, whole, &subchart.supplied));
         }
@@ -140,9 +155,10 @@ fn schema(node: &Node, definitions: &Definitions, is_optional: bool) -> Schema {
         more.properties.insert(key.to_owned(), or_null(section));
     }
     if !node.subcharts.is_empty() {
+        let constraints = Vec::from_iter((!global.is_empty()).then_some(Constraint::AllOf(global)));
         more.properties.insert(
             "global".into(),
-            Schema { description: Some("For the chart and all its subcharts.".into()), ..ANY.clone() },
+            Schema { description: Some("For the chart and all its subcharts.".into()), constraints, ..ANY.clone() },
         );
     }
     // Helm also judges a subchart's section by this chart's schema.
@@ -162,6 +178,23 @@ fn schema(node: &Node, definitions: &Definitions, is_optional: bool) -> Schema {
         }
     });
     own
+}
+
+/// Moves what a subchart says of `global`, which the charts around it fill, to `found`. Returns whether it was required.
+fn take_global(schema: &mut Schema, found: &mut Vec<Schema>) -> bool {
+    let mut was_required = false;
+    if schema.inline().is_some() {
+        schema.edit_object(|object| {
+            was_required = object.required.remove("global");
+            found.extend(object.properties.get_mut("global").map(|field| std::mem::replace(field, ANY.clone())));
+        });
+    }
+    let parts = schema
+        .constraints
+        .iter_mut()
+        .filter(|one| matches!(one, Constraint::AllOf(_)))
+        .flat_map(Constraint::subschemas_mut);
+    parts.fold(was_required, |any, part| take_global(part, found) | any)
 }
 
 /// Helm does not look at the values of a subchart that is switched off.

@@ -5,9 +5,24 @@ use serde_json::Value;
 use crate::model::{ANY, Object, Schema, Types};
 
 pub const MARK: &str = "Inferred from values.yaml.";
-/// Kubernetes takes a number or a string under names that end so.
-const EITHER: [&str; 9] =
-    ["cpu", "memory", "storage", "size", "port", "maxsurge", "maxunavailable", "minavailable", "tag"];
+/// A number or a string may stand under names that end so.
+const EITHER: &[&str] = &[
+    "timeout",
+    "interval",
+    "period",
+    "duration",
+    "ratio",
+    "percentage",
+    "cpu",
+    "memory",
+    "storage",
+    "size",
+    "port",
+    "maxsurge",
+    "maxunavailable",
+    "minavailable",
+    "tag",
+];
 
 /// A template takes anything, so where one example cannot tell, the type is wide.
 pub fn infer(name: &str, value: &Value) -> Schema {
@@ -18,7 +33,8 @@ pub fn infer(name: &str, value: &Value) -> Schema {
             ..Object::default()
         }),
         Value::Array(items) if !items.is_empty() => Schema::of(Types::ARRAY),
-        Value::String(text) if is_either || !text.starts_with(|c: char| !c.is_ascii_digit()) => {
+        Value::String(text) if text.is_empty() => ANY.clone(),
+        Value::String(text) if is_either || text.starts_with(|c: char| c.is_ascii_digit()) => {
             Schema::of(Types::NUMBER | Types::STRING)
         }
         Value::Number(_) if is_either => Schema::of(Types::NUMBER | Types::STRING),

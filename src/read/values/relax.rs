@@ -4,12 +4,12 @@ use serde_json::Value;
 
 use super::infer::MARK;
 use crate::{
-    model::{ANY, Constraint, DefinitionId, Extra, Schema, Types},
-    read::references::Definitions,
+    evaluate,
+    model::{ANY, Constraint, DefinitionId, Dialect, Extra, Model, Object, Schema, Types},
 };
 
-pub struct Relaxer<'d> {
-    pub definitions: &'d Definitions,
+pub struct Relaxer<'m> {
+    pub model: &'m Model,
     /// Set for a subchart that may be switched off, which can demand nothing.
     pub is_optional: bool,
 }
@@ -25,6 +25,7 @@ impl Relaxer<'_> {
         let mut own = schema.clone();
         let Some(entries) = supplied.as_object().filter(|entries| !entries.is_empty() || self.is_optional) else {
             own.default = Some(supplied.clone().into()).filter(|_| !supplied.is_null() && !supplied.is_object());
+            own.constraints.retain(|one| !self.is_optional || one.applies_to() == Types::ALL);
             return own;
         };
         own.default = None;
@@ -32,7 +33,7 @@ impl Relaxer<'_> {
         for constraint in std::mem::take(&mut own.constraints) {
             match &constraint {
                 Constraint::Reference(id)
-                    if let Some(target) = self.definitions.get(id).filter(|_| !around.contains(&id)) =>
+                    if let Some(target) = self.model.definitions.get(id).filter(|_| !around.contains(&id)) =>
                 {
                     own.description = own.description.or(target.schema.description.clone());
                     own.constraints.push(Constraint::AllOf(vec![self.relax_within(
@@ -53,37 +54,58 @@ impl Relaxer<'_> {
             own.constraints.push(Constraint::Merged { under: supplied.clone().into(), whole: whole.into() });
         }
         if own.inline().is_some() {
+            let is_whole = around.is_empty() && schema.constraints.is_empty();
             own.edit_object(|object| {
-                let is_record = !object.properties.is_empty();
-                for (name, value) in entries {
-                    let stated = object.properties.get(name).or(object.values());
-                    let unknown = Schema { description: Some(MARK.into()), ..ANY.clone() };
-                    let is_admitted = is_record
-                        && object.extra == Extra::Unstated
-                        && around.is_empty()
-                        && schema.constraints.is_empty();
-                    let Some(field) =
-                        stated.filter(|_| is_record || value.is_object()).or(is_admitted.then_some(&unknown))
-                    else {
-                        object.required.remove(name);
-                        continue;
-                    };
-                    let (field, is_required) = (self.relax(field, value), object.required.remove(name));
-                    if demands(&field) && value.is_object() {
-                        object.required.insert(name.clone());
-                    }
-                    // A null takes away what the chart supplies.
-                    object
-                        .properties
-                        .insert(name.clone(), if is_required && !self.is_optional { field } else { or_null(field) });
-                }
-                if self.is_optional {
-                    object.required.clear();
-                }
+                let takes_others = is_whole && !object.properties.is_empty() && object.extra == Extra::Unstated;
+                entries.iter().for_each(|(name, value)| self.relax_field(object, name, value, takes_others));
+                object.required.retain(|_| !self.is_optional);
             });
         }
         own
     }
+
+    /// A null takes away what the chart supplies, which is right unless it is required.
+    fn relax_field(&self, object: &mut Object, name: &str, supplied: &Value, takes_others: bool) {
+        let is_required = object.required.remove(name) && !self.is_optional;
+        let is_map = object.properties.is_empty() && !supplied.is_object();
+        let field = match (object.properties.get(name), &mut object.extra) {
+            (Some(stated), _) => stated.clone(),
+            (_, Extra::Values(values)) if is_map => {
+                if !self.takes_null(values) {
+                    *values = or_null(Schema::clone(values)).into();
+                }
+                return;
+            }
+            (_, Extra::Values(values)) => Schema::clone(values),
+            (_, Extra::Forbidden) => return,
+            _ if is_required => ANY.clone().with(Constraint::Not(Schema::null().into())),
+            _ if takes_others => Schema { description: Some(MARK.into()), ..ANY.clone() },
+            _ => return,
+        };
+        // An empty string that must not be empty is the usual way to make users set a value.
+        if !self.is_optional && !self.takes(&field, supplied) {
+            object.required.insert(name.to_owned());
+        }
+        let field = self.relax(&field, supplied);
+        object.properties.insert(name.to_owned(), if is_required { field } else { or_null(field) });
+    }
+
+    fn takes_null(&self, schema: &Schema) -> bool {
+        evaluate::accepts(self.model, schema, Dialect::JsonSchema, &Value::Null)
+    }
+
+    /// Releases of Helm differ on whether a chart's own nulls stay.
+    fn takes(&self, schema: &Schema, supplied: &Value) -> bool {
+        let takes = |value: &Value| evaluate::accepts(self.model, schema, Dialect::JsonSchema, value);
+        supplied.is_null() || takes(supplied) || takes(&without_nulls(supplied))
+    }
+}
+
+fn without_nulls(value: &Value) -> Value {
+    let kept = |entries: &serde_json::Map<String, Value>| {
+        entries.iter().filter(|(_, one)| !one.is_null()).map(|(key, one)| (key, without_nulls(one))).collect()
+    };
+    value.as_object().map_or_else(|| value.clone(), kept)
 }
 
 /// Whether an object is not valid as the chart supplies it.

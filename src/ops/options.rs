@@ -1,0 +1,88 @@
+//! The options of `generate`, and the part of an API that they choose.
+
+use std::path::PathBuf;
+
+use super::{rules, shaping::Shaping};
+use crate::{
+    base::error::Result,
+    kcl::{Checks, Layout},
+    model::{Filter, Model},
+};
+
+/// How to generate a module. Each field is the flag of the same name of `kcl-export generate`.
+#[derive(Debug, Clone, Default, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Options {
+    /// The module's name (by default, taken from the sources)
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub name: Option<String>,
+    /// The module's version (by default the sources' own, else 0.1.0)
+    #[cfg_attr(feature = "cli", arg(long, value_name = "VERSION"))]
+    pub module_version: Option<String>,
+    /// The module's description
+    #[cfg_attr(feature = "cli", arg(long, value_name = "TEXT"))]
+    pub description: Option<String>,
+    /// Keep only the kinds whose group/version/Kind matches this glob, and what they reach
+    #[cfg_attr(feature = "cli", arg(long, value_name = "GLOB"))]
+    pub include: Vec<String>,
+    /// Leave out the kinds whose group/version/Kind matches this glob
+    #[cfg_attr(feature = "cli", arg(long, value_name = "GLOB"))]
+    pub exclude: Vec<String>,
+    /// Where the schemas of CRDs go
+    #[cfg_attr(feature = "cli", arg(long, value_enum, default_value_t))]
+    pub layout: Layout,
+    /// Which constraints become checks
+    #[cfg_attr(feature = "cli", arg(long, value_enum, default_value_t))]
+    pub checks: Checks,
+    /// Also check what only a finished object can meet, such as a selector that matches its template
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub complete: bool,
+    /// The release whose rules built-in kinds get (by default the sources' own)
+    #[cfg_attr(feature = "cli", arg(long, value_name = "X.Y"))]
+    pub kubernetes_version: Option<String>,
+    /// Add the rules in this file to the definitions
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
+    pub overlay: Vec<PathBuf>,
+    /// Take ObjectMeta from this k8s module: a version, or oci://HOST/PATH:TAG
+    #[cfg_attr(feature = "cli", arg(long, value_name = "VERSION|URL"))]
+    pub k8s_dependency: Option<String>,
+    /// Leave out each kind's status
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub omit_status: bool,
+    /// Leave defaults to the server: they stay in the docstrings, but not in the output
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub omit_defaults: bool,
+    /// Leave out the reference pages
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub no_docs: bool,
+    /// One file for each package, with no docstrings or pages: the fastest to compile
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub compact: bool,
+    /// Copy this file or folder into the module
+    #[cfg_attr(feature = "cli", arg(long, value_name = "PATH"))]
+    pub add: Vec<PathBuf>,
+    /// Use the templates in this folder in place of the built-in ones of the same name
+    #[cfg_attr(feature = "cli", arg(long, value_name = "DIR"))]
+    pub templates: Option<PathBuf>,
+    /// Fail if a definition cannot be read or a constraint cannot be enforced
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub strict: bool,
+}
+
+impl Options {
+    /// The part of an API that the module covers.
+    pub(super) fn covered(&self, model: &Model) -> Result<Model> {
+        let mut model = rules::settled(model, self.kubernetes_version.as_deref(), &self.overlay)?;
+        Filter::new(&self.include, &self.exclude)?.apply(&mut model);
+        Ok(model)
+    }
+
+    pub(super) fn snapshot(&self, model: &Model) -> Result<Vec<u8>> {
+        let &Self { layout, checks, complete, compact, omit_status, omit_defaults, .. } = self;
+        let k8s_dependency = self.k8s_dependency.clone();
+        Shaping { layout, checks, complete, compact, omit_status, omit_defaults, k8s_dependency }
+            .snapshot(&self.covered(model)?)
+    }
+}
