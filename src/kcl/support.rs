@@ -73,6 +73,15 @@ mod tests {
 
     use super::*;
 
+    /// It would be taken for a call, and bring in code that needs a table.
+    #[test]
+    fn no_variable_of_another_file_is_named_like_a_part_of_the_judge() {
+        let (judge, others) = SOURCES.split_last().unwrap();
+        let words = others.iter().flat_map(|source| source.split(|c: char| !c.is_ascii_alphanumeric() && c != '_'));
+        let mut named = words.filter_map(|word| DEFINITIONS.get(word));
+        assert_eq!(named.find(|definition| judge.contains(**definition)), None);
+    }
+
     #[test]
     fn every_helper_is_defined() {
         let missing = Helper::iter().filter(|helper| !DEFINITIONS.contains_key(&*format!("_{}", helper.name())));

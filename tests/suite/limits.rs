@@ -82,7 +82,7 @@ fn yaml_aliases_that_multiply() {
 
 #[test]
 fn definitions_that_multiply() {
-    let doubling = chain(60, |next| json!({"anyOf": [{"type": "array", "items": next}, {"not": next}]}));
+    let doubling = chain(60, |next| json!({"type": ["array", "object"], "items": next, "additionalProperties": next}));
     assert_has!(refusal("doubling.json", doubling), "200000");
 }
 

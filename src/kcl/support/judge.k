@@ -32,7 +32,7 @@ _over_field = lambda _under: any, _v: any, _k: any, _given: any -> any {
 
 # The last has the definitions that this same value is being judged by, which have no more to say.
 _meets = lambda _v: any, _steps: any, _seen: any -> bool {
-    all _s in _steps {(_s.on and _s.on != _kind(_v)) or _tests[_s.test](_v, _s, _seen)}
+    all _s in _steps {(_s.on and _s.on != _kind(_v)) or _step_tests[_s.test](_v, _s, _seen)}
 }
 
 # What a step hands on: a place or None, a value, its steps, and what it has seen.
@@ -73,7 +73,7 @@ _merged_parts = lambda _v: any, _s: any, _seen: any -> any {
 }
 
 _parts_meet = lambda _v: any, _s: any, _seen: any -> bool {
-    _each_meets(_parts[_s.test](_v, _s, _seen))
+    _each_meets(_parts_by_test[_s.test](_v, _s, _seen))
 }
 
 _each_meets = lambda _all: any -> bool {
@@ -90,7 +90,7 @@ _evaluated_by = lambda _v: any, _s: any, _seen: any -> any {
 }
 
 _holding = lambda _v: any, _s: any, _seen: any -> any {
-    (_parts[_s.test](_v, _s, _seen) if _s.test in _parts and _s.test != "names" else []) + [[None, _v, _steps, _seen] for _steps in (_s.parts if _s.test in ["any", "one"] else (_s.parts[:1:] if _s.test == "if" else [])) if _meets(_v, _steps, _seen)]
+    (_parts_by_test[_s.test](_v, _s, _seen) if _s.test in _parts_by_test and _s.test != "names" else []) + [[None, _v, _steps, _seen] for _steps in (_s.parts if _s.test in ["any", "one"] else (_s.parts[:1:] if _s.test == "if" else [])) if _meets(_v, _steps, _seen)]
 }
 
 _test_type = lambda _v: any, _s: any, _seen: any -> bool {
@@ -146,9 +146,9 @@ _test_contains = lambda _v: any, _s: any, _seen: any -> bool {
     _s.least <= _len([1 for _x in _v if _meets(_x, _s.item, [])]) <= (_len(_v) if _s.most == None else _s.most)
 }
 
-_parts: any = {fields = _field_parts, items = _item_parts, names = _name_parts, unevaluated = _other_parts, "all" = _all_parts, "if" = _if_parts, ref = _ref_parts, merged = _merged_parts}
+_parts_by_test: any = {fields = _field_parts, items = _item_parts, names = _name_parts, unevaluated = _other_parts, "all" = _all_parts, "if" = _if_parts, ref = _ref_parts, merged = _merged_parts}
 
-_tests: any = {"type" = _test_type, enum = _test_enum, range = _test_range, multiple = _test_multiple, size = _test_size, pattern = _test_pattern, format = _test_format, unique = _test_unique, has = _test_has, "any" = _test_any, one = _test_one, "not" = _test_not, contains = _test_contains} | {_k: _parts_meet for _k in _parts}
+_step_tests: any = {"type" = _test_type, enum = _test_enum, range = _test_range, multiple = _test_multiple, size = _test_size, pattern = _test_pattern, format = _test_format, unique = _test_unique, has = _test_has, "any" = _test_any, one = _test_one, "not" = _test_not, contains = _test_contains} | {_k: _parts_meet for _k in _parts_by_test}
 
 # The path to the first fault, and what is wrong there.
 _blame = lambda _v: any, _steps: any, _seen: any -> any {
@@ -156,7 +156,7 @@ _blame = lambda _v: any, _steps: any, _seen: any -> any {
 }
 
 _blame_step = lambda _v: any, _s: any, _seen: any -> any {
-    _blame_parts(_s, [_p for _p in (_parts[_s.test](_v, _s, _seen) if _s.test in _parts else _only_arm(_v, _s, _seen)) if not _each_meets([_p])])
+    _blame_parts(_s, [_p for _p in (_parts_by_test[_s.test](_v, _s, _seen) if _s.test in _parts_by_test else _only_arm(_v, _s, _seen)) if not _each_meets([_p])])
 }
 
 _blame_parts = lambda _s: any, _failed: any -> any {
