@@ -68,6 +68,11 @@
   accept: [1, [[1], [[2, []]]]]
   reject:
     'must match at least one': [[[[a]]]]
+- name: any integer is a multiple of a small enough fraction
+  schema: {type: number, multipleOf: 0.00000001}
+  accept: [12391239123]
+  reject:
+    'must be a multiple': [0.000000015]
 - name: patterns may look around, and formats are annotations
   schema: {type: string, format: email, pattern: '^(?!kube-)[\u0061-z-]+$'}
   accept: [my-app]

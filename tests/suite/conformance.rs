@@ -11,7 +11,7 @@ use serde_json::Value;
 use crate::{
     assert_has,
     diff::rows,
-    harness::{COMPILERS, PROGRAM, Project, REPOSITORY, Run, files_under, finish, python, with_compiler},
+    harness::{COMPILERS, PROGRAM, Project, REPOSITORY, Run, files_under, finish, python, setting, with_compiler},
 };
 
 pub fn shared(path: &str) -> String {
@@ -140,7 +140,14 @@ fn every_built_in_rule_has_its_place_and_its_check() {
 #[test]
 #[ignore = "needs ../shared: run `make conformance`"]
 fn older_compilers_give_the_same_verdicts() {
-    COMPILERS[1..].iter().for_each(|compiler| conform(compiler, &[], &["cases/crds", "suites/verdicts"]));
+    // Each invalid object takes a compiler's start, and these are most of them. `THOROUGH=1` takes ten minutes more.
+    let classes = ["bound", "cel", "duplicate", "enum", "format", "length", "pattern", "required", "type", "unknown"];
+    let skipped =
+        Vec::from_iter(classes.into_iter().filter(|_| setting("THOROUGH", 0) == 0).flat_map(|class| ["--skip", class]));
+    for compiler in &COMPILERS[1..] {
+        conform(compiler, &[], &["suites/verdicts"]);
+        conform(compiler, &skipped, &["cases/crds"]);
+    }
 }
 
 #[test]

@@ -107,7 +107,7 @@ _test_range = lambda _v: any, _s: any, _seen: any -> bool {
 
 # A float too large to have a fraction counts, unless it overflowed.
 _test_multiple = lambda _v: any, _s: any, _seen: any -> bool {
-    _is_multiple(_v, _s.factor) or (_typeof(_s.factor) == "float" and 9007199254740992 <= _abs(_v / _s.factor) < _float("inf"))
+    _is_multiple(_v, _s.factor) or (_typeof(_s.factor) == "float" and 9007199254740992 <= _abs(_v / _s.factor) < _float("1.7e308"))
 }
 
 _test_size = lambda _v: any, _s: any, _seen: any -> bool {
