@@ -285,7 +285,10 @@ fn no_read_of_a_server_whose_crds_keep_changing_loses_a_group() {
     std::thread::scope(|scope| {
         scope.spawn(|| {
             for n in (0..).take_while(|_| !is_done.load(std::sync::atomic::Ordering::SeqCst)) {
-                server.install(&crate::harness::crd(&format!("Other{n}"), &json!({"type": "object"}))).unwrap();
+                let path = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions/widgets.example.com";
+                let change = json!([{"op": "add", "path": "/spec/versions/0/schema/openAPIV3Schema/description", "value": format!("Edition {n}")}]);
+                let request = server.client.patch(format!("{}{path}", server.url)).bearer_auth(&server.token);
+                assert!(request.header("content-type", "application/json-patch+json").body(change.to_string()).send().unwrap().status().is_success());
                 std::thread::sleep(Duration::from_millis(400));
             }
         });
