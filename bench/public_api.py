@@ -32,7 +32,9 @@ def bench(scratch: Path) -> None:
     small, large = seconds(*commands, emptying=module, runs=3, rounds=2)
     show("generate 2,000 records", large, " s", 3)
     show("against 500", large / small, "x", 5)
-    program = scratch / "main.k"
+    # A folder beside a program would hide the module of its name.
+    program = scratch / "app/main.k"
+    program.parent.mkdir()
     program.write_text('import m\nx = m.R0 {object = "r0", parent = {deleted = True}, source = {object = "r3", owner = "id"}}\n')
     compile_it = [sys.executable, REPOSITORY / "tests/tools/compiler.py", "run", program, f"m={module}"]
     [compiling] = seconds(compile_it, runs=1, rounds=1)

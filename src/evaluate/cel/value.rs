@@ -2,7 +2,10 @@
 
 use std::{borrow::Cow, net::IpAddr, rc::Rc};
 
-use base64::prelude::*;
+use base64::{
+    Engine, alphabet,
+    engine::{GeneralPurpose, GeneralPurposeConfig},
+};
 use ipnet::IpNet;
 use serde_json::Value;
 
@@ -16,6 +19,10 @@ use crate::{
     cel::{Order, Text},
     model::{ANY, Model, Object, Schema, Types},
 };
+
+/// Go does not look at the bits after the last byte.
+const GO_BASE64: GeneralPurpose =
+    GeneralPurpose::new(&alphabet::STANDARD, GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true));
 
 /// A part of an object.
 #[derive(Clone, Copy)]
@@ -75,7 +82,7 @@ impl<'v> Subject<'v> {
             },
             Value::String(text) => match Text::of(self.schema) {
                 Text::String => text.as_str().into(),
-                Text::Bytes => Val::Bytes(BASE64_STANDARD.decode(text).map_err(|_| error("it is not base64"))?.into()),
+                Text::Bytes => Val::Bytes(GO_BASE64.decode(text).map_err(|_| error("it is not base64"))?.into()),
                 Text::Duration => Val::Duration(time::stored_duration(text)?),
                 Text::Timestamp => Val::Timestamp(time::instant(text)?),
             },

@@ -75,6 +75,8 @@ pub struct Synced {
     pub unenforced: usize,
     /// What the user should know.
     pub diagnostics: Vec<Warning>,
+    /// Freeing these is a tenth of a run, which a program that is about to end can spare itself.
+    _made: Option<Box<(Api, Module)>>,
 }
 
 impl Synced {
@@ -105,13 +107,9 @@ impl Project {
             if options.locked && pins != *locked {
                 return Err(refusal("does not pin the sources that the module has now"));
             }
-            let synced = write(
-                entry,
-                &api,
-                &Module::generate(&api, &entry.options)?,
-                mode(options.check, options.force || entry.force),
-            )?;
-            Ok((Synced { is_repinned: pins != *locked, ..synced }, pins))
+            let module = Module::generate(&api, &entry.options)?;
+            let synced = write(entry, &api, &module, mode(options.check, options.force || entry.force))?;
+            Ok((Synced { is_repinned: pins != *locked, _made: Some((api, module).into()), ..synced }, pins))
         };
         let (mut lock, mut modules) = (state.lock.clone(), Vec::new());
         for (key, outcome) in each("Syncing", &state.entries, sync)? {
@@ -170,6 +168,7 @@ pub(super) fn write(entry: &Entry, api: &Api, module: &Module, mode: WriteMode) 
         folder,
         is_repinned: false,
         moved: None,
+        _made: None,
         diff: None,
         unenforced: module.unenforced().count(),
         diagnostics: [api.diagnostics(), module.diagnostics()].concat(),
