@@ -11,6 +11,6 @@ pub mod toml;
 pub use chunks::each_chunk;
 pub use input::{Bundle, Folder, Input, Loader, Location, SNAPSHOT, Served, decode, has_extension, shown};
 pub use list::read_parts;
-pub use parse::{Document, Excerpt, Keep, Yaml, is_list, is_list_kind, parse_all};
+pub use parse::{Document, Excerpt, Keep, Yaml, is_list, is_list_kind, parse_all, parse_first};
 pub use positions::{Positions, Span};
 pub use stream::{Part, split};

@@ -159,6 +159,11 @@ pub fn parse_all<'t>(file: &'t Arc<str>, text: &'t str, keep: Keep) -> Result<Ve
     Ok(parts.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
 }
 
+/// The value of the first document, or null where the text has none.
+pub fn parse_first(file: &Arc<str>, text: &str) -> Result<Value> {
+    Ok(parse_all(file, text, Keep::Lists)?.into_iter().next().map(|first| first.value).unwrap_or_default())
+}
+
 fn is_past_limit(error: &serde_saphyr::Error) -> bool {
     use serde_saphyr::Error::*;
     match error {

@@ -14,7 +14,7 @@ use crate::{
         error::{ErrorKind, Result},
         warning::{Warning, WarningKind},
     },
-    document::{self, Input, Keep, Loader, decode, has_extension},
+    document::{self, Input, Loader, decode, has_extension},
 };
 
 const CHART_FILE: &str = "Chart.yaml";
@@ -143,11 +143,7 @@ impl<'f> Charts<'f> {
     pub fn supplied(&self, root: &Path) -> Result<Value> {
         let path = root.join("values.yaml");
         let (name, text) = (path.to_string_lossy().into(), self.text(&path)?.unwrap_or_default());
-        Ok(document::parse_all(&name, &text, Keep::Lists)?
-            .into_iter()
-            .next()
-            .map(|first| first.value)
-            .unwrap_or_default())
+        document::parse_first(&name, &text)
     }
 
     pub fn file(&self, path: &Path) -> Option<&Input> {

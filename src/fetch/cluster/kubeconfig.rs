@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::{
     base::error::{Error, ErrorKind, Result},
-    document::{self, Keep},
+    document,
     io::{files, variable},
 };
 
@@ -105,12 +105,11 @@ pub fn load(place: &str, context: Option<&str>) -> Result<(Cluster, User)> {
 
 fn parse(place: &str, path: &Path) -> Result<Value> {
     let (name, text) = (path.to_string_lossy().into(), files::read_text(path)?);
-    let documents = document::parse_all(&name, &text, Keep::Lists).map_err(|error| {
+    document::parse_first(&name, &text).map_err(|error| {
         let at = error.position().map(|at| format!(" at line {}, column {}", at.line, at.column)).unwrap_or_default();
         let cause = format!("the kubeconfig is not valid{at} of {}", path.display());
         ErrorKind::Syntax.error(place, cause, "fix it, and check it with `kubectl config view`")
-    })?;
-    Ok(documents.into_iter().next().map(|first| first.value).unwrap_or_default())
+    })
 }
 
 fn in_pod() -> Option<(Cluster, User)> {

@@ -11,7 +11,7 @@ use crate::{
         error::{ErrorKind, Result},
         text,
     },
-    document::{self, Keep, decode, shown},
+    document::{self, decode, shown},
     fetch::{
         content::{self, Content, Revision},
         download::{self, Encoding},
@@ -77,11 +77,8 @@ impl<'s> ChartRepository<'s> {
             let (url, name) = (self.url("index.yaml")?, &self.chart.name);
             let bytes = download::get(&url, Encoding::Decoded, "use the URL that `helm repo add` takes, then /CHART")?;
             let text = decode(&shown(&url), &bytes)?;
-            let index = document::parse_all(&shown(&url).into(), &text, Keep::Lists)?
-                .into_iter()
-                .next()
-                .map(|first| first.value);
-            let entries = index.as_ref().map_or(&Value::Null, |index| &index["entries"]);
+            let index = document::parse_first(&shown(&url).into(), &text)?;
+            let entries = &index["entries"];
             entries[name].as_array().cloned().ok_or_else(|| {
                 let names = entries.as_object().into_iter().flat_map(|all| all.keys().map(String::as_str));
                 ErrorKind::Usage.error(

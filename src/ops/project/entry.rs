@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use crate::{
     base::error::{ErrorKind, Result},
-    document::{self, Keep},
+    document,
     fetch::{Freshness, Pin, Source},
     io::files,
     ops::{
@@ -111,10 +111,6 @@ impl Entry {
             return Ok(self.values.as_object().cloned().map(Value::from).unwrap_or_default());
         };
         let (name, text) = (path.as_str().into(), files::read_text(&self.root.join(path))?);
-        Ok(document::parse_all(&name, &text, Keep::Lists)?
-            .into_iter()
-            .next()
-            .map(|first| first.value)
-            .unwrap_or_default())
+        document::parse_first(&name, &text)
     }
 }
