@@ -1,37 +1,21 @@
-//! The KCL plan, which is every decision about the generated code, and its rendering. Templates only arrange.
+//! Every decision about the generated code, and its rendering. Each folder uses only those before it:
+//! `syntax`, `runtime`, `expr`, `types`, `lower`, `layout`, `cel`, `checks`, `plan` and `render`.
 
-mod catalog;
 mod cel;
 mod checks;
-mod cycles;
-mod defaults;
-mod docstring;
-mod example;
 mod expr;
-mod file;
-mod helper;
-pub mod identity;
-mod kcl_import;
-mod literal;
+mod layout;
 mod lower;
-mod names;
-mod nested;
 mod options;
-mod placement;
 mod plan;
-mod planner;
-mod printer;
 pub mod render;
-mod schema;
-mod sharing;
-mod shorthand;
-mod support;
-mod table;
+mod runtime;
+mod syntax;
 mod types;
 
-pub use defaults::spell_out_constants;
+pub use layout::{identity, placement::CommonPrefix};
 pub use lower::lower;
-pub use names::segment;
 pub use options::{Checks, Layout, PlanOptions};
-pub use placement::CommonPrefix;
-pub use planner::Planner;
+pub use plan::Planner;
+pub use syntax::names::segment;
+pub use types::defaults::spell_out_constants;

@@ -10,10 +10,10 @@ use super::{
 use crate::{
     cel::unescaped,
     kcl::{
-        defaults,
         expr::{Builtin, Expr, Node, Operator},
-        helper::Helper,
-        names,
+        runtime::Helper,
+        syntax::names,
+        types::defaults,
     },
     model::{Constraint, OBJECT_META, Object, RootStatus, Schema, Types},
 };

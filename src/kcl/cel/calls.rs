@@ -8,10 +8,12 @@ use super::{
     translator::{Translator, common_type},
     value::{Scalar, Type, Value},
 };
-use crate::cel::{Use, identifier};
-use crate::kcl::{
-    expr::{Builtin, Callee, Expr, Node, Operator},
-    helper::Helper,
+use crate::{
+    cel::{Use, identifier},
+    kcl::{
+        expr::{Builtin, Callee, Expr, Node, Operator},
+        runtime::Helper,
+    },
 };
 
 use Scalar::{Bool, Double, Duration, Int, IntOrString, Timestamp, Uint};

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::kcl::{
     expr::{Builtin, Expr, Node, Operator},
-    helper::Helper,
+    runtime::Helper,
 };
 
 use Helper as H;

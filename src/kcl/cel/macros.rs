@@ -1,17 +1,18 @@
 //! `all`, `exists`, `exists_one`, `map`, `filter` and their two-variable forms.
 
-use crate::cel::{Macro, Use};
-use cel::common::ast::ComprehensionExpr;
-
 use super::{
     refusal::{Result, refuse},
     translator::Translator,
     value::{Scalar, Truth, Type, Value},
 };
-use crate::kcl::{
-    expr::{Builtin, Expr, Loop, Operator, Quantifier},
-    helper::Helper,
+use crate::{
+    cel::{Macro, Use},
+    kcl::{
+        expr::{Builtin, Expr, Loop, Operator, Quantifier},
+        runtime::Helper,
+    },
 };
+use cel::common::ast::ComprehensionExpr;
 
 impl<'m> Translator<'m> {
     pub fn comprehension(&mut self, comprehension: &ComprehensionExpr) -> Result<Value<'m>> {

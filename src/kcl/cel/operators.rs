@@ -5,10 +5,12 @@ use super::{
     translator::{Translator, common_type},
     value::{Scalar, Type, Value},
 };
-use crate::cel::Order;
-use crate::kcl::{
-    expr::{Builtin, Expr, Node, Operator},
-    helper::Helper,
+use crate::{
+    cel::Order,
+    kcl::{
+        expr::{Builtin, Expr, Node, Operator},
+        runtime::Helper,
+    },
 };
 
 use Scalar::{Bool, Double, Duration, Int, IntOrString, Null, Timestamp, Uint};

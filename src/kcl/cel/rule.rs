@@ -53,7 +53,7 @@ pub fn translate<'m>(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{kcl::printer::Printer, model::Types};
+    use crate::{kcl::expr::Printer, model::Types};
 
     fn translated(text: &str, types: Types) -> Result<String> {
         let rule = Rule { rule: text.into(), ..Rule::default() };

@@ -6,10 +6,9 @@ use super::refusal::{Result, refuse};
 use crate::{
     cel::{Order, Text},
     kcl::{
-        defaults,
         expr::{Builtin, Expr, Loop, Operator},
-        helper::Helper,
-        types::Form,
+        runtime::Helper,
+        types::{Form, defaults},
     },
     model::{Constraint, Format, Schema, Types},
 };

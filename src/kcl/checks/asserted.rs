@@ -10,7 +10,7 @@ use super::{
 use crate::{
     kcl::{
         expr::{Builtin, Expr, Node, Operator},
-        helper::Helper,
+        runtime::Helper,
     },
     model::{Constraint, Extra, Object, Schema, Types},
 };

@@ -4,7 +4,7 @@ use crate::{
     base::path::FieldPath,
     kcl::{
         expr::{Callee, Expr, Loop, Node},
-        helper::Helper,
+        runtime::Helper,
     },
 };
 

@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use super::{check::CheckList, place::Place};
 use crate::{
     cel::Parser,
-    kcl::{options::Checks, table::Stated},
+    kcl::{options::Checks, runtime::table::Stated},
     model::{Definition, Dialect, Model, Schema},
 };
 

@@ -11,8 +11,8 @@ use super::{
 use crate::{
     kcl::{
         expr::{Builtin, Node, Operator},
-        names,
         options::Checks,
+        syntax::names,
         types::{Form, Record},
     },
     model::{Constraint, Dialect, Extra, NameSource, Schema, Types},

@@ -8,8 +8,8 @@ use super::{
 use crate::{
     kcl::{
         expr::{Expr, Node, Operator},
-        helper::Helper,
-        names,
+        runtime::Helper,
+        syntax::names,
         types::{Form, Record},
     },
     model::{ANY, Constraint, Dialect, Measure, Schema, Types},

@@ -6,10 +6,9 @@ use super::{check::CheckList, checker::Checker, message::Evidence, place::Place}
 use crate::{
     evaluate::re2,
     kcl::{
-        defaults,
         expr::{Builtin, Expr, Loop, Node, Operator},
-        helper::Helper,
-        types::Form,
+        runtime::Helper,
+        types::{Form, defaults},
     },
     model::{ANY, Bound, Constraint, Format, Measure, Schema, Types},
 };

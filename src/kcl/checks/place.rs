@@ -4,11 +4,10 @@ use super::check::{CheckList, Subject, What};
 use crate::{
     base::path::{FieldPath, Segment},
     kcl::{
-        defaults,
         expr::{Builtin, Expr, Loop, Node, Operator, Quantifier},
-        helper::Helper,
-        names,
-        types::{Form, Record},
+        runtime::Helper,
+        syntax::names,
+        types::{Form, Record, defaults},
     },
     model::{ANY, Dialect, Model, Schema, Types},
 };

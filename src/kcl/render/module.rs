@@ -12,13 +12,9 @@ use super::{
 use crate::{
     base::{error::Result, progress},
     kcl::{
-        file,
-        helper::Helper,
-        identity::Identity,
-        placement::Package,
-        plan::{Coverage, Example},
-        planner::{Members, Planner},
-        table::Table,
+        layout::{identity::Identity, placement::Package},
+        plan::{Coverage, Example, Members, Planner, file},
+        runtime::{Helper, table::Table},
     },
     package::{KCL_MOD, MARKER, Tree},
 };

@@ -5,8 +5,7 @@ use serde::Serialize;
 use crate::{
     base::text::{markdown, markdown_code, shortened},
     kcl::{
-        identity::Identity,
-        placement::Package,
+        layout::{identity::Identity, placement::Package},
         plan::{Alias, Example, FilePlan, ImportSource, KindPlan},
         types::{SchemaName, Type},
     },

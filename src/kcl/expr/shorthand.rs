@@ -1,6 +1,6 @@
 //! Finds what KCL can say in fewer words with `?.` and `or`. Each word costs every program that imports it.
 
-use super::expr::{Expr, Node};
+use super::tree::{Expr, Node};
 
 /// The value that a term tests for being given, or in an `or` for being absent.
 fn tested(term: &Expr, in_or: bool) -> Option<&Expr> {

@@ -3,18 +3,24 @@
 use rayon::prelude::*;
 
 use super::{
-    catalog::{Catalog, ClassId, FileContents, Meaning},
-    docstring,
-    names::{self, REGEX_ALIAS, SUPPORT_ALIAS},
-    placement::{self, Address, Package, Placement},
-    plan::{Alias, FilePlan, Gap, Import, ImportSource},
     planner::{Members, Planner},
-    printer::Printer,
-    sharing,
-    types::{SchemaName, Type},
+    variables::{Alias, FilePlan, Gap, Import, ImportSource},
 };
 use crate::{
     base::path::FieldPath,
+    kcl::{
+        expr::Printer,
+        layout::{
+            catalog::{Catalog, ClassId, FileContents, Meaning},
+            placement::{self, Address, Package, Placement},
+            sharing,
+        },
+        syntax::{
+            docstring,
+            names::{self, REGEX_ALIAS, SUPPORT_ALIAS},
+        },
+        types::{SchemaName, Type},
+    },
     model::{Dialect, Schema},
 };
 

@@ -3,18 +3,21 @@
 use serde_json::Value;
 
 use super::{
-    catalog::Class,
-    checks::{Check, Checker, Note, Subject, What},
-    defaults::{self, AttributeDefault},
-    docstring,
     file::FilePlanner,
-    literal, names,
-    plan::{AttributePlan, CheckPlan, DeferredDefault, Gap, Reference, SchemaPlan},
-    printer::Printer,
-    types::{Record, Type},
+    variables::{AttributePlan, CheckPlan, DeferredDefault, Gap, Reference, SchemaPlan},
 };
 use crate::{
     base::{path::FieldPath, text},
+    kcl::{
+        checks::{Check, Checker, Note, Subject, What},
+        expr::Printer,
+        layout::catalog::Class,
+        syntax::{docstring, literal, names},
+        types::{
+            Record, Type,
+            defaults::{self, AttributeDefault},
+        },
+    },
     model::{Dialect, NameSource, Schema},
 };
 

@@ -1,4 +1,4 @@
-//! The support package: the helpers in `support/*.k`, cut down to those that a module calls.
+//! The support package: the helpers in `library/*.k`, cut down to those that a module calls.
 //!
 //! An attribute hides any name that it shares with a builtin, a parameter or a loop variable, even
 //! inside a lambda of another package. So every name in those files starts with `_`, and a helper
@@ -8,16 +8,17 @@ use std::{collections::BTreeSet, sync::LazyLock};
 
 use indexmap::IndexMap;
 
-use super::{helper::Helper, literal, table::Table};
+use super::{helper::Helper, table::Table};
+use crate::kcl::syntax::literal;
 
 const SOURCES: [&str; 7] = [
-    include_str!("support/values.k"),
-    include_str!("support/formats.k"),
-    include_str!("support/cel.k"),
-    include_str!("support/time.k"),
-    include_str!("support/quantity.k"),
-    include_str!("support/network.k"),
-    include_str!("support/judge.k"),
+    include_str!("library/values.k"),
+    include_str!("library/formats.k"),
+    include_str!("library/cel.k"),
+    include_str!("library/time.k"),
+    include_str!("library/quantity.k"),
+    include_str!("library/network.k"),
+    include_str!("library/judge.k"),
 ];
 
 /// Each paragraph of the sources, by the name that it defines or imports.

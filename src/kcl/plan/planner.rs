@@ -5,18 +5,24 @@ use std::collections::{BTreeMap, BTreeSet};
 use foldhash::HashSet;
 
 use super::{
-    cycles, example,
-    helper::Helper,
-    names::segment,
-    options::PlanOptions,
-    placement::{self, CommonPrefix, Package, Placement, Placements},
-    plan::{self, KindPlan},
-    support,
-    table::{Stated, Table},
+    example,
+    variables::{Example, KindPlan},
 };
 use crate::{
     base::error::{ErrorKind, Result},
     cel::Parser,
+    kcl::{
+        layout::{
+            cycles,
+            placement::{self, CommonPrefix, Package, Placement, Placements},
+        },
+        options::PlanOptions,
+        runtime::{
+            Helper, support,
+            table::{Stated, Table},
+        },
+        syntax::names::segment,
+    },
     model::{Model, NameSource},
 };
 
@@ -108,7 +114,7 @@ impl<'m> Planner<'m> {
         self.model.kinds().into_iter().filter_map(placed).collect()
     }
 
-    pub fn example(&self, module: &str) -> Option<plan::Example> {
+    pub fn example(&self, module: &str) -> Option<Example> {
         example::choose(self.model, &self.placements, module)
     }
 }

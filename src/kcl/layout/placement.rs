@@ -5,14 +5,15 @@ use std::fmt;
 use foldhash::{HashMap, HashSet, fast::RandomState};
 use indexmap::IndexMap;
 
-use super::{
-    kcl_import, names,
-    options::{Layout, PlanOptions},
-};
+use super::kcl_import;
 use crate::{
     base::{
         error::{Error, ErrorKind, Result},
         text,
+    },
+    kcl::{
+        options::{Layout, PlanOptions},
+        syntax::names,
     },
     model::{Definition, Model, NameSource, upstream_path},
 };

@@ -4,7 +4,10 @@ use std::rc::Rc;
 
 use serde_json::{Number, Value};
 
-use super::{helper::Helper, table::Table};
+use crate::kcl::{
+    runtime::{Helper, table::Table},
+    syntax::names,
+};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Expr {
@@ -233,7 +236,7 @@ impl Expr {
     /// A declared attribute of an instance.
     pub fn attribute(&self, name: &str) -> Self {
         match self.node() {
-            _ if !super::names::is_nameable(name) => self.index(name),
+            _ if !names::is_nameable(name) => self.index(name),
             Node::This => Self::name(name),
             _ => Node::Member(self.clone(), name.to_owned()).into(),
         }

@@ -2,7 +2,7 @@
 
 use crate::model::Format;
 
-/// Each is defined in `support/*.k`, under its name in snake case after a `_`.
+/// Each is defined in `library/*.k`, under its name in snake case after a `_`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr)]
 #[cfg_attr(test, derive(strum::EnumIter))]
 #[strum(serialize_all = "snake_case")]

@@ -2,14 +2,10 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{
-    expr::Expr,
-    helper::Helper,
-    names,
-    types::{self, Form, Record},
-};
+use super::kcl_type::{Form, Record, literals};
 use crate::{
     evaluate,
+    kcl::{expr::Expr, runtime::Helper, syntax::names},
     model::{ANY, Constraint, Dialect, Model, Schema, Types},
 };
 
@@ -71,7 +67,7 @@ pub fn is_constant(field: &Schema) -> bool {
 /// KCL fills in an attribute whose type is one literal. So where defaults are omitted, such an enum becomes a check.
 pub fn spell_out_constants(model: &mut Model) {
     fn spell_out(schema: &mut Schema) {
-        if schema.default.is_some() && types::literals(schema).is_some_and(|values| values.len() == 1) {
+        if schema.default.is_some() && literals(schema).is_some_and(|values| values.len() == 1) {
             for constraint in schema.constraints.iter_mut().filter(|one| matches!(one, Constraint::Enum(_))) {
                 *constraint = Constraint::AllOf(vec![Schema::of(Types::ALL).with(constraint.clone())]);
             }
@@ -135,7 +131,7 @@ impl Fit<'_> {
         if depth > DEEPEST || self.steps == 0 || !schema.types.contains(Types::of(value)) {
             return false;
         }
-        if let (Some(values), false) = (types::literals(schema), value.is_null()) {
+        if let (Some(values), false) = (literals(schema), value.is_null()) {
             return values.contains(&value);
         }
         match (value, Record::of(schema, self.model)) {

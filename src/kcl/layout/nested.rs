@@ -6,15 +6,14 @@ use foldhash::HashSet;
 
 use super::{
     kcl_import::{self, Holder},
-    names,
     placement::Placement,
-    types::Form,
 };
 use crate::{
     base::{
         path::{FieldPath, Segment},
         text,
     },
+    kcl::{syntax::names, types::Form},
     model::{Constraint, Definition, Gvk, NameSource, Schema},
 };
 

@@ -4,8 +4,10 @@ use std::fmt;
 
 use serde_json::Value;
 
-use super::literal;
-use crate::model::{Constraint, Members, Model, Object, Schema, Types};
+use crate::{
+    kcl::syntax::{literal, names},
+    model::{Constraint, Members, Model, Object, Schema, Types},
+};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Type {
@@ -94,7 +96,7 @@ impl<'m> Record<'m> {
 
     /// Whether its KCL schema has an index signature.
     pub fn is_open(&self) -> bool {
-        !self.object.is_closed() || !self.object.properties.keys().all(|name| super::names::is_declarable(name))
+        !self.object.is_closed() || !self.object.properties.keys().all(|name| names::is_declarable(name))
     }
 }
 

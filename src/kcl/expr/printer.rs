@@ -3,12 +3,15 @@
 use std::collections::BTreeSet;
 
 use super::{
-    expr::{Builtin, Callee, Expr, Loop, Node, Operator, Quantifier},
-    helper::Helper,
-    literal,
-    names::{self, REGEX_ALIAS, SUPPORT_ALIAS},
     shorthand,
-    table::Table,
+    tree::{Builtin, Callee, Expr, Loop, Node, Operator, Quantifier},
+};
+use crate::kcl::{
+    runtime::{Helper, table::Table},
+    syntax::{
+        literal,
+        names::{self, REGEX_ALIAS, SUPPORT_ALIAS},
+    },
 };
 
 #[derive(Debug, Default)]

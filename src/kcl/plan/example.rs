@@ -2,14 +2,16 @@
 
 use serde_json::{Value, json};
 
-use super::{
-    names,
-    placement::{Placement, Placements},
-    plan::Example,
-    printer::Printer,
-    types::Record,
+use super::variables::Example;
+use crate::{
+    kcl::{
+        expr::Printer,
+        layout::placement::{Placement, Placements},
+        syntax::names,
+        types::Record,
+    },
+    model::{Bound, Constraint, Format, Measure, Model, Schema, Stability, Types},
 };
-use crate::model::{Bound, Constraint, Format, Measure, Model, Schema, Stability, Types};
 
 const MOST_ENTRIES: usize = 24;
 

@@ -1,4 +1,4 @@
-//! Schemas as data, for what no type and no single check can say. `support/judge.k` reads them.
+//! Schemas as data, for what no type and no single check can say. `library/judge.k` reads them.
 //!
 //! A schema is a list of steps. Each has a `test`, the kind of value that it is `on`, and what it `says` of a failure.
 

@@ -4,13 +4,15 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use serde::Serialize;
 
-use super::{
-    helper::Helper,
-    placement::{Address, Package},
-    table::Table,
-    types::Type,
+use crate::{
+    base::path::FieldPath,
+    kcl::{
+        layout::placement::{Address, Package},
+        runtime::{Helper, table::Table},
+        types::Type,
+    },
+    model::Gvk,
 };
-use crate::{base::path::FieldPath, model::Gvk};
 
 #[derive(Debug, Default, Serialize)]
 pub struct FilePlan {

@@ -7,11 +7,8 @@ use std::collections::BTreeSet;
 
 use petgraph::{algo::kosaraju_scc, graphmap::DiGraphMap};
 
-use super::{
-    names,
-    placement::{Address, Package, Placements},
-};
-use crate::base::text;
+use super::placement::{Address, Package, Placements};
+use crate::{base::text, kcl::syntax::names};
 
 pub fn untangle(placements: &mut Placements, shared: &str) {
     for (id, address) in moves(placements, shared) {

@@ -11,14 +11,16 @@ use std::{
 use foldhash::{HashMap, HashSet};
 
 use super::{
-    names,
     nested::{self, Site},
-    options::{Layout, PlanOptions},
     placement::Placement,
-    types::Record,
 };
 use crate::{
     base::path::FieldPath,
+    kcl::{
+        options::{Layout, PlanOptions},
+        syntax::names,
+        types::Record,
+    },
     model::{Constraint, Definition, Dialect, Members, NameSource, Schema},
 };
 

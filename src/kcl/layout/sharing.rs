@@ -10,12 +10,11 @@ use std::{
 
 use foldhash::HashSet;
 
-use super::{
-    catalog::{Catalog, Class, ClassId},
-    names,
-    types::Type,
+use super::catalog::{Catalog, Class, ClassId};
+use crate::{
+    kcl::{syntax::names, types::Type},
+    model::NameSource,
 };
-use crate::model::NameSource;
 
 pub fn assign(catalog: &mut Catalog, is_compact: bool) {
     let by_kind = !is_compact && catalog.classes.iter().all(|class| class.definition.name_source == NameSource::Group);

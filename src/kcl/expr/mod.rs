@@ -1,0 +1,8 @@
+//! KCL expressions as trees, and their text.
+
+mod printer;
+mod shorthand;
+mod tree;
+
+pub use printer::Printer;
+pub use tree::{Builtin, Callee, Expr, Loop, Node, Operator, Quantifier};

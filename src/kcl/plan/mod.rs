@@ -1,0 +1,10 @@
+//! The contents of each generated file, as the variables that templates see.
+
+mod example;
+pub mod file;
+mod planner;
+mod schema;
+mod variables;
+
+pub use planner::{Members, Planner};
+pub use variables::{Alias, Coverage, Example, FilePlan, ImportSource, KindPlan};

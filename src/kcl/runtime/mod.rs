@@ -1,0 +1,7 @@
+//! The KCL code that a module carries besides its schemas: helper functions, and the tables that some of them read.
+
+mod helper;
+pub mod support;
+pub mod table;
+
+pub use helper::Helper;
