@@ -1,5 +1,5 @@
 //! Every decision about the generated code, and its rendering. Each folder uses only those before it:
-//! `syntax`, `runtime`, `expr`, `types`, `lower`, `layout`, `cel`, `checks`, `plan` and `render`.
+//! `lower`, `syntax`, `runtime`, `expr`, `types`, `layout`, `cel`, `checks`, `plan` and `render`.
 
 mod cel;
 mod checks;
@@ -13,7 +13,7 @@ mod runtime;
 mod syntax;
 mod types;
 
-pub use layout::{identity, placement::CommonPrefix};
+pub use layout::{ModuleLayout, identity, placement::CommonPrefix};
 pub use lower::lower;
 pub use options::{Checks, Layout, PlanOptions};
 pub use plan::Planner;

@@ -53,18 +53,19 @@ impl Model {
         self.definitions.get(schema.reference()?)
     }
 
-    /// The schema with all that it refers to or that `allOf` adds to it. References can form a cycle, so it stops.
+    /// The schema, then all that it refers to or that `allOf` adds to it. Each definition comes once.
     pub fn parts<'m>(&'m self, schema: &'m Schema) -> Vec<&'m Schema> {
-        let (mut all, mut next) = (vec![schema], 0);
-        while let Some(&part) = all.get(next).filter(|_| next < 64) {
+        let mut all = vec![schema];
+        let mut seen = foldhash::HashSet::default();
+        let mut next = 0;
+        while let Some(&part) = all.get(next) {
             let ids = part.reference().into_iter().chain(part.constraints.iter().filter_map(Constraint::target));
-            all.extend(ids.filter_map(|id| Some(&self.definitions.get(id)?.schema)));
-            all.extend(
-                part.constraints
-                    .iter()
-                    .filter(|one| matches!(one, Constraint::AllOf(_)))
-                    .flat_map(Constraint::subschemas),
-            );
+            all.extend(ids.filter(|id| seen.insert(*id)).filter_map(|id| Some(&self.definitions.get(id)?.schema)));
+            for constraint in &part.constraints {
+                if let Constraint::AllOf(more) = constraint {
+                    all.extend(more);
+                }
+            }
             next += 1;
         }
         all
@@ -84,7 +85,7 @@ impl Model {
         for (id, theirs) in other.definitions {
             match self.definitions.get(&id).filter(|ours| ours.name_source != NameSource::Supplied) {
                 Some(ours) if ours.schema == theirs.schema => {}
-                Some(_) if theirs.dialect.is_plain() => passed_over.push(id.to_string()),
+                Some(_) if !theirs.dialect.has_global_names() => passed_over.push(id.to_string()),
                 Some(_) => passed_over.extend(theirs.kind().map(Gvk::to_string)),
                 None => {
                     self.amended.remove(&id);
@@ -111,7 +112,7 @@ impl Model {
                 }
             }
         }
-        let plain = self.definitions.values().filter(|one| one.dialect.is_plain());
+        let plain = self.definitions.values().filter(|one| !one.dialect.has_global_names());
         let ids: BTreeMap<_, DefinitionId> =
             plain.map(|one| (one.id.clone(), format!("{name}.{}", one.id).into())).collect();
         for mut one in

@@ -1,4 +1,4 @@
-//! What each constraint speaks of, and how it is named.
+//! What all constraints have in common: the values that they apply to, the schemas inside them, and their keyword.
 
 use std::fmt;
 
@@ -6,8 +6,39 @@ use serde_json::Value;
 
 use super::{Bound, Constraint, DefinitionId, Format, Measure, Schema, Types};
 
+/// The constraints that hold no schema. Matches here name them and have no `_` arm, so that a new keyword does not
+/// compile until each has decided about it.
+macro_rules! without_subschemas {
+    () => {
+        Self::Enum(_)
+            | Self::Range { .. }
+            | Self::MultipleOf(_)
+            | Self::Size { .. }
+            | Self::Pattern(_)
+            | Self::Format(_)
+            | Self::UniqueItems
+            | Self::UniqueKeys(_)
+            | Self::Reference(_)
+            | Self::Rule(_)
+            | Self::Unsupported { .. }
+    };
+}
+
+/// The constraints whose schemas are all about the constrained value itself.
+macro_rules! combinators {
+    () => {
+        Self::AllOf(_)
+            | Self::Amended(_)
+            | Self::AnyOf(_)
+            | Self::OneOf(_)
+            | Self::Not(_)
+            | Self::Conditional(_)
+            | Self::Merged { .. }
+    };
+}
+
 impl Constraint {
-    /// The types of value that it speaks of. All others pass.
+    /// The types of value that it constrains. All others pass.
     pub fn applies_to(&self) -> Types {
         match self {
             Self::Format(Format::Int32) => Types::INTEGER,
@@ -18,22 +49,24 @@ impl Constraint {
             Self::Tuple { .. } | Self::Contains { .. } => Types::ARRAY,
             Self::Patterned { .. } => Types::OBJECT,
             Self::Unevaluated { of, .. } => *of,
-            _ => Types::ALL,
+            combinators!() | Self::Enum(_) | Self::Reference(_) | Self::Rule(_) | Self::Unsupported { .. } => {
+                Types::ALL
+            }
         }
     }
 
     /// Whether it is a bound that is at least as tight as the other.
     pub fn implies(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::Range { bound, limit, .. }, Self::Range { bound: side, limit: other, exclusive: false }) => {
-                bound == side
-                    && if *bound == Bound::Min {
-                        limit.as_f64() >= other.as_f64()
-                    } else {
-                        limit.as_f64() <= other.as_f64()
-                    }
-            }
-            _ => self == other,
+        let (
+            Self::Range { bound, limit, .. },
+            Self::Range { bound: other_bound, limit: other_limit, exclusive: false },
+        ) = (self, other)
+        else {
+            return self == other;
+        };
+        match bound {
+            Bound::Min => bound == other_bound && limit.as_f64() >= other_limit.as_f64(),
+            Bound::Max => bound == other_bound && limit.as_f64() <= other_limit.as_f64(),
         }
     }
 
@@ -45,7 +78,7 @@ impl Constraint {
             Self::Contains { item: one, .. } | Self::Merged { whole: one, .. } => std::slice::from_ref(one),
             Self::Conditional(parts) => &parts[..],
             Self::Unevaluated { parts, .. } => &parts[..],
-            _ => &[],
+            without_subschemas!() => &[],
         }
     }
 
@@ -60,33 +93,34 @@ impl Constraint {
             | Self::Merged { whole: one, .. } => std::slice::from_mut(std::sync::Arc::make_mut(one)),
             Self::Conditional(parts) => &mut std::sync::Arc::make_mut(parts)[..],
             Self::Unevaluated { parts, .. } => &mut std::sync::Arc::make_mut(parts)[..],
-            _ => &mut [],
+            without_subschemas!() => &mut [],
         }
     }
 
-    /// Those of its schemas that speak of the same value, and not of its parts.
+    /// The schemas inside it that apply to the constrained value itself, and not to that value's items or fields.
     pub fn in_place(&self) -> &[Schema] {
         match self {
             Self::PropertyNames(_) | Self::Tuple { .. } | Self::Patterned { .. } | Self::Contains { .. } => &[],
             Self::Unevaluated { parts, .. } => &parts[..1],
-            _ => self.subschemas(),
+            combinators!() => self.subschemas(),
+            without_subschemas!() => &[],
         }
     }
 
-    /// Whether it provides for fields that no schema names, or may.
+    /// Whether it may allow fields that no schema names.
     pub fn admits_fields(&self) -> bool {
-        match self {
-            Self::Unevaluated { of, parts } => *of == Types::OBJECT && !parts[1].is_never(),
-            _ => matches!(self, Self::Patterned { .. } | Self::Unsupported { .. }),
+        if let Self::Unevaluated { of, parts } = self {
+            return *of == Types::OBJECT && !parts[1].is_never();
         }
+        matches!(self, Self::Patterned { .. } | Self::Unsupported { .. })
     }
 
     /// Whether any field of an object can change its verdict.
     pub fn sees_all_fields(&self) -> bool {
-        match self {
-            Self::Enum(values) => values.iter().any(Value::is_object),
-            _ => self.applies_to() == Types::OBJECT,
+        if let Self::Enum(values) = self {
+            return values.iter().any(Value::is_object);
         }
+        self.applies_to() == Types::OBJECT
     }
 
     /// The definition that it refers to.
@@ -147,7 +181,15 @@ impl fmt::Display for Constraint {
             Self::Format(format) => write!(f, "{keyword} {}", format.name()),
             Self::UniqueKeys(keys) => write!(f, "unique {}", keys.join(" and ")),
             Self::Rule(rule) => write!(f, "rule {}", crate::base::text::one_line(&rule.rule)),
-            _ => f.write_str(keyword),
+            combinators!()
+            | Self::UniqueItems
+            | Self::PropertyNames(_)
+            | Self::Tuple { .. }
+            | Self::Patterned { .. }
+            | Self::Contains { .. }
+            | Self::Unevaluated { .. }
+            | Self::Reference(_)
+            | Self::Unsupported { .. } => f.write_str(keyword),
         }
     }
 }

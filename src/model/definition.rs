@@ -94,7 +94,7 @@ impl Definition {
     pub fn is_built_in_kind(&self) -> bool {
         let is_own =
             |path: &str| ["api.", "apiextensions", "kube-aggregator."].iter().any(|start| path.starts_with(start));
-        self.dialect == Dialect::BuiltIn && upstream_path(&self.id).is_some_and(is_own) && self.kind().is_some()
+        self.dialect.is_built_in() && upstream_path(&self.id).is_some_and(is_own) && self.kind().is_some()
     }
 
     /// Whether the server stores its objects, which then need a name. Reviews and their like are only answered,
@@ -106,7 +106,7 @@ impl Definition {
                 || ["TokenRequest", "Scale", "Eviction", "Binding", "LimitRange"].contains(&&*gvk.kind)
         };
         metadata.is_some_and(|id| **id == *OBJECT_META)
-            && self.kind().is_some_and(|gvk| self.dialect == Dialect::Custom || !is_exempt(gvk))
+            && self.kind().is_some_and(|gvk| self.dialect.is_custom_resource() || !is_exempt(gvk))
     }
 
     /// The kind, if users write such objects: lists and apimachinery's own types are not kinds.
@@ -114,7 +114,7 @@ impl Definition {
         let gvk = self.gvk.as_ref()?;
         let is_meta = upstream_path(&self.id).is_some_and(|path| path.starts_with("apimachinery."));
         let has = |name| self.schema.inline().is_some_and(|object| object.properties.contains_key(name));
-        let is_list = self.dialect != Dialect::Custom && gvk.kind.ends_with("List") && has("items");
+        let is_list = !self.dialect.is_custom_resource() && gvk.kind.ends_with("List") && has("items");
         (!is_meta && !is_list).then_some(gvk)
     }
 }

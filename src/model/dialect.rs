@@ -16,10 +16,64 @@ pub enum Dialect {
     JsonSchema,
 }
 
+/// Other code asks these questions, and does not compare dialects, so that each difference is explained once.
 impl Dialect {
     /// Outside Kubernetes, where keywords mean what JSON Schema says, and patterns are ECMA-262's.
     pub fn is_plain(self) -> bool {
         matches!(self, Self::Plain | Self::JsonSchema)
+    }
+
+    /// Whether its kinds are defined by CRDs.
+    pub fn is_custom_resource(self) -> bool {
+        self == Self::Custom
+    }
+
+    /// Whether its kinds are Go types, which the server decodes before it validates them.
+    pub fn is_built_in(self) -> bool {
+        self == Self::BuiltIn
+    }
+
+    /// Whether a definition's name means the same in every source, as Kubernetes' names do.
+    pub fn has_global_names(self) -> bool {
+        !self.is_plain()
+    }
+
+    /// Whether patterns are in ECMA-262's syntax. Kubernetes uses RE2's.
+    pub fn has_ecma_patterns(self) -> bool {
+        self.is_plain()
+    }
+
+    /// Whether it has JSON Schema's keywords for tuples, patterned keys, dependencies and what is unevaluated.
+    pub fn has_applicators(self) -> bool {
+        self.is_plain()
+    }
+
+    /// A CRD's schema is structural: it states every type and field outside `allOf`, `anyOf` and `oneOf`,
+    /// whose parts only add constraints.
+    pub fn is_structural(self) -> bool {
+        self == Self::Custom
+    }
+
+    /// Whether a schema means only what the JSON Schema standard says. No type is implied, each part of an `allOf`
+    /// closes its own object, and a default never stands in for a required field.
+    pub fn follows_the_standard(self) -> bool {
+        self == Self::JsonSchema
+    }
+
+    /// Whether OpenAPI's habits apply: `type: object` is often left out, `nullable` overrides the other keywords,
+    /// and a discriminator chooses among alternatives.
+    pub fn has_openapi_conventions(self) -> bool {
+        self == Self::Plain
+    }
+
+    /// Whether null is a value like any other. Elsewhere a null field counts as absent.
+    pub fn null_is_a_value(self) -> bool {
+        self == Self::JsonSchema
+    }
+
+    /// Whether `x-kubernetes-list-type` forbids duplicates. On built-in kinds it only steers merging.
+    pub fn enforces_list_types(self) -> bool {
+        self != Self::BuiltIn
     }
 
     /// Whether a field that the schema does not declare is dropped, and refused by a strict request.

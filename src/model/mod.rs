@@ -1,5 +1,6 @@
 //! What an API accepts. Every source is read into this, and it knows no file format and nothing of KCL's ways.
 
+mod annotations;
 mod api;
 mod constraint;
 mod definition;
@@ -15,6 +16,7 @@ mod types;
 pub mod values;
 mod wording;
 
+pub use annotations::Annotations;
 pub use api::{Model, Title};
 pub use definition::{Definition, NameSource, Notation, OBJECT_META, RootStatus, upstream_path};
 pub use dialect::Dialect;

@@ -1,4 +1,5 @@
-//! All that speaks of one value, through references, alternatives and branches.
+//! Gathers every schema that can apply to one value, through references, alternatives and `if` branches.
+//! Lowering asks it which fields a value may have, and which of them can change the verdict.
 
 use super::{Constraint, Extra, Model, Schema};
 

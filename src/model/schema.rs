@@ -2,7 +2,7 @@
 
 use std::{
     borrow::Cow,
-    collections::{BTreeMap, BTreeSet},
+    collections::BTreeSet,
     hash::{BuildHasher, Hash, Hasher},
     sync::Arc,
 };
@@ -10,7 +10,7 @@ use std::{
 use indexmap::IndexMap;
 use serde_json::{Number, Value};
 
-use super::{Format, Types};
+use super::{Annotations, Format, Types};
 
 /// A definition's name in its source, such as `io.k8s.api.apps.v1.Deployment`.
 pub type DefinitionId = Arc<str>;
@@ -19,6 +19,7 @@ pub type DefinitionId = Arc<str>;
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Schema {
     pub description: Option<Arc<str>>,
+    pub annotations: Annotations,
     pub deprecated: bool,
     /// Messages must not show the value, or any value inside it.
     pub secret: bool,
@@ -31,8 +32,6 @@ pub struct Schema {
     pub default: Option<Box<Value>>,
     /// The default is there for rules to see, and is never put out.
     pub default_is_implicit: bool,
-    /// Generated code names its types even if they are all, so that an object among them has its fields.
-    pub is_spelt_out: bool,
     pub members: Option<Members>,
     pub items: Option<Arc<Schema>>,
     pub constraints: Vec<Constraint>,
@@ -59,8 +58,6 @@ pub struct Object {
     pub properties: IndexMap<String, Schema>,
     pub required: BTreeSet<String>,
     pub extra: Extra,
-    /// The names that generated code should have for some properties.
-    pub aliases: BTreeMap<String, String>,
 }
 
 /// What may stand under a key that is not among the properties.
@@ -117,7 +114,7 @@ pub enum Constraint {
         keys: Arc<Keys>,
         parts: Vec<Schema>,
     },
-    /// So many items fit. Since draft 2020-12, those count as evaluated.
+    /// JSON Schema's `contains`: how many items must match a schema. Since draft 2020-12, those count as evaluated.
     Contains {
         item: Arc<Schema>,
         least: u64,
@@ -237,12 +234,12 @@ impl Schema {
     pub const fn of(types: Types) -> Self {
         Self {
             description: None,
+            annotations: Annotations::NONE,
             deprecated: false,
             secret: false,
             embedded: false,
             unchecked: false,
             default_is_implicit: false,
-            is_spelt_out: false,
             types,
             nullable: false,
             default: None,

@@ -100,6 +100,11 @@ impl Api {
         self.warnings.iter().map(Warning::message)
     }
 
+    #[cfg(test)]
+    pub(crate) fn model(&self) -> &Model {
+        &self.model
+    }
+
     #[cfg(feature = "oci")]
     pub(super) fn of_snapshot(name: &str, bytes: &[u8]) -> Result<Self> {
         let modules = vec![(name.to_owned(), crate::snapshot::read(&name.into(), bytes)?)];

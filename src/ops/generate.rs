@@ -13,7 +13,7 @@ use crate::{
     document::{SNAPSHOT, has_extension},
     io::files,
     kcl::{
-        self, CommonPrefix, PlanOptions, Planner,
+        self, CommonPrefix, ModuleLayout, PlanOptions, Planner,
         identity::{self, Identity},
         render::{Overrides, Rendered, Renderer, Template, Templates},
     },
@@ -221,8 +221,9 @@ impl Module {
             compact: options.compact,
             omits_defaults: options.omit_defaults,
         };
-        let planner = Planner::new(&model, stated, &prefix, plan_options, &identity.name)?;
-        let is_taken = |name: &str| planner.has_directory(name) || plan_options.depends_on_k8s && name == "k8s";
+        let layout = ModuleLayout::new(&model, &prefix, plan_options, &identity.name)?;
+        let planner = Planner::new(&model, stated, &layout, plan_options);
+        let is_taken = |name: &str| layout.has_directory(name) || plan_options.depends_on_k8s && name == "k8s";
         if is_taken(&identity.name) && options.name.is_some() {
             let cause =
                 "is also the name of one of the module's folders or of its dependency, and KCL cannot tell them apart";

@@ -9,7 +9,7 @@ use super::{
     fault::{Fault, Result, names, whole},
     keywords::{Keywords, Reader},
 };
-use crate::model::{ANY, Constraint, Dialect, Extra, Keys, Object, Schema, Types};
+use crate::model::{ANY, Constraint, Extra, Keys, Object, Schema, Types};
 
 impl Reader<'_> {
     /// Tuples, `contains` and `patternProperties`. They take over `items` and `additionalProperties`.
@@ -86,7 +86,8 @@ impl Reader<'_> {
 
     /// With OpenAPI's discriminator, alternatives may overlap, and a value must fit the one that it names.
     pub(super) fn discriminated(&self, all: &Keywords, keyword: &str, arms: &[Schema]) -> Option<Vec<Constraint>> {
-        let discriminator = all.get("discriminator").filter(|_| self.dialect == Dialect::Plain && !arms.is_empty())?;
+        let discriminator =
+            all.get("discriminator").filter(|_| self.dialect.has_openapi_conventions() && !arms.is_empty())?;
         let field = discriminator["propertyName"].as_str()?;
         let last = |reference: &Value| Some(reference.as_str()?.rsplit('/').next()?.to_owned());
         let choice = |(arm, stated): (&Schema, &Value)| {

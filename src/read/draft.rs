@@ -70,7 +70,7 @@ impl Draft {
     /// Up to draft 7, nothing beside `$ref` counts.
     pub fn means(self, keyword: &str, is_beside_reference: bool) -> bool {
         let is_there = match keyword {
-            "$ref" | "description" | "default" | "deprecated" => return true,
+            "$ref" | "description" | "default" | "deprecated" | "title" | "examples" => return true,
             "type" | "enum" | "format" | "pattern" | "minLength" | "maxLength" => true,
             "minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum" | "multipleOf" => true,
             "items" | "minItems" | "maxItems" | "uniqueItems" | "allOf" | "anyOf" | "oneOf" | "not" => true,

@@ -12,7 +12,7 @@ impl Reader<'_> {
     pub(super) fn settle_structure(&self, keywords: &Keywords, schema: &mut Schema, mut object: Option<Object>) {
         let preserves = is_set(keywords, "x-kubernetes-preserve-unknown-fields");
         // In a CRD the format is a mere name, and the declared type holds.
-        let format_decides = self.dialect != Dialect::Custom || schema.types == Types::ALL;
+        let format_decides = !self.dialect.is_structural() || schema.types == Types::ALL;
         if is_set(keywords, "x-kubernetes-int-or-string")
             || format_decides && stated(keywords, "format").is_some_and(|f| f == "int-or-string")
         {
@@ -22,7 +22,7 @@ impl Reader<'_> {
             schema.types = schema.implied_types(object.as_ref());
         }
         let keeps_unknown = preserves || self.keeps_unknown;
-        let is_pruned_custom = self.dialect == Dialect::Custom && schema.types == Types::OBJECT && !keeps_unknown;
+        let is_pruned_custom = self.dialect.is_structural() && schema.types == Types::OBJECT && !keeps_unknown;
         if is_pruned_custom {
             object.get_or_insert_default();
         }
@@ -33,7 +33,7 @@ impl Reader<'_> {
             {
                 object.extra = Extra::Anything;
             }
-            let is_free_form = says_nothing && self.dialect != Dialect::Custom && object.extra == Extra::Unstated;
+            let is_free_form = says_nothing && !self.dialect.is_structural() && object.extra == Extra::Unstated;
             if self.dialect.prunes() && !self.in_arm && object.can_be_pruned() {
                 object.extra = Extra::Pruned;
             } else if is_pruned_custom && !self.in_arm && object.extra == Extra::Unstated {

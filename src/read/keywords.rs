@@ -57,11 +57,11 @@ impl<'r> Reader<'r> {
         } else {
             self.settle_structure(keywords, &mut schema, object);
         }
-        if self.dialect.is_plain() {
+        if self.dialect.has_applicators() {
             self.apply_to_parts(keywords, &mut schema)?;
         }
         let mut schema = self.combine(keywords, schema)?;
-        if self.dialect.is_plain() {
+        if self.dialect.has_applicators() {
             self.apply_to_rest(keywords, &mut schema)?;
         }
         schema.secret |= stated(keywords, "format").is_some_and(|format| format == "password");
@@ -87,7 +87,7 @@ impl<'r> Reader<'r> {
         let size = |bound, measure| whole(value).map(|limit| Constraint::Size { bound, measure, limit });
         let constraint = match keyword {
             _ if !self.knows(keyword) => unsupported(keyword, "the API server does not know this keyword"),
-            _ if self.dialect.is_plain() && is_applicator(keyword, all) => return Ok(()),
+            _ if self.dialect.has_applicators() && is_applicator(keyword, all) => return Ok(()),
             "description" => {
                 schema.description = Some(value.as_str().map_or_else(|| value.to_string().into(), Arc::from));
                 return Ok(());
@@ -96,7 +96,7 @@ impl<'r> Reader<'r> {
             "nullable" | "x-nullable" => return flag(value).map(|on| schema.nullable |= on),
             "deprecated" => return flag(value).map(|on| schema.deprecated = on),
             "default" => {
-                let is_placeholder = self.notation == Notation::OpenApi3 && self.dialect == Dialect::BuiltIn;
+                let is_placeholder = self.notation == Notation::OpenApi3 && self.dialect.has_zero_values();
                 schema.default = (!(is_placeholder && is_zero(value))).then(|| value.clone().into());
                 return Ok(());
             }
@@ -128,10 +128,9 @@ impl<'r> Reader<'r> {
             "propertyNames" => Constraint::PropertyNames(self.schema(value)?.into()),
             "not" => Constraint::Not(self.arm(value)?.into()),
             "dependentRequired" => self.dependencies(value)?,
-            "dependencies" | "dependentSchemas" if self.dialect.is_plain() => self.dependencies(value)?,
+            "dependencies" | "dependentSchemas" if self.dialect.has_applicators() => self.dependencies(value)?,
             "x-kubernetes-validations" => return self.rules(value, schema),
-            // On built-in kinds, list types only steer merging.
-            "x-kubernetes-list-type" if self.dialect != Dialect::BuiltIn => match string(value)? {
+            "x-kubernetes-list-type" if self.dialect.enforces_list_types() => match string(value)? {
                 "set" => Constraint::UniqueItems,
                 "map" => match stated(all, "x-kubernetes-list-map-keys") {
                     Some(keys) => Constraint::UniqueKeys(names(keys)?),
@@ -139,6 +138,25 @@ impl<'r> Reader<'r> {
                 },
                 _ => return Ok(()),
             },
+
+            "title" if value.is_string() => {
+                return string(value).map(|title| schema.annotations.edit().title = Some(title.into()));
+            }
+            "example" => {
+                schema.annotations.edit().examples.push(value.clone());
+                return Ok(());
+            }
+            "examples" if let Some(examples) = value.as_array() => {
+                schema.annotations.edit().examples.extend(examples.iter().cloned());
+                return Ok(());
+            }
+            "x-kubernetes-list-map-keys" | "x-kubernetes-patch-merge-key" if !self.dialect.enforces_list_types() => {
+                // The newer keyword has all the keys, where the older one has only the first.
+                let keys = stated(all, "x-kubernetes-list-map-keys").and_then(|keys| names(keys).ok());
+                schema.annotations.edit().merge_keys =
+                    keys.unwrap_or_else(|| Vec::from_iter(value.as_str().map(Into::into)));
+                return Ok(());
+            }
 
             // These are read once the rest is known.
             "$ref" | "allOf" | "anyOf" | "oneOf" | "if" | "then" | "else" | "format" => return Ok(()),
@@ -168,7 +186,7 @@ impl<'r> Reader<'r> {
 
     /// The server drops a CRD's other keywords as it decodes it.
     fn knows(&self, keyword: &str) -> bool {
-        self.dialect != Dialect::Custom || !["const", "if", "propertyNames", "dependentRequired"].contains(&keyword)
+        !self.dialect.is_custom_resource() || !["const", "if", "propertyNames", "dependentRequired"].contains(&keyword)
     }
 
     fn member(&mut self, keyword: &str, value: &Value, object: &mut Object) -> Result<()> {
@@ -178,7 +196,7 @@ impl<'r> Reader<'r> {
             // Draft 3 put `required: true` on the property itself, and hand-written specs still do.
             ("required", Value::Bool(_)) => return Err(Fault::wrong(value, "a list of names on the enclosing object")),
             ("required", listed) => object.required = names(listed)?.into_iter().collect(),
-            (_, Value::Bool(true)) if self.dialect == Dialect::Custom && !self.keeps_unknown => {
+            (_, Value::Bool(true)) if self.dialect.is_structural() && !self.keeps_unknown => {
                 object.extra = Extra::Shallow
             }
             (_, Value::Bool(true)) => object.extra = Extra::Anything,
@@ -193,17 +211,16 @@ impl<'r> Reader<'r> {
         ordered.sort_by(|a, b| order(a.1).total_cmp(&order(b.1)));
         object.properties.reserve(ordered.len());
         for (name, property) in ordered {
-            object.properties.insert(name.clone(), self.schema(property).map_err(|fault| fault.under(name))?);
-            let Some(new) = alias(property).filter(|new| new != name) else { continue };
-            if properties.get(new).is_some_and(|other| alias(other).is_none_or(|kept| kept == new))
-                || object.aliases.values().any(|taken| taken == new)
-            {
-                return Err(Fault::new(
-                    format!("two properties are named {new}"),
-                    "give one of them another x-kcl-name",
-                ));
+            let mut field = self.schema(property).map_err(|fault| fault.under(name))?;
+            if let Some(new) = alias(property).filter(|new| new != name) {
+                let is_kept = properties.get(new).is_some_and(|other| alias(other).is_none_or(|kept| kept == new));
+                if is_kept || object.properties.values().any(|other| other.annotations.code_name() == Some(new)) {
+                    let advice = "give one of them another x-kcl-name";
+                    return Err(Fault::new(format!("two properties are named {new}"), advice));
+                }
+                field.annotations.edit().code_name = Some(new.to_owned());
             }
-            object.aliases.insert(name.clone(), new.to_owned());
+            object.properties.insert(name.clone(), field);
         }
         Ok(())
     }
@@ -218,10 +235,9 @@ impl<'r> Reader<'r> {
                 parts.push((self.resolve)(keyword, to)?);
             }
         }
-        // A CRD states its structure outside `allOf`, whose parts only assert.
-        let may_be_wrapper = (self.dialect != Dialect::Custom || !parts.is_empty())
+        let may_be_wrapper = (!self.dialect.is_structural() || !parts.is_empty())
             && (self.draft.is_none() || schema.types == Types::ALL);
-        parts.extend(self.subschemas(keywords, "allOf", self.dialect == Dialect::Custom)?);
+        parts.extend(self.subschemas(keywords, "allOf", self.dialect.is_structural())?);
         let is_bare = schema.members.is_none() && schema.items.is_none() && schema.constraints.is_empty();
         match parts.len() {
             0 => {}
@@ -288,6 +304,7 @@ impl<'r> Reader<'r> {
 fn annotated(inner: Schema, wrapper: Schema) -> Schema {
     Schema {
         description: wrapper.description.or(inner.description),
+        annotations: wrapper.annotations.or(inner.annotations),
         deprecated: wrapper.deprecated || inner.deprecated,
         secret: wrapper.secret || inner.secret,
         types: wrapper.types & inner.types,
@@ -363,8 +380,18 @@ mod tests {
         let spec = json!({"properties": {"a": {"x-kcl-name": "b"}}, "allOf": [{"$ref": "Base"}]});
         let schema = read(Dialect::Plain, spec).unwrap();
         let object = schema.inline().unwrap();
-        assert!(object.properties.contains_key("a") && object.aliases["a"] == "b");
+        assert!(object.properties["a"].annotations.code_name() == Some("b"));
         assert_eq!(schema.constraints[0].subschemas()[0].constraints, [Constraint::Reference("Base".into())]);
+    }
+
+    #[test]
+    fn titles_examples_and_merge_keys_are_kept_and_make_no_difference_between_schemas() {
+        let keys = json!(["port", "protocol"]);
+        let stated = json!({"title": "Ports", "examples": [[]], "x-kubernetes-list-map-keys": keys, "type": "array"});
+        let mut schema = read(Dialect::BuiltIn, stated).unwrap();
+        assert_eq!(schema, Schema::of(Types::ARRAY));
+        let kept = schema.annotations.edit();
+        assert_eq!(json!([kept.title, kept.examples, kept.merge_keys]), json!(["Ports", [[]], keys]));
     }
 
     #[test]

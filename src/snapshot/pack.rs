@@ -35,6 +35,14 @@ pub fn pack(model: &Model) -> Table {
     }
 }
 
+/// Each property that has another name in code, in the order of their names.
+fn code_names(object: &Object) -> Vec<(String, String)> {
+    let renamed = |(name, field): (&String, &Schema)| Some((name.clone(), field.annotations.code_name()?.to_owned()));
+    let mut names: Vec<_> = object.properties.iter().filter_map(renamed).collect();
+    names.sort();
+    names
+}
+
 impl Packer {
     fn schema(&mut self, schema: &Schema) -> Index {
         let flags = [
@@ -71,7 +79,7 @@ impl Packer {
                 Extra::Shallow => Rest::Shallow,
                 Extra::Values(values) => Rest::Values(self.schema(values)),
             },
-            aliases: object.aliases.clone().into_iter().collect(),
+            aliases: code_names(object),
         }
     }
 

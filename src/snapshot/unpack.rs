@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexMap;
+
 use super::table::{Fields, Flag, Index, Keyword, Node, Rest, Table};
 use crate::{
     base::limits,
-    model::{Constraint, Definition, Extra, Gvk, Members, Model, Object, Release, Schema, Types},
+    model::{Annotations, Constraint, Definition, Extra, Gvk, Members, Model, Object, Release, Schema, Types},
 };
 
 /// Schemas in all the definitions together, once those that they share are written out.
@@ -82,7 +84,7 @@ impl Unpacker {
             nullable: has(Flag::Nullable),
             default: node.default.map(|[value]| value.into()),
             default_is_implicit: has(Flag::ImplicitDefault),
-            is_spelt_out: false,
+            annotations: Annotations::NONE,
             members: match node.object {
                 Some(fields) => Some(self.object(fields)?.into()),
                 None => node.named.map(Members::Named),
@@ -93,12 +95,15 @@ impl Unpacker {
     }
 
     fn object(&mut self, fields: Fields) -> Option<Object> {
+        let mut properties = IndexMap::new();
+        for (name, index) in fields.properties {
+            properties.insert(name, self.take(index)?);
+        }
+        for (name, code_name) in fields.aliases {
+            properties.get_mut(&name)?.annotations.edit().code_name = Some(code_name);
+        }
         Some(Object {
-            properties: fields
-                .properties
-                .into_iter()
-                .map(|(name, index)| Some((name, self.take(index)?)))
-                .collect::<Option<_>>()?,
+            properties,
             required: fields.required.into_iter().collect(),
             extra: match fields.extra {
                 Rest::Unstated => Extra::Unstated,
@@ -108,7 +113,6 @@ impl Unpacker {
                 Rest::Shallow => Extra::Shallow,
                 Rest::Values(index) => Extra::Values(self.take(index)?.into()),
             },
-            aliases: fields.aliases.into_iter().collect(),
         })
     }
 

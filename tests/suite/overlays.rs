@@ -172,3 +172,29 @@ fn what_matches_nothing_in_an_overlay_is_an_error_with_its_line() {
     project.write("overlay.yaml", "format: 2");
     assert_has!(project.error("generate spec.yaml --overlay overlay.yaml"), "upgrade");
 }
+
+#[test]
+fn an_overlays_path_may_lead_through_the_definition_that_it_amends() {
+    let project = Project::new();
+    let children = "{items: {$ref: '#/definitions/Node'}}";
+    project.write("spec.yaml", format!("definitions: {{Node: {{properties: {{name: {{}}, children: {children}}}}}}}"));
+    project.write("overlay.yaml", "format: 1\ndefinitions:\n  Node:\n    children[].name: {maxLength: 2}");
+    let flags = "--overlay overlay.yaml --schema Node";
+    assert_has!(vet(&project, &json!({"name": "root", "children": [{"name": "a"}]}), flags), "exit 0");
+    let grandchild = json!({"children": [{"children": [{"name": "long"}]}]});
+    assert_has!(vet(&project, &grandchild, flags), "exit 1", "children[0].children[0].name");
+}
+
+#[test]
+fn an_overlay_finds_a_field_in_the_last_of_many_all_of_parts() {
+    let project = Project::new();
+    let parts = Vec::from_iter((0..100).map(|index| json!({"$ref": format!("#/definitions/Part{index}")})));
+    let mut definitions = json!({"Whole": {"allOf": parts}});
+    for index in 0..100 {
+        definitions[format!("Part{index}")] = json!({"properties": {format!("field{index}"): {"type": "integer"}}});
+    }
+    project.write("spec.yaml", json!({"definitions": definitions}).to_string());
+    project.write("overlay.yaml", "format: 1\ndefinitions:\n  Whole:\n    field99: natural");
+    let report = vet(&project, &json!({"field99": -1}), "--overlay overlay.yaml --schema Whole");
+    assert_has!(report, "exit 1", "field99: must be at least 0");
+}

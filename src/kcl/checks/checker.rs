@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use super::{check::CheckList, place::Place};
 use crate::{
     cel::Parser,
-    kcl::{options::Checks, runtime::table::Stated},
+    kcl::{options::Checks, runtime::table::Unlowered},
     model::{Definition, Dialect, Model, Schema},
 };
 
@@ -14,7 +14,7 @@ pub const MOST_STEPS: usize = 4_000;
 
 pub struct Checker<'m> {
     pub(super) model: &'m Model,
-    pub(super) stated: &'m Stated<'m>,
+    pub(super) stated: &'m Unlowered<'m>,
     pub(super) rules: &'m Parser,
     pub(super) dialect: Dialect,
     pub(super) level: Checks,
@@ -32,7 +32,7 @@ pub struct Checker<'m> {
 impl<'m> Checker<'m> {
     pub fn new(
         model: &'m Model,
-        stated: &'m Stated<'m>,
+        stated: &'m Unlowered<'m>,
         rules: &'m Parser,
         dialect: Dialect,
         level: Checks,

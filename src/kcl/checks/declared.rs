@@ -15,7 +15,7 @@ use crate::{
         syntax::names,
         types::{Form, Record},
     },
-    model::{Constraint, Dialect, Extra, NameSource, Schema, Types},
+    model::{Constraint, Extra, NameSource, Schema, Types},
 };
 
 impl<'m> Checker<'m> {
@@ -53,7 +53,7 @@ impl<'m> Checker<'m> {
 
     fn of_field(&self, record: Record<'m>, name: &str, field: &'m Schema, owner: &Place<'m>) -> CheckList {
         let has_checks = !field.constraints.is_empty() || field.members.is_some() || field.items.is_some();
-        if !has_checks && !field.nullable && Form::of(field) != Form::Untyped && self.dialect != Dialect::JsonSchema {
+        if !has_checks && !field.nullable && Form::of(field) != Form::Untyped && !self.dialect.null_is_a_value() {
             return CheckList::default();
         }
         let at = owner.field(name);
@@ -144,7 +144,7 @@ impl<'m> Checker<'m> {
     /// The server drops a null field, but refuses a null item.
     pub(super) fn no_null_items(&self, items: &Schema, at: &Place<'m>) -> CheckList {
         let is_replaced = self.dialect.has_zero_values() || items.default.is_some() && self.dialect.fills_in_defaults();
-        if is_replaced || items.nullable || items.types == Types::ALL && self.dialect != Dialect::JsonSchema {
+        if is_replaced || items.nullable || items.types == Types::ALL && !self.dialect.null_is_a_value() {
             return CheckList::default();
         }
         let has_no_null = crate::kcl::expr::Expr::from(Node::None).binary(Operator::NotIn, at.narrowed());

@@ -12,7 +12,7 @@ use crate::{
         syntax::names,
         types::{Form, Record},
     },
-    model::{ANY, Constraint, Dialect, Measure, Schema, Types},
+    model::{ANY, Constraint, Measure, Schema, Types},
 };
 
 impl<'m> Checker<'m> {
@@ -28,10 +28,8 @@ impl<'m> Checker<'m> {
                 Constraint::Enum(values) => values.iter().any(|value| value.is_object() || value.is_array()),
                 Constraint::UniqueItems => Form::items(at.declared)
                     .is_none_or(|items| items.nullable || items.types.intersects(Types::OBJECT | Types::ARRAY)),
-                Constraint::MultipleOf(factor) => factor.is_f64() && self.dialect == Dialect::JsonSchema,
-                Constraint::Size { measure, .. } => {
-                    *measure == Measure::Properties && self.dialect == Dialect::JsonSchema
-                }
+                Constraint::MultipleOf(factor) => factor.is_f64() && self.dialect.follows_the_standard(),
+                Constraint::Size { measure, .. } => *measure == Measure::Properties && self.dialect.null_is_a_value(),
                 other => !other.subschemas().is_empty() && !matches!(other, Constraint::Amended(_)),
             }
     }
@@ -69,9 +67,12 @@ impl<'m> Checker<'m> {
         if sees_all && (record.is_open() || !fields.keys().all(is_at_hand)) || !outline.names().all(is_at_hand) {
             return None;
         }
-        let value = |name: &str, field: &Schema| match self.dialect {
-            Dialect::Plain if !field.nullable => Helper::GivenOr.of([Expr::name(name), Node::Undefined.into()]),
-            _ => Expr::name(name),
+        let value = |name: &str, field: &Schema| {
+            if self.dialect.has_openapi_conventions() && !field.nullable {
+                Helper::GivenOr.of([Expr::name(name), Node::Undefined.into()])
+            } else {
+                Expr::name(name)
+            }
         };
         let read = fields.iter().filter(|(name, _)| sees_all || outline.names().any(|one| one == *name));
         Some(Node::Dict(read.map(|(name, field)| (name.clone(), value(name, field))).collect()).into())
@@ -79,7 +80,7 @@ impl<'m> Checker<'m> {
 
     /// Every KCL type takes None, and to a JSON Schema that is a value like any other.
     pub(super) fn not_null(&self, schema: &Schema, at: &Place<'m>) -> CheckList {
-        if self.dialect != Dialect::JsonSchema || schema.nullable || self.is_amending.get() || at.is_this() {
+        if !self.dialect.null_is_a_value() || schema.nullable || self.is_amending.get() || at.is_this() {
             return CheckList::default();
         }
         CheckList::check(at.expr.bare().binary(Operator::Ne, Node::None), at, "type", "must not be None")

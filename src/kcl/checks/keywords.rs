@@ -90,7 +90,12 @@ impl<'m> Checker<'m> {
     }
 
     fn translated(&self, pattern: &str) -> Result<String, re2::Refusal> {
-        if self.is_plain() { re2::compile_ecma(pattern).and(re2::ecma_for_kcl(pattern)) } else { re2::for_kcl(pattern) }
+        // An overlay means what it would in a CRD.
+        if self.dialect.has_ecma_patterns() && !self.is_amending.get() {
+            re2::compile_ecma(pattern).and(re2::ecma_for_kcl(pattern))
+        } else {
+            re2::for_kcl(pattern)
+        }
     }
 
     fn limit(&self, limit: &Number, at: &Place<'m>) -> Expr {

@@ -71,6 +71,8 @@ pub struct Catalog<'m> {
     pub shared_files: BTreeMap<Arc<str>, FileContents<'m>>,
     shapes: HashMap<ShapeKey<'m>, ClassId>,
     definitions: HashMap<&'m str, ClassId>,
+    /// The name of each nested object, by its path.
+    names: HashMap<FieldPath<'m>, String>,
 }
 
 impl<'m> Catalog<'m> {
@@ -115,6 +117,11 @@ impl<'m> Catalog<'m> {
         }
     }
 
+    /// The name of the nested object at a path that starts with its definition's label.
+    pub fn name_at(&self, path: &FieldPath<'m>) -> Option<&str> {
+        self.names.get(path).map(String::as_str)
+    }
+
     fn file(&mut self, stem: &'m str) -> &mut FileContents<'m> {
         self.files.entry(stem).or_default()
     }
@@ -150,6 +157,7 @@ impl<'m> Catalog<'m> {
         }
         for (index, (site, (name, first))) in sites.iter().zip(named).enumerate() {
             let file = site.owner.declared().file.as_str();
+            self.names.insert(site.path.clone(), name.clone());
             let Some(id) = classes[first] else {
                 self.file(file).synonyms.push((name, Meaning::Reference(site.schema)));
                 continue;

@@ -1,9 +1,12 @@
 //! Where each schema goes: its package, its file and its name. All of it can be asked without rendering a module.
 
 pub mod catalog;
-pub mod cycles;
+mod cycles;
 pub mod identity;
 mod kcl_import;
+mod module;
 mod nested;
 pub mod placement;
-pub mod sharing;
+mod sharing;
+
+pub use module::{Members, ModuleLayout};

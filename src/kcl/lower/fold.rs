@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 
 use super::{
+    code_names,
     merge::{self, Records},
     reach::Reach,
 };
@@ -62,11 +63,11 @@ impl<'m> Folder<'m> {
         if std::mem::replace(&mut self.is_lossy, was_lossy) {
             schema.constraints.push(Constraint::AllOf(vec![definition.schema.clone()]));
         }
-        if is_record && definition.dialect == Dialect::JsonSchema && !schema.types.contains(Types::OBJECT) {
+        if is_record && definition.dialect.follows_the_standard() && !schema.types.contains(Types::OBJECT) {
             schema.constraints = Schema::never().constraints;
         }
         if is_record {
-            (schema.types, schema.is_spelt_out) = (Types::OBJECT, false);
+            schema.types = Types::OBJECT;
             schema.members.get_or_insert_with(|| Object { extra: Extra::Anything, ..Object::default() }.into());
         }
         if !fits(&schema, 0, &mut limits::EXPANDED_SCHEMAS.clone()) {
@@ -83,8 +84,9 @@ impl<'m> Folder<'m> {
         } else if !has_work(schema, dialect) {
             return Ok(schema.clone());
         }
-        let mut own = self.fold_parts(schema.clone(), owner)?;
-        rename_aliased(&mut own);
+        let mut own = schema.clone();
+        code_names::apply(&mut own);
+        own = self.fold_parts(own, owner)?;
         for mut constraint in std::mem::take(&mut own.constraints) {
             for inner in constraint.subschemas_mut() {
                 *inner = self.fold(inner, owner)?;
@@ -93,8 +95,7 @@ impl<'m> Folder<'m> {
                 Constraint::Reference(id) if let Some(target) = self.written_out(&id)? => {
                     merge::all_of(own, vec![target], dialect, self)?
                 }
-                // A CRD states its structure outside `allOf`, whose parts only assert.
-                Constraint::AllOf(parts) if dialect != Dialect::Custom => merge::all_of(own, parts, dialect, self)?,
+                Constraint::AllOf(parts) if !dialect.is_structural() => merge::all_of(own, parts, dialect, self)?,
                 Constraint::AnyOf(arms) => merge::alternatives(own, arms, Constraint::AnyOf, dialect, self)?,
                 Constraint::OneOf(arms) => merge::alternatives(own, arms, Constraint::OneOf, dialect, self)?,
                 format @ Constraint::Format(_) if own.constraints.contains(&format) => own,
@@ -122,7 +123,7 @@ impl<'m> Folder<'m> {
         }
         let Schema { nullable, ref default, default_is_implicit, .. } = target.schema;
         let types = match self.reach.types(&target.schema, target.dialect, 0) {
-            Types::ALL if target.dialect != Dialect::JsonSchema => Types::OBJECT,
+            Types::ALL if !target.dialect.follows_the_standard() => Types::OBJECT,
             types => types,
         };
         Ok(Some(Schema { nullable, types, default: default.clone(), default_is_implicit, ..Schema::named(id.clone()) }))
@@ -186,26 +187,14 @@ impl Records for Folder<'_> {
 
 fn has_work(schema: &Schema, dialect: Dialect) -> bool {
     let is_folded = |constraint: &Constraint| match constraint {
-        Constraint::AllOf(_) => dialect != Dialect::Custom,
+        Constraint::AllOf(_) => !dialect.is_structural(),
         Constraint::Reference(_) | Constraint::AnyOf(_) | Constraint::OneOf(_) => true,
         _ => false,
     };
     dialect.is_plain()
         || schema.constraints.iter().any(is_folded)
-        || schema.inline().is_some_and(|object| !object.aliases.is_empty())
+        || code_names::has_any(schema)
         || schema.children().any(|child| has_work(child, dialect))
-}
-
-/// Gives each field the name that it has in code.
-pub(super) fn rename_aliased(schema: &mut Schema) {
-    if schema.inline().is_some_and(|object| !object.aliases.is_empty()) {
-        schema.edit_object(|object| {
-            let aliases = std::mem::take(&mut object.aliases);
-            let renamed = |name: String| aliases.get(&name).cloned().unwrap_or(name);
-            object.properties = object.properties.drain(..).map(|(name, field)| (renamed(name), field)).collect();
-            object.required = std::mem::take(&mut object.required).into_iter().map(renamed).collect();
-        });
-    }
 }
 
 fn is_alias(schema: &Schema) -> bool {

@@ -1,9 +1,9 @@
-//! Outside Kubernetes a default is a hint. KCL would fill it in before the checks run, so one that could change a verdict
-//! stays out of the output.
+//! Outside Kubernetes, defaults are not filled in before validation. KCL does fill them in before its checks run,
+//! so a default that could change a verdict is left out of the generated code.
 
 use foldhash::HashSet;
 
-use crate::model::{Constraint, Definition, DefinitionId, Dialect, Model, Outline, Schema};
+use crate::model::{Constraint, Definition, DefinitionId, Model, Outline, Schema};
 
 struct Watcher<'m> {
     stated: &'m Model,
@@ -13,19 +13,20 @@ struct Watcher<'m> {
     seen: HashSet<(&'m str, Vec<usize>)>,
 }
 
-pub fn keep_out_those_that_judge(lowered: &mut Model, stated: &Model) {
-    let is_concerned = |one: &&Definition| one.dialect.is_plain();
+pub fn omit_defaults_that_affect_validation(lowered: &mut Model, stated: &Model) {
+    let is_concerned = |one: &&Definition| !one.dialect.fills_in_defaults();
     if !lowered.definitions.values().filter(is_concerned).any(|one| has_default(&one.schema)) {
         return;
     }
     let mut watcher = Watcher { stated, lowered, watched: HashSet::default(), seen: HashSet::default() };
     lowered.definitions.values().filter(is_concerned).for_each(|one| watcher.visit(&one.id, &one.schema));
     let watched = watcher.watched;
-    for definition in lowered.definitions.values_mut().filter(|one| one.dialect.is_plain() && has_default(&one.schema))
+    for definition in
+        lowered.definitions.values_mut().filter(|one| !one.dialect.fills_in_defaults() && has_default(&one.schema))
     {
         let (id, dialect) = (definition.id.clone(), definition.dialect);
-        keep_out(&mut definition.schema, &|name, is_required| {
-            is_required && dialect == Dialect::JsonSchema || watched.contains(&(id.clone(), name.to_owned()))
+        omit(&mut definition.schema, &|name, is_required| {
+            is_required && dialect.follows_the_standard() || watched.contains(&(id.clone(), name.to_owned()))
         });
     }
 }
@@ -34,12 +35,12 @@ fn has_default(schema: &Schema) -> bool {
     schema.parts().any(|part| part.default.is_some() || has_default(part))
 }
 
-fn keep_out(schema: &mut Schema, judges: &impl Fn(&str, bool) -> bool) {
-    schema.edit_parts(&mut |part| keep_out(part, judges));
+fn omit(schema: &mut Schema, affects_validation: &impl Fn(&str, bool) -> bool) {
+    schema.edit_parts(&mut |part| omit(part, affects_validation));
     if schema.inline().is_some() {
         schema.edit_object(|object| {
             for (name, field) in object.properties.iter_mut().filter(|(_, field)| field.default.is_some()) {
-                field.default_is_implicit |= judges(name, object.required.contains(name));
+                field.default_is_implicit |= affects_validation(name, object.required.contains(name));
             }
         });
     }

@@ -30,7 +30,7 @@ pub fn join(a: Schema, b: Schema, are_open: bool) -> Schema {
     let items = match (a.items.as_deref(), b.items.as_deref()) {
         _ if !a.types.contains(Types::ARRAY) => b.items.clone(),
         _ if !b.types.contains(Types::ARRAY) => a.items.clone(),
-        (ours, theirs) => ours.zip(theirs).map(|(ours, theirs)| Arc::new(join(ours.clone(), theirs.clone(), are_open))),
+        (ours, theirs) => ours.zip(theirs).map(|(ours, theirs)| Arc::new(join_parts(ours, theirs, are_open))),
     };
     let free_form = Object { extra: Extra::Anything, ..Object::default() };
     let members = match (&a.members, &b.members) {
@@ -55,19 +55,29 @@ pub fn join(a: Schema, b: Schema, are_open: bool) -> Schema {
     }
 }
 
+/// A joined schema as the type of an item or a field. If it takes every type it is `any`, and not a union of all.
+pub fn as_part(mut joined: Schema) -> Schema {
+    if joined.types == Types::ALL && (joined.reference().is_some() || joined.inline().is_some_and(Object::is_record)) {
+        joined.members = None;
+    }
+    joined
+}
+
+fn join_parts(a: &Schema, b: &Schema, are_open: bool) -> Schema {
+    as_part(join(a.clone(), b.clone(), are_open))
+}
+
 fn join_objects(a: &Object, b: &Object, are_open: bool) -> Object {
     let beside = |name: &str, field: &Schema, other: &Object| match (other.properties.get(name), &other.extra) {
-        (Some(theirs), _) => join(field.clone(), theirs.clone(), are_open),
-        (_, Extra::Values(values)) => join(field.clone(), Schema::clone(values), are_open),
+        (Some(theirs), _) => join_parts(field, theirs, are_open),
+        (_, Extra::Values(values)) => join_parts(field, values, are_open),
         _ if other.is_closed() || !are_open && other.extra == Extra::Unstated && other.is_record() => field.clone(),
         _ => anything(Some(field)),
     };
     let ours = a.properties.iter().map(|(name, field)| (name.clone(), beside(name, field, b)));
     let theirs = b.properties.iter().filter(|(name, _)| !a.properties.contains_key(*name));
     let extra = match (&a.extra, &b.extra) {
-        (Extra::Values(ours), Extra::Values(theirs)) => {
-            Extra::Values(join(Schema::clone(ours), Schema::clone(theirs), are_open).into())
-        }
+        (Extra::Values(ours), Extra::Values(theirs)) => Extra::Values(join_parts(ours, theirs, are_open).into()),
         (Extra::Forbidden | Extra::Pruned, other) | (other, Extra::Forbidden | Extra::Pruned) => other.clone(),
         (Extra::Unstated, Extra::Unstated) => Extra::Unstated,
         _ => Extra::Anything,

@@ -32,13 +32,13 @@ pub fn alternatives(
     dialect: Dialect,
     records: &mut dyn Records,
 ) -> Result<Schema> {
-    let nullable = schema.nullable || dialect != Dialect::Custom && arms.iter().any(|arm| arm.nullable);
+    let nullable = schema.nullable || !dialect.is_structural() && arms.iter().any(|arm| arm.nullable);
     arms.retain(|arm| arm.types != Types::NONE);
     if let Some(union) = union_by_type(&arms) {
         return Ok(Schema { nullable, ..all_of(schema, vec![union], dialect, records)? });
     }
     schema.nullable = nullable;
-    if dialect != Dialect::Custom {
+    if !dialect.is_structural() {
         schema.types &= arms.iter().fold(Types::NONE, |types, arm| types | arm.types);
         let mut joined = Schema::of(Types::NONE);
         for arm in &arms {
@@ -137,9 +137,10 @@ impl Merger<'_> {
                 later.nullable && later.types != Types::ALL
                     || base.nullable && (later.nullable || later.types == Types::ALL)
             }
-            _ => later.nullable || base.nullable && (later.types == Types::ALL || base.types == Types::ALL),
+            Dialect::BuiltIn | Dialect::Custom => {
+                later.nullable || base.nullable && (later.types == Types::ALL || base.types == Types::ALL)
+            }
         };
-        let is_spelt_out = (later.is_spelt_out || base.is_spelt_out) && base.types & later.types == Types::ALL;
         let mut constraints = base.constraints;
         for constraint in later.constraints {
             if !constraints.contains(&constraint) {
@@ -148,6 +149,7 @@ impl Merger<'_> {
         }
         Ok(Schema {
             description: later.description.or(base.description),
+            annotations: later.annotations.or(base.annotations),
             deprecated: later.deprecated || base.deprecated,
             secret: later.secret || base.secret,
             unchecked: later.unchecked || base.unchecked,
@@ -155,7 +157,6 @@ impl Merger<'_> {
             embedded: later.embedded || base.embedded,
             types: base.types & later.types,
             nullable,
-            is_spelt_out,
             default: later.default.or(base.default),
             members,
             items,
@@ -176,7 +177,7 @@ impl Merger<'_> {
     }
 
     fn merge_objects(&mut self, mut base: Object, mut later: Object, depth: usize) -> Result<Object> {
-        if self.dialect == Dialect::JsonSchema {
+        if self.dialect.follows_the_standard() {
             self.hold_to_the_rest(&mut base, &later, depth)?;
             self.hold_to_the_rest(&mut later, &base, depth)?;
         }
@@ -195,7 +196,7 @@ impl Merger<'_> {
             }
             (values @ Extra::Values(_), _) | (values, Extra::Unstated | Extra::Pruned) | (_, values) => values,
         };
-        let is_closed = base.extra == Extra::Forbidden && self.dialect == Dialect::JsonSchema;
+        let is_closed = base.extra == Extra::Forbidden && self.dialect.follows_the_standard();
         if !base.properties.is_empty() && !is_closed {
             let field = base
                 .values()

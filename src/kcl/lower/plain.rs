@@ -4,14 +4,15 @@
 use serde_json::Value;
 
 use super::{
-    fold::{Folder, rename_aliased},
-    join::{anything, join, loosened},
+    code_names,
+    fold::Folder,
+    join::{anything, as_part, join, loosened},
     merge, reach,
 };
 use crate::{
     base::error::Result,
     evaluate,
-    model::{ANY, Constraint, Definition, DefinitionId, Dialect, Extra, Object, Outline, Schema, Types},
+    model::{ANY, Constraint, Definition, DefinitionId, Extra, Object, Outline, Schema, Types},
 };
 
 /// How far below a value the fields that only a branch names are declared.
@@ -23,8 +24,8 @@ impl<'m> Folder<'m> {
         if own.inline().is_some_and(|object| !object.properties.is_empty() && object.extra != Extra::Forbidden) {
             own.edit_object(Object::declare_required);
         }
+        code_names::apply(&mut own);
         own = self.fold_parts(own, owner)?;
-        rename_aliased(&mut own);
         own.types = self.reach.types(stated, owner.dialect, 0);
         let around = std::mem::replace(&mut self.is_lossy, false);
         for constraint in std::mem::take(&mut own.constraints) {
@@ -44,11 +45,8 @@ impl<'m> Folder<'m> {
             own.constraints.push(Constraint::AllOf(vec![stated.clone()]));
         }
         let takes_null = || stated.says_nothing() || evaluate::accepts(self.model, stated, owner.dialect, &Value::Null);
-        own.nullable = own.nullable && owner.dialect == Dialect::Plain
+        own.nullable = own.nullable && owner.dialect.has_openapi_conventions()
             || (stated.nullable || stated.types == Types::ALL) && takes_null();
-        own.is_spelt_out = own.types == Types::ALL
-            && owner.dialect == Dialect::JsonSchema
-            && (own.reference().is_some() || own.inline().is_some_and(Object::is_record));
         Ok(own)
     }
 
@@ -71,7 +69,7 @@ impl<'m> Folder<'m> {
             }
             Constraint::Tuple { parts, has_rest: true } if own.items.is_none() => {
                 let parts = self.fold_each(parts, owner)?;
-                own.items = Some(self.joined(parts, owner)?.into());
+                own.items = Some(as_part(self.joined(parts, owner)?).into());
             }
             Constraint::Patterned { keys, parts }
                 if parts.len() > keys.patterns.len()
@@ -83,7 +81,7 @@ impl<'m> Folder<'m> {
                 let mut parts = self.fold_each(parts, owner)?;
                 // One pattern and no other key is a map, whose values are checked by their own type.
                 let only = Some(&keys.patterns[..]).filter(|all| all.len() == 1 && parts[1].is_never());
-                let values = if only.is_some() { parts.swap_remove(0) } else { self.joined(parts, owner)? };
+                let values = if only.is_some() { parts.swap_remove(0) } else { as_part(self.joined(parts, owner)?) };
                 own.edit_object(|object| object.extra = Extra::Values(values.into()));
                 if let Some([pattern]) = only {
                     return Ok(own.with(Constraint::PropertyNames(
@@ -200,7 +198,7 @@ impl<'m> Folder<'m> {
                         object.extra = Extra::Anything;
                     }
                     for name in outline.names().filter(|name| {
-                        !outline.0.iter().any(|one| one.inline().is_some_and(|all| all.aliases.contains_key(*name)))
+                        !outline.0.iter().any(|one| one.inline().is_some_and(|all| code_names::of(name, all) != *name))
                     }) {
                         object
                             .properties
@@ -243,7 +241,8 @@ impl<'m> Folder<'m> {
 /// alternatives that add to it, and mean no harm.
 fn takes_more(object: &Object, owner: &Definition) -> bool {
     object.values().is_none()
-        && (object.extra != Extra::Forbidden || owner.dialect == Dialect::Plain && !object.properties.is_empty())
+        && (object.extra != Extra::Forbidden
+            || owner.dialect.has_openapi_conventions() && !object.properties.is_empty())
 }
 
 /// With `unevaluatedProperties: false`, a field that no schema names is refused in any case.

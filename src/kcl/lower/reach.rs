@@ -30,7 +30,11 @@ impl<'m> Reach<'m> {
             };
         }
         // Those who write OpenAPI leave out `type: object`, and mean it.
-        if types == Types::ALL && dialect == Dialect::Plain { schema.implied_types(schema.inline()) } else { types }
+        if types == Types::ALL && dialect.has_openapi_conventions() {
+            schema.implied_types(schema.inline())
+        } else {
+            types
+        }
     }
 
     fn of_definition(&mut self, id: &str, depth: usize) -> Types {

@@ -17,7 +17,7 @@ pub fn lower(model: &Model) -> Result<Model> {
             lowered.definitions.insert(definition.id.clone(), Definition { schema, is_record, ..definition.clone() });
         }
     }
-    hints::keep_out_those_that_judge(&mut lowered, model);
+    hints::omit_defaults_that_affect_validation(&mut lowered, model);
     Ok(lowered)
 }
 

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::{
-    planner::{Members, Planner},
+    planner::Planner,
     variables::{Alias, FilePlan, Gap, Import, ImportSource},
 };
 use crate::{
@@ -11,9 +11,9 @@ use crate::{
     kcl::{
         expr::Printer,
         layout::{
+            Members,
             catalog::{Catalog, ClassId, FileContents, Meaning},
             placement::{self, Address, Package, Placement},
-            sharing,
         },
         syntax::{
             docstring,
@@ -26,9 +26,8 @@ use crate::{
 
 /// The files of one package, and those under `shared/` that it needs.
 pub fn plan_package(planner: &Planner, package: &Package, members: &Members) -> Vec<FilePlan> {
-    let mut catalog = Catalog::new(&members.declared, &members.forwarded, &planner.options);
-    sharing::assign(&mut catalog, planner.options.compact);
-    let shared = package.beneath(&planner.shared);
+    let catalog = planner.layout.catalog(members);
+    let shared = package.beneath(&planner.layout.shared);
     let new = || FilePlanner::new(planner, package, &shared, &catalog);
     let mut files: Vec<FilePlan> =
         catalog.files.par_iter().map(|(stem, contents)| new().plan(stem, contents)).collect();
@@ -81,7 +80,7 @@ impl<'p> FilePlanner<'p> {
             });
         }
         if !self.printer.helpers.is_empty() {
-            self.import(&self.planner.support, SUPPORT_ALIAS.into());
+            self.import(&self.planner.layout.support, SUPPORT_ALIAS.into());
         }
         FilePlan { helpers: self.printer.helpers, table: self.printer.table, ..self.file }
     }
@@ -114,7 +113,7 @@ impl<'p> FilePlanner<'p> {
             self.file.imports.insert(Import { source: ImportSource::Dependency, path, alias: alias.clone() });
             return Some(SchemaName { alias: Some(alias), name });
         }
-        Some(self.at(self.planner.placements.get(id)?.declared()))
+        Some(self.at(self.planner.layout.placements.get(id)?.declared()))
     }
 
     fn at(&mut self, address: &Address) -> SchemaName {

@@ -6,5 +6,5 @@ mod planner;
 mod schema;
 mod variables;
 
-pub use planner::{Members, Planner};
+pub use planner::Planner;
 pub use variables::{Alias, Coverage, Example, FilePlan, ImportSource, KindPlan};

@@ -1,6 +1,6 @@
-//! What is decided for a whole module: where each definition goes, and which folders are ours.
+//! What the plans of all files share, and the parts of a module that belong to no one package.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use foldhash::HashSet;
 
@@ -9,92 +9,36 @@ use super::{
     variables::{Example, KindPlan},
 };
 use crate::{
-    base::error::{ErrorKind, Result},
+    base::path::FieldPath,
     cel::Parser,
     kcl::{
-        layout::{
-            cycles,
-            placement::{self, CommonPrefix, Package, Placement, Placements},
-        },
+        layout::ModuleLayout,
         options::PlanOptions,
         runtime::{
             Helper, support,
-            table::{Stated, Table},
+            table::{Table, Unlowered},
         },
-        syntax::names::segment,
     },
-    model::{Model, NameSource},
+    model::{Definition, Gvk, Model, NameSource},
 };
 
 pub struct Planner<'m> {
     pub(super) model: &'m Model,
-    pub(super) stated: Stated<'m>,
+    pub(super) stated: Unlowered<'m>,
     pub(super) options: PlanOptions,
-    pub(super) placements: Placements<'m>,
+    pub layout: &'m ModuleLayout<'m>,
     /// The definitions that have a parent to take the checks that they cannot make themselves.
     pub(super) referenced: HashSet<&'m str>,
-    pub(super) support: Package,
-    /// The top-level folder for what cannot be declared at its own address.
-    pub(super) shared: String,
     pub(super) rules: Parser,
 }
 
-/// The definitions that have an address in one package.
-#[derive(Debug, Default)]
-pub struct Members<'p> {
-    pub(super) declared: Vec<&'p Placement<'p>>,
-    pub(super) forwarded: Vec<&'p Placement<'p>>,
-}
-
 impl<'m> Planner<'m> {
-    pub fn new(
-        model: &'m Model,
-        stated: &'m Model,
-        prefix: &CommonPrefix,
-        options: PlanOptions,
-        module: &str,
-    ) -> Result<Self> {
-        let mut placements = placement::place(model, prefix, &options)?;
-        let shared = placement::free_directory("shared", &placements, module);
-        cycles::untangle(&mut placements, &shared);
-        let support = Package::of([placement::free_directory("support", &placements, module)]);
+    pub fn new(model: &'m Model, stated: &'m Model, layout: &'m ModuleLayout<'m>, options: PlanOptions) -> Self {
         let mut referenced = HashSet::default();
         for definition in model.definitions.values().filter(|definition| definition.is_record) {
             definition.schema.visit_references(&mut |id| referenced.extend((*id != definition.id).then_some(&**id)));
         }
-        Ok(Self {
-            model,
-            stated: Stated::new(stated),
-            options,
-            placements,
-            referenced,
-            support,
-            shared,
-            rules: Parser::default(),
-        })
-    }
-
-    /// KCL cannot tell a top-level directory from a module of the same name.
-    pub fn has_directory(&self, name: &str) -> bool {
-        self.placements.values().any(|one| one.public.package.0.first().is_some_and(|top| *top == segment(name)))
-    }
-
-    pub fn packages(&self) -> Result<BTreeMap<&Package, Members<'_>>> {
-        let mut packages: BTreeMap<&Package, Members> = BTreeMap::new();
-        for placement in self.placements.values() {
-            packages.entry(&placement.declared().package).or_default().declared.push(placement);
-            if placement.moved.is_some() {
-                packages.entry(&placement.public.package).or_default().forwarded.push(placement);
-            }
-        }
-        if packages.is_empty() {
-            return Err(ErrorKind::Usage.error(
-                "the inputs",
-                "nothing is left to generate",
-                "widen --include or --exclude",
-            ));
-        }
-        Ok(packages)
+        Self { model, stated: Unlowered::new(stated), options, layout, referenced, rules: Parser::default() }
     }
 
     /// The path and code of the support package, if any helper is called.
@@ -102,12 +46,12 @@ impl<'m> Planner<'m> {
         if !table.schemas.is_empty() {
             self.stated.writer().complete(&mut table);
         }
-        (!helpers.is_empty()).then(|| (self.support.path("support.k"), support::source(helpers, &table)))
+        (!helpers.is_empty()).then(|| (self.layout.support.path("support.k"), support::source(helpers, &table)))
     }
 
     pub fn kinds(&self) -> Vec<KindPlan> {
-        let placed = |(gvk, definition): (&crate::model::Gvk, &crate::model::Definition)| {
-            let address = self.placements.get(&*definition.id)?.public.clone();
+        let placed = |(gvk, definition): (&Gvk, &'m Definition)| {
+            let address = self.layout.address(definition, &FieldPath::default())?;
             let stands_alone = definition.name_source == NameSource::Group && !self.options.compact;
             Some(KindPlan { gvk: gvk.clone(), address, stands_alone })
         };
@@ -115,6 +59,6 @@ impl<'m> Planner<'m> {
     }
 
     pub fn example(&self, module: &str) -> Option<Example> {
-        example::choose(self.model, &self.placements, module)
+        example::choose(self.model, &self.layout.placements, module)
     }
 }

@@ -10,10 +10,13 @@ use super::{
     templates::{Template, Templates},
 };
 use crate::{
-    base::{error::Result, progress},
+    base::{
+        error::{ErrorKind, Result},
+        progress,
+    },
     kcl::{
-        layout::{identity::Identity, placement::Package},
-        plan::{Coverage, Example, Members, Planner, file},
+        layout::{Members, identity::Identity, placement::Package},
+        plan::{Coverage, Example, Planner, file},
         runtime::{Helper, table::Table},
     },
     package::{KCL_MOD, MARKER, Tree},
@@ -49,7 +52,14 @@ pub struct Renderer<'r> {
 
 impl Renderer<'_> {
     pub fn module(&self) -> Result<Rendered> {
-        let packages = self.planner.packages()?;
+        let packages = self.planner.layout.packages();
+        if packages.is_empty() {
+            return Err(ErrorKind::Usage.error(
+                "the inputs",
+                "nothing is left to generate",
+                "widen --include or --exclude",
+            ));
+        }
         let advance = progress::items("Generating", packages.len());
         let render = |(package, members): (&&Package, &Members)| self.package(package, members).inspect(|_| advance(1));
         let mut all = Rendered::default();

@@ -1,6 +1,4 @@
 //! Schemas as data, for what no type and no single check can say. `library/judge.k` reads them.
-//!
-//! A schema is a list of steps. Each has a `test`, the kind of value that it is `on`, and what it `says` of a failure.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -8,12 +6,16 @@ use std::{
 };
 
 use foldhash::HashMap;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::helper::Helper;
+use super::{
+    helper::Helper,
+    step::{On, Step, Steps, Test},
+};
 use crate::{
     evaluate::re2,
-    model::{Bound, Constraint, DefinitionId, Dialect, Extra, Format, Measure, Model, Object, Schema, Types},
+    kcl::lower::code_names,
+    model::{Constraint, DefinitionId, Dialect, Extra, Format, Measure, Model, Object, Schema, Types},
 };
 
 /// The schemas that a module's checks name.
@@ -35,13 +37,13 @@ pub struct Writer<'m> {
 type Gaps = HashMap<DefinitionId, String>;
 
 /// The model before it was lowered.
-pub struct Stated<'m> {
+pub struct Unlowered<'m> {
     pub model: &'m Model,
     /// Kubernetes' own schemas never need them.
     gaps: OnceLock<Gaps>,
 }
 
-impl<'m> Stated<'m> {
+impl<'m> Unlowered<'m> {
     pub fn new(model: &'m Model) -> Self {
         Self { model, gaps: OnceLock::new() }
     }
@@ -112,162 +114,141 @@ impl Writer<'_> {
     pub fn complete(&self, table: &mut Table) {
         while let Some(id) = table.references.pop_first() {
             if !table.schemas.contains_key(&*id) {
-                let steps = self
-                    .model
-                    .definitions
-                    .get(&id)
-                    .map_or(json!([]), |one| self.schema(&one.schema, one.dialect, table));
-                table.schemas.insert(id.to_string(), steps.to_string());
+                let steps = self.model.definitions.get(&id).map(|one| self.schema(&one.schema, one.dialect, table));
+                table.schemas.insert(id.to_string(), json!(steps.unwrap_or_default()).to_string());
             }
         }
     }
 
-    fn schema(&self, schema: &Schema, dialect: Dialect, table: &mut Table) -> Value {
-        let mut steps = Vec::new();
+    fn schema(&self, schema: &Schema, dialect: Dialect, table: &mut Table) -> Steps {
+        let mut steps = Steps::new();
         if schema.types != Types::ALL {
-            let names = Vec::from_iter(
-                schema.types.each().map(|one| one.to_string()).chain(schema.nullable.then(|| "null".into())),
-            );
-            steps.push(
-                json!({"test": "type", "names": names, "says": format!("must be of type {} (type)", schema.types)}),
-            );
+            let mut names = Vec::from_iter(schema.types.each().map(|one| one.to_string()));
+            names.extend(schema.nullable.then(|| "null".into()));
+            steps.push(Test::Type { names }.saying(format!("must be of type {} (type)", schema.types)));
         }
         if let Some(id) = schema.reference() {
-            steps.extend(
-                self.step(&Constraint::Reference(id.clone()), dialect, table).map(|step| on(step, Types::OBJECT)),
-            );
+            let step = self.step(&Constraint::Reference(id.clone()), dialect, table);
+            steps.extend(step.map(|step| Step { on: On(Types::OBJECT), ..step }));
         }
-        steps.extend(schema.inline().into_iter().flat_map(|object| self.object(object, dialect, table)));
+        if let Some(object) = schema.inline() {
+            steps.extend(self.object(object, dialect, table));
+        }
         if let Some(items) = &schema.items {
-            steps
-                .push(json!({"test": "items", "on": "array", "first": [], "rest": self.schema(items, dialect, table)}));
+            let rest = Some(self.schema(items, dialect, table));
+            steps.push(Test::Items { on: On(Types::ARRAY), first: Vec::new(), rest }.into());
         }
         steps.extend(schema.constraints.iter().filter_map(|one| self.step(one, dialect, table)));
         // OpenAPI's `nullable` holds whatever else is said.
-        if schema.nullable
-            && dialect != Dialect::JsonSchema
-            && schema.constraints.iter().any(|one| !one.subschemas().is_empty() || one.target().is_some())
-        {
-            return json!([{"test": "if", "parts": [self.schema(&Schema::null(), dialect, table), [], steps]}]);
+        let may_refuse_null =
+            schema.constraints.iter().any(|one| !one.subschemas().is_empty() || one.target().is_some());
+        if schema.nullable && !dialect.null_is_a_value() && may_refuse_null {
+            let is_null = self.schema(&Schema::null(), dialect, table);
+            return vec![Test::If { parts: vec![is_null, Steps::new(), steps] }.into()];
         }
-        steps.into()
-    }
-
-    fn object(&self, object: &Object, dialect: Dialect, table: &mut Table) -> Vec<Value> {
-        let spelt = |name: &'_ String| object.aliases.get(name).unwrap_or(name).clone();
-        let required = object
-            .required
-            .iter()
-            .map(|name| json!({"test": "has", "on": "object", "name": spelt(name), "says": "must be set (required)"}));
-        let mut steps = Vec::from_iter(required);
-        let fields = Value::from_iter(
-            object.properties.iter().map(|(name, field)| (spelt(name), self.schema(field, dialect, table))),
-        );
-        let mut step = json!({"test": "fields", "on": "object", "fields": fields, "patterns": []});
-        match &object.extra {
-            Extra::Values(values) => step["rest"] = self.schema(values, dialect, table),
-            Extra::Forbidden => step["rest"] = unknown_field(),
-            Extra::Anything | Extra::Shallow => step["rest"] = json!([]),
-            _ if object.properties.is_empty() => return steps,
-            _ => {}
-        }
-        // In KCL, None is a common way to leave a field out.
-        if dialect != Dialect::JsonSchema {
-            step["unset"] =
-                object.properties.keys().filter(|name| !object.required.contains(*name)).map(spelt).collect();
-        }
-        steps.push(step);
         steps
     }
 
-    /// What cannot be judged is left out, and so is what would turn that into a refusal.
-    fn step(&self, constraint: &Constraint, dialect: Dialect, table: &mut Table) -> Option<Value> {
+    fn object(&self, object: &Object, dialect: Dialect, table: &mut Table) -> Steps {
+        let on = On(Types::OBJECT);
+        let in_code = |name: &String| code_names::of(name, object).to_owned();
+        let has = |name| Test::Has { on, name: in_code(name) }.saying("must be set (required)");
+        let mut steps = Steps::from_iter(object.required.iter().map(has));
+        let fields =
+            object.properties.iter().map(|(name, field)| (in_code(name), self.schema(field, dialect, table))).collect();
+        let rest = match &object.extra {
+            Extra::Values(values) => Some(self.schema(values, dialect, table)),
+            Extra::Forbidden => Some(unknown_field()),
+            Extra::Anything | Extra::Shallow => Some(Steps::new()),
+            Extra::Unstated | Extra::Pruned if object.properties.is_empty() => return steps,
+            Extra::Unstated | Extra::Pruned => None,
+        };
+        // In KCL, None is a common way to leave a field out.
+        let optional = object.properties.keys().filter(|name| !object.required.contains(*name));
+        let unset = (!dialect.null_is_a_value()).then(|| optional.map(in_code).collect());
+        steps.push(Test::Fields { on, fields, patterns: Vec::new(), rest, unset }.into());
+        steps
+    }
+
+    fn step(&self, constraint: &Constraint, dialect: Dialect, table: &mut Table) -> Option<Step> {
+        let test = self.test(constraint, dialect, table)?;
+        let has_own_message = constraint.subschemas().is_empty() && constraint.target().is_none()
+            || matches!(test, Test::Any { .. } | Test::One { .. } | Test::Not { .. } | Test::Contains { .. });
+        let says = has_own_message.then(|| format!("{} ({})", constraint.demand(), constraint.keyword()));
+        let is_int32 = *constraint == Constraint::Format(Format::Int32);
+        Some(Step { test, says, on: On(if is_int32 { Types::NUMBER } else { constraint.applies_to() }) })
+    }
+
+    /// What cannot be judged is left out, and so is any test that would refuse a value because of that.
+    fn test(&self, constraint: &Constraint, dialect: Dialect, table: &mut Table) -> Option<Test> {
         let has_gap = |all: &[Schema]| all.iter().any(|one| self.gap_in(one).is_some());
-        let rest = |schema: &Schema, table: &mut Table| {
+        let other_fields = |schema: &Schema, table: &mut Table| {
             if schema.is_never() { unknown_field() } else { self.schema(schema, dialect, table) }
         };
-        let parts = Vec::from_iter(constraint.subschemas().iter().map(|one| self.schema(one, dialect, table)));
+        let mut parts = Vec::from_iter(constraint.subschemas().iter().map(|one| self.schema(one, dialect, table)));
         let translated = |pattern: &String| re2::compile_ecma(pattern).and(re2::ecma_for_kcl(pattern)).ok();
-        let mut step = match constraint {
-            Constraint::Enum(values) => json!({"test": "enum", "values": values}),
+        Some(match constraint {
+            Constraint::Enum(values) => Test::Enum { values: values.clone() },
             Constraint::Range { bound, limit, exclusive } => {
-                json!({"test": "range", "sign": sign(*bound), "limit": limit, "strict": exclusive})
+                Test::Range { sign: (*bound).into(), limit: limit.clone(), strict: *exclusive }
             }
-            Constraint::MultipleOf(factor) => json!({"test": "multiple", "factor": factor}),
+            Constraint::MultipleOf(factor) => Test::Multiple { factor: factor.clone() },
             Constraint::Size { measure: Measure::Bytes, .. } => return None,
             Constraint::Size { bound, limit, .. } => {
-                json!({"test": "size", "sign": sign(*bound), "limit": (*limit).min(i64::MAX as u64)})
+                Test::Size { sign: (*bound).into(), limit: (*limit).min(i64::MAX as u64) }
             }
-            Constraint::Pattern(pattern) => json!({"test": "pattern", "pattern": translated(pattern)?}),
+            Constraint::Pattern(pattern) => Test::Pattern { pattern: translated(pattern)? },
             Constraint::Format(format) => {
                 table.formats.insert(Helper::of_format(*format));
-                json!({"test": "format", "name": Helper::of_format(*format).name()})
+                Test::Format { name: Helper::of_format(*format).name() }
             }
-            Constraint::UniqueItems => json!({"test": "unique"}),
-            Constraint::PropertyNames(_) => json!({"test": "names", "rest": parts[0]}),
-            Constraint::AllOf(_) | Constraint::Amended(_) => json!({"test": "all", "parts": parts}),
-            Constraint::OneOf(arms) if !has_gap(arms) => json!({"test": "one", "parts": parts}),
-            Constraint::AnyOf(_) | Constraint::OneOf(_) => json!({"test": "any", "parts": parts}),
-            Constraint::Not(_) if !has_gap(constraint.subschemas()) => json!({"test": "not", "parts": parts}),
-            Constraint::Conditional(all) if !has_gap(&all[..1]) => json!({"test": "if", "parts": parts}),
-            Constraint::Conditional(_) => json!({"test": "any", "parts": parts[1..]}),
-            Constraint::Tuple { has_rest: true, .. } => {
-                json!({"test": "items", "first": parts.split_last()?.1, "rest": parts.last()})
+            Constraint::UniqueItems => Test::Unique,
+            Constraint::PropertyNames(_) => Test::Names { rest: parts.pop()? },
+            Constraint::AllOf(_) | Constraint::Amended(_) => Test::All { parts },
+            Constraint::OneOf(arms) if !has_gap(arms) => Test::One { parts },
+            Constraint::AnyOf(_) | Constraint::OneOf(_) => Test::Any { parts },
+            Constraint::Not(_) if !has_gap(constraint.subschemas()) => Test::Not { parts },
+            Constraint::Conditional(all) if !has_gap(&all[..1]) => Test::If { parts },
+            Constraint::Conditional(_) => Test::Any { parts: parts.split_off(1) },
+            Constraint::Tuple { has_rest, .. } => {
+                let rest = if *has_rest { Some(parts.pop()?) } else { None };
+                Test::Items { on: On::ALL, first: parts, rest }
             }
-            Constraint::Tuple { .. } => json!({"test": "items", "first": parts}),
             Constraint::Patterned { keys, parts: schemas } => {
                 let patterns =
-                    keys.patterns.iter().zip(&parts).map(|(pattern, part)| Some(json!([translated(pattern)?, part])));
-                let fields = Value::from_iter(keys.declared.iter().map(|name| (name, json!([]))));
-                let mut step =
-                    json!({"test": "fields", "fields": fields, "patterns": patterns.collect::<Option<Vec<_>>>()?});
-                schemas.get(keys.patterns.len()).into_iter().for_each(|others| step["rest"] = rest(others, table));
-                step
+                    keys.patterns.iter().zip(parts).map(|(pattern, part)| Some((translated(pattern)?, part)));
+                Test::Fields {
+                    on: On::ALL,
+                    fields: keys.declared.iter().map(|name| (name.clone(), Steps::new())).collect(),
+                    patterns: patterns.collect::<Option<_>>()?,
+                    rest: schemas.get(keys.patterns.len()).map(|others| other_fields(others, table)),
+                    unset: None,
+                }
             }
             Constraint::Contains { least, most, evaluates, .. } => {
                 let most = most.filter(|_| !has_gap(constraint.subschemas()));
-                json!({"test": "contains", "item": parts[0], "least": least, "most": most, "evaluates": evaluates})
+                Test::Contains { item: parts.pop()?, least: *least, most, evaluates: *evaluates }
             }
             Constraint::Unevaluated { of, parts: schemas } if !has_gap(&schemas[..1]) => {
-                let rest = if *of == Types::OBJECT { rest(&schemas[1], table) } else { parts[1].clone() };
-                json!({"test": "unevaluated", "whole": parts[0], "rest": rest})
+                let rest = if *of == Types::OBJECT { other_fields(&schemas[1], table) } else { parts.pop()? };
+                Test::Unevaluated { whole: parts.swap_remove(0), rest }
             }
-            Constraint::Merged { under, .. } => json!({"test": "merged", "under": under, "whole": parts[0]}),
+            Constraint::Merged { under, .. } => Test::Merged { under: (**under).clone(), whole: parts.pop()? },
             Constraint::Reference(id) => {
                 table.references.insert(id.clone());
-                json!({"test": "ref", "id": id})
+                Test::Ref { id: id.clone() }
             }
             Constraint::Not(_)
             | Constraint::Unevaluated { .. }
             | Constraint::Rule(_)
             | Constraint::UniqueKeys(_)
             | Constraint::Unsupported { .. } => return None,
-        };
-        if constraint.subschemas().is_empty() && constraint.target().is_none()
-            || ["any", "one", "not", "contains"].iter().any(|test| step["test"] == *test)
-        {
-            step["says"] = format!("{} ({})", constraint.demand(), constraint.keyword()).into();
-        }
-        Some(on(
-            step,
-            if *constraint == Constraint::Format(Format::Int32) { Types::NUMBER } else { constraint.applies_to() },
-        ))
+        })
     }
 }
 
-fn on(mut step: Value, types: Types) -> Value {
-    if types != Types::ALL {
-        step["on"] = types.to_string().into();
-    }
-    step
-}
-
-fn sign(bound: Bound) -> i32 {
-    if bound == Bound::Min { 1 } else { -1 }
-}
-
-fn unknown_field() -> Value {
-    json!([{"test": "type", "names": [], "says": "is no known field (additionalProperties)"}])
+fn unknown_field() -> Steps {
+    vec![Test::Type { names: Vec::new() }.saying("is no known field (additionalProperties)")]
 }
 
 fn patterns(constraint: &Constraint) -> &[String] {

@@ -56,7 +56,8 @@ impl Form {
             && !schema.inline().is_some_and(|object| object.is_record() || object.values().is_some());
         match schema.types {
             _ if literals(schema).is_some() => Self::Literals,
-            Types::ALL if schema.is_spelt_out && !is_free_form => Self::Union,
+            // A JSON Schema with fields and no type takes any value. Only a union of all types lets an object have them.
+            Types::ALL if schema.reference().is_some() || Self::is_nested_record(schema) => Self::Union,
             Types::ALL | Types::NONE => Self::Untyped,
             _ if is_free_form => Self::Untyped,
             types if types.each().count() > 1 => Self::Union,

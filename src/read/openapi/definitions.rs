@@ -31,7 +31,7 @@ pub fn read(specs: Vec<Spec>, loader: Option<&dyn Loader>) -> Result<Vec<Definit
     // The server adds a list kind to each CRD that it publishes.
     let is_served_list = |one: &Definition| {
         let items = one.schema.inline().and_then(|list| list.properties.get("items")?.items.as_deref());
-        one.dialect == Dialect::Custom && items.is_some_and(|items| items.reference().is_some())
+        one.dialect.is_custom_resource() && items.is_some_and(|items| items.reference().is_some())
     };
     Ok(definitions.into_values().filter(|one| !is_served_list(one)).collect())
 }
@@ -64,7 +64,7 @@ fn definition(target: &Target, resolver: &mut Resolver) -> fault::Result<Definit
     let (value, dialect, is_record) = (target.value(), target.dialect(), target.is_record());
     let name_source = match extensions::name_source(value)? {
         _ if matches!(target.site, Site::Inner(_)) => NameSource::Anonymous,
-        NameSource::Dotted { .. } if dialect == Dialect::Custom => NameSource::Group,
+        NameSource::Dotted { .. } if dialect.is_custom_resource() => NameSource::Group,
         stated => stated,
     };
     let (notation, status) = (target.spec.notation(value), target.status());
@@ -94,7 +94,7 @@ fn definition(target: &Target, resolver: &mut Resolver) -> fault::Result<Definit
 
 fn finish_record(schema: &mut Schema, value: &Value, dialect: Dialect, status: RootStatus) {
     let gvk = extensions::gvk(value);
-    if let Some(gvk) = gvk.as_ref().filter(|_| dialect == Dialect::Custom) {
+    if let Some(gvk) = gvk.as_ref().filter(|_| dialect.is_custom_resource()) {
         return crd::make_custom_kind(schema, gvk, status);
     }
     if let Some(id) = schema.reference().cloned() {

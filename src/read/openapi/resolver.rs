@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     document::{Input, Loader, Location, Yaml},
-    model::{Constraint, DefinitionId, Dialect, Schema, Types},
+    model::{Constraint, DefinitionId, Schema, Types},
     read::{
         fault::{Fault, Result},
         kubernetes,
@@ -62,7 +62,7 @@ impl<'l> Resolver<'l> {
         let target = self.locate(from, reference)?;
         Ok(match kubernetes::json_form(&target.id) {
             Some(schema) => schema,
-            None if target.is_record() && target.dialect() != Dialect::Plain => {
+            None if target.is_record() && !target.dialect().has_openapi_conventions() => {
                 let value = target.value();
                 let default = value.get("default").filter(|given| !given.is_null()).map(|given| given.clone().into());
                 Schema { nullable: value["nullable"] == true, default, ..Schema::named(target.id.clone()) }

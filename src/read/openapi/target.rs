@@ -56,7 +56,7 @@ impl Target {
     }
 
     pub fn status(&self) -> RootStatus {
-        let gvk = extensions::gvk(self.value()).filter(|_| self.dialect() == Dialect::Custom);
+        let gvk = extensions::gvk(self.value()).filter(|_| self.dialect().is_custom_resource());
         gvk.map_or(RootStatus::Unknown, |gvk| self.spec.status_of(&gvk))
     }
 

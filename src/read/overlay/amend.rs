@@ -12,28 +12,71 @@ use crate::{
 
 static STRING: Schema = Schema::of(Types::STRING);
 
-pub struct Amender<'a> {
-    pub model: &'a Model,
+pub struct Amender<'m, 'a> {
+    pub model: &'m Model,
     pub effect: &'a Effect,
     /// Whether only finished objects are judged.
     pub is_complete: bool,
 }
 
-impl<'a> Amender<'a> {
-    /// Fails, and changes nothing, if the path leads nowhere.
-    pub fn amend(&self, schema: &mut Schema, path: &[Segment]) -> Result<()> {
-        let target = path.iter().try_fold(&*schema, |schema, step| self.child(schema, step))?;
-        let choice = match self.effect {
-            Effect::Choice { names, needs_one } => Some(Effect::Add(self.choice(target, names, *needs_one)?)),
+/// A change to one definition, worked out in full before the model is touched.
+pub struct Edit<'p> {
+    /// The way to the changed schema. It stays inside the definition.
+    path: &'p [Segment<'p>],
+    change: Change<'p>,
+}
+
+enum Change<'p> {
+    Add(Schema),
+    /// Adds what the amendment demands of a part that another definition describes.
+    Demand(Schema),
+    Require(&'p str, bool),
+    Remove(&'p [String]),
+    Unchecked,
+}
+
+impl<'m, 'a> Amender<'m, 'a> {
+    /// Fails if the path leads nowhere.
+    pub fn edit(&self, schema: &Schema, path: &'a [Segment<'a>]) -> Result<Edit<'a>> {
+        let target = path.iter().try_fold(schema, |schema, step| self.child(schema, step))?;
+        let patch = match self.effect {
+            Effect::Choice { names, needs_one } => Some(self.choice(target, names, *needs_one)?),
+            Effect::Add(patch) => Some(patch.clone()),
             _ => None,
         };
-        Amender { effect: choice.as_ref().unwrap_or(self.effect), ..*self }.descend(schema, path)
+        let mut own = schema;
+        for (depth, step) in path.iter().enumerate() {
+            let Some(child) = own_child(own, step).filter(|_| *step != Segment::Keys) else {
+                let demand = self.demand(own, &path[depth..], patch)?;
+                return Ok(Edit { path: &path[..depth], change: Change::Demand(demand) });
+            };
+            own = child;
+        }
+        let (path, change) = match (self.effect, patch, path) {
+            (_, Some(patch), _) => (path, Change::Add(patch)),
+            (Effect::Unchecked, ..) => (path, Change::Unchecked),
+            (Effect::Remove(keywords), ..) => {
+                keywords.iter().try_for_each(|keyword| require_keyword(own, keyword))?;
+                (path, Change::Remove(keywords))
+            }
+            (Effect::Require(is_required), _, [parent @ .., Segment::Field(name)]) => {
+                (parent, Change::Require(name, *is_required))
+            }
+            _ => {
+                let advice = "write required: true under a field's path";
+                return Err(Fault::new("is no field, and so cannot be required", advice));
+            }
+        };
+        Ok(Edit { path, change })
     }
 
     fn child<'s>(&self, schema: &'s Schema, step: &Segment) -> Result<&'s Schema>
     where
-        'a: 's,
+        'm: 's,
     {
+        if let Some(child) = own_child(schema, step) {
+            return Ok(child);
+        }
         let parts = self.model.parts(schema);
         let fields = || {
             parts
@@ -66,42 +109,18 @@ impl<'a> Amender<'a> {
         Ok(ANY.clone().with(Constraint::Rule(rule.into())))
     }
 
-    fn descend(&self, schema: &mut Schema, path: &[Segment]) -> Result<()> {
-        let mut outcome = Ok(());
-        match (path, self.effect) {
-            ([], _) => return self.change(schema),
-            ([step, ..], _) if *step == Segment::Keys || own_child(schema, step).is_none() => {
-                let demand = self.demand(schema, path)?;
-                schema.constraints.push(Constraint::Amended(demand.into()));
-            }
-            ([Segment::Field(name)], Effect::Require(is_required)) => schema.edit_object(|object| {
-                object.required.retain(|other| other != name);
-                object.required.extend(is_required.then(|| name.to_string()));
-            }),
-            ([Segment::Field(name), rest @ ..], _) => {
-                schema.edit_object(|object| outcome = self.descend(&mut object.properties[&**name], rest))
-            }
-            ([_, rest @ ..], _) => match &mut schema.items {
-                Some(items) => outcome = self.descend(Arc::make_mut(items), rest),
-                None => schema.edit_object(|object| {
-                    if let Extra::Values(values) = &mut object.extra {
-                        outcome = self.descend(Arc::make_mut(values), rest);
-                    }
-                }),
-            },
-        }
-        outcome
-    }
-
-    /// What lies in another definition is demanded here, so that it binds only this use.
-    fn demand(&self, schema: &Schema, path: &[Segment]) -> Result<Schema> {
+    /// A schema that demands `patch` at the end of the path. Where the path leads into another definition, that
+    /// definition is left as it is, so its other uses are not affected.
+    fn demand(&self, schema: &Schema, path: &[Segment], patch: Option<Schema>) -> Result<Schema> {
         let with = |object: Object| Schema { types: Types::ALL, ..Schema::object(object) };
-        let inner = |step, rest| self.demand(self.child(schema, step)?, rest);
+        let inner = |step, rest| self.demand(self.child(schema, step)?, rest, patch.clone());
         Ok(match (path, self.effect) {
             ([Segment::Field(name)], Effect::Require(true)) => {
                 with(Object { required: [name.to_string()].into(), ..Object::default() })
             }
-            ([], Effect::Add(patch)) if patch.default.is_none() && !patch.nullable => patch.clone(),
+            ([], _) if let Some(patch) = patch.as_ref().filter(|one| one.default.is_none() && !one.nullable) => {
+                patch.clone()
+            }
             ([], _) => {
                 return Err(Fault::new(
                     "can only add demands to a part of another definition",
@@ -122,20 +141,39 @@ impl<'a> Amender<'a> {
             }
         })
     }
+}
 
-    fn change(&self, schema: &mut Schema) -> Result<()> {
-        match self.effect {
-            Effect::Add(patch) => add(schema, patch.clone()),
-            Effect::Unchecked => schema.unchecked = true,
-            Effect::Remove(keywords) => return keywords.iter().try_for_each(|keyword| remove(schema, keyword)),
-            _ => {
-                return Err(Fault::new(
-                    "is no field, and so cannot be required",
-                    "write required: true under a field's path",
-                ));
-            }
+impl Edit<'_> {
+    pub fn apply(self, schema: &mut Schema) {
+        let [step, rest @ ..] = self.path else { return self.change.apply(schema) };
+        let inner = Self { path: rest, ..self };
+        match (step, &mut schema.items) {
+            (Segment::Field(name), _) => schema.edit_object(|object| inner.apply(&mut object.properties[&**name])),
+            (_, Some(items)) => inner.apply(Arc::make_mut(items)),
+            (_, None) => schema.edit_object(|object| {
+                if let Extra::Values(values) = &mut object.extra {
+                    inner.apply(Arc::make_mut(values));
+                }
+            }),
         }
-        Ok(())
+    }
+}
+
+impl Change<'_> {
+    fn apply(self, schema: &mut Schema) {
+        match self {
+            Self::Add(patch) => add(schema, patch),
+            Self::Demand(demand) => schema.constraints.push(Constraint::Amended(demand.into())),
+            Self::Require(name, is_required) => schema.edit_object(|object| {
+                object.required.retain(|other| other != name);
+                object.required.extend(is_required.then(|| name.to_owned()));
+            }),
+            Self::Remove(keywords) => {
+                schema.default.take_if(|_| keywords.iter().any(|keyword| keyword == "default"));
+                schema.constraints.retain(|one| !keywords.iter().any(|keyword| is_named(one, keyword)));
+            }
+            Self::Unchecked => schema.unchecked = true,
+        }
     }
 }
 
@@ -181,13 +219,15 @@ fn add(schema: &mut Schema, mut patch: Schema) {
     }
 }
 
-fn remove(schema: &mut Schema, keyword: &str) -> Result<()> {
-    let is_named =
-        |one: &Constraint| one.keyword() == keyword || matches!(one, Constraint::Rule(rule) if rule.rule == keyword);
-    let had_default = keyword == "default" && schema.default.take().is_some();
-    if !had_default && !schema.constraints.iter().any(is_named) {
-        return Err(unknown("constraint there", keyword, schema.constraints.iter().map(Constraint::keyword)));
+/// A rule is named by its text.
+fn is_named(constraint: &Constraint, keyword: &str) -> bool {
+    constraint.keyword() == keyword || matches!(constraint, Constraint::Rule(rule) if rule.rule == keyword)
+}
+
+fn require_keyword(schema: &Schema, keyword: &str) -> Result<()> {
+    let is_default = keyword == "default" && schema.default.is_some();
+    if is_default || schema.constraints.iter().any(|one| is_named(one, keyword)) {
+        return Ok(());
     }
-    schema.constraints.retain(|one| !is_named(one));
-    Ok(())
+    Err(unknown("constraint there", keyword, schema.constraints.iter().map(Constraint::keyword)))
 }

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     base::{error::Result, path::FieldPath},
-    model::{Constraint, Definition, Dialect, Model, NameSource, OBJECT_META, Release},
+    model::{Constraint, Definition, Model, NameSource, OBJECT_META, Release},
 };
 
 pub const OLDEST: Release = Release(28);
@@ -65,13 +65,15 @@ pub fn lacks_rules(model: &Model, release: Option<Release>) -> bool {
 /// Custom resources get the rules on metadata in any release.
 pub fn amend(model: &mut Model, occasion: Occasion) -> Result<()> {
     let is_known = occasion.release >= Some(OLDEST);
-    let has_custom = model.definitions.values().any(|one| one.dialect == Dialect::Custom);
+    let has_custom = model.definitions.values().any(|one| one.dialect.is_custom_resource());
     let groups = GROUPS.iter().filter(|_| is_known && model.has_built_in_kinds());
     let files: Vec<_> = rules!["meta"].iter().filter(|_| is_known || has_custom).chain(groups).copied().collect();
     let overlays: Vec<Overlay> =
         files.par_iter().map(|(name, text)| Overlay::parse(name, text)).collect::<Result<_>>()?;
     let is_bound = |one: &Definition| {
-        is_known || one.dialect == Dialect::Custom || one.name_source == NameSource::Supplied && *one.id == *OBJECT_META
+        is_known
+            || one.dialect.is_custom_resource()
+            || one.name_source == NameSource::Supplied && *one.id == *OBJECT_META
     };
     for (overlay, entry) in
         overlays.iter().flat_map(|overlay| overlay.entries.iter().map(move |entry| (overlay, entry)))

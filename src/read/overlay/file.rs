@@ -15,7 +15,7 @@ use crate::{
     },
     cel,
     document::{self, Excerpt, Keep},
-    model::{ANY, Constraint, Definition, DefinitionId, Dialect, Model, Release},
+    model::{Constraint, Definition, DefinitionId, Model, Release},
     read::fault::{self, Fault},
 };
 
@@ -153,8 +153,8 @@ impl Overlay {
         };
         match (subject, &self.package) {
             ("stored kinds", _) => all(&Definition::is_stored),
-            ("custom resources", _) => all(&|one| one.is_stored() && one.dialect == Dialect::Custom),
-            ("built-in kinds", _) => all(&|one| one.is_stored() && one.dialect == Dialect::BuiltIn),
+            ("custom resources", _) => all(&|one| one.is_stored() && one.dialect.is_custom_resource()),
+            ("built-in kinds", _) => all(&|one| one.is_stored() && one.dialect.is_built_in()),
             (_, Some(package)) => {
                 model.definitions.get(&*format!("{package}.{subject}")).map(|one| one.id.clone()).into_iter().collect()
             }
@@ -173,18 +173,16 @@ pub(super) fn apply(
     amendment: &Amendment,
     occasion: Occasion,
 ) -> fault::Result<()> {
-    let Some(definition) = model.definitions.get_mut(id) else { return Ok(()) };
-    let mut schema = std::mem::replace(&mut definition.schema, ANY.clone());
-    let untouched = (amendment.needs_whole && !occasion.is_complete).then(|| schema.clone());
+    let Some(definition) = model.definitions.get(id) else { return Ok(()) };
+    let path = path.join(&amendment.inside);
     let amender = Amender { model, effect: &amendment.effect, is_complete: occasion.is_complete };
-    let outcome = amender.amend(&mut schema, &path.join(&amendment.inside).0);
-    model
-        .definitions
-        .get_mut(id)
-        .into_iter()
-        .zip([untouched.unwrap_or(schema)])
-        .for_each(|(definition, schema)| definition.schema = schema);
-    outcome
+    let edit = amender.edit(&definition.schema, &path.0)?;
+    if (occasion.is_complete || !amendment.needs_whole)
+        && let Some(definition) = model.definitions.get_mut(id)
+    {
+        edit.apply(&mut definition.schema);
+    }
+    Ok(())
 }
 
 fn entries(value: &Value) -> fault::Result<impl Iterator<Item = (&String, &Value)>> {

@@ -1,0 +1,135 @@
+//! The layout of a whole module, which says what a program imports and names for any part of a kind.
+
+use std::collections::BTreeMap;
+
+use super::{
+    catalog::Catalog,
+    cycles, nested,
+    placement::{self, Address, CommonPrefix, Package, Placement, Placements},
+    sharing,
+};
+use crate::{
+    base::{
+        error::Result,
+        path::{FieldPath, Segment},
+    },
+    kcl::{options::PlanOptions, syntax::names::segment},
+    model::{Definition, Model},
+};
+
+pub struct ModuleLayout<'m> {
+    model: &'m Model,
+    options: PlanOptions,
+    pub placements: Placements<'m>,
+    /// The top-level folder for what cannot be declared at its own address.
+    pub shared: String,
+    pub support: Package,
+}
+
+/// The definitions that have an address in one package.
+#[derive(Debug, Default)]
+pub struct Members<'p> {
+    declared: Vec<&'p Placement<'p>>,
+    /// These are declared elsewhere, and have an alias here.
+    forwarded: Vec<&'p Placement<'p>>,
+}
+
+impl<'m> ModuleLayout<'m> {
+    pub fn new(model: &'m Model, prefix: &CommonPrefix, options: PlanOptions, module: &str) -> Result<Self> {
+        let mut placements = placement::place(model, prefix, &options)?;
+        let shared = placement::free_directory("shared", &placements, module);
+        cycles::untangle(&mut placements, &shared);
+        let support = Package::of([placement::free_directory("support", &placements, module)]);
+        Ok(Self { model, options, placements, shared, support })
+    }
+
+    /// KCL cannot tell a top-level directory from a module of the same name.
+    pub fn has_directory(&self, name: &str) -> bool {
+        self.placements.values().any(|one| one.public.package.0.first().is_some_and(|top| *top == segment(name)))
+    }
+
+    pub fn packages(&self) -> BTreeMap<&Package, Members<'_>> {
+        let mut packages: BTreeMap<&Package, Members> = BTreeMap::new();
+        for placement in self.placements.values() {
+            packages.entry(&placement.declared().package).or_default().declared.push(placement);
+            if placement.moved.is_some() {
+                packages.entry(&placement.public.package).or_default().forwarded.push(placement);
+            }
+        }
+        packages
+    }
+
+    /// The schemas of one package, each in its file.
+    pub fn catalog<'p>(&self, members: &Members<'p>) -> Catalog<'p> {
+        let mut catalog = Catalog::new(&members.declared, &members.forwarded, &self.options);
+        sharing::assign(&mut catalog, self.options.compact);
+        catalog
+    }
+
+    /// The package, file and name of the schema for the object at a path of a definition. `None` if no schema stands
+    /// there, as for a string, a list or a free-form object.
+    pub fn address(&self, definition: &'m Definition, path: &FieldPath) -> Option<Address> {
+        let mut owner = definition;
+        let mut schema = &definition.schema;
+        let mut inside = nested::label(owner);
+        for step in &path.0 {
+            let object = schema.inline();
+            let field = step.name().and_then(|name| object?.properties.get_key_value(name));
+            (schema, inside) = match (field, step) {
+                (Some((name, field)), _) => (field, inside.child(name.clone())),
+                (None, Segment::Items | Segment::Index(_)) => (schema.items.as_deref()?, inside.child(Segment::Items)),
+                (None, _) if object?.is_record() => (object?.values()?, inside.child("*")),
+                (None, _) => (object?.values()?, inside.child(Segment::Items)),
+            };
+            if let Some(referred) = self.model.referred(schema) {
+                owner = referred;
+                schema = &referred.schema;
+                inside = nested::label(referred);
+            }
+        }
+        let placement = self.placements.get(&*owner.id)?;
+        if std::ptr::eq(schema, &owner.schema) {
+            return Some(placement.public.clone());
+        }
+        let packages = self.packages();
+        let catalog = self.catalog(packages.get(&placement.declared().package)?);
+        Some(Address { name: catalog.name_at(&inside)?.to_owned(), ..placement.declared().clone() })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Api, kcl::lower};
+
+    #[test]
+    fn each_object_of_a_kind_has_an_address_without_rendering() {
+        let crd = "
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+spec:
+  group: example.com
+  names: {kind: Tunnel, plural: tunnels}
+  scope: Namespaced
+  versions:
+  - name: v1
+    served: true
+    schema:
+      openAPIV3Schema:
+        properties:
+          spec: {properties: {from: &end {properties: {host: {type: string}}}, peers: {items: *end}}}
+";
+        let model = lower(Api::parse("crd", crd).unwrap().model()).unwrap();
+        let layout = ModuleLayout::new(&model, &CommonPrefix::of(&model), PlanOptions::default(), "m").unwrap();
+        let tunnel = model.kinds().into_values().next().unwrap();
+        let at = |path: &str| {
+            let Address { package, name, .. } = layout.address(tunnel, &FieldPath::parse(path)?)?;
+            Some(format!("{} {name}", package.import("m")))
+        };
+        assert_eq!(at(".").unwrap(), "m.example_com.v1 Tunnel");
+        assert_eq!(at("spec.from").unwrap(), "m.example_com.v1 TunnelFrom");
+        assert_eq!(at("spec.peers[]").unwrap(), "m.example_com.v1 TunnelPeer");
+        assert_eq!(at("metadata").unwrap(), "m.meta.v1 ObjectMeta");
+        assert_eq!(["spec.from.host", "spec.peers", "spec.other"].map(at), [None, None, None]);
+    }
+}
