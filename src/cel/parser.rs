@@ -1,30 +1,33 @@
-//! Parses each distinct rule once. CRDs repeat theirs many times.
+//! A cache of parsed rules. CRDs repeat a rule many times, often under different schemas.
 
 use std::sync::{Arc, Mutex, OnceLock};
 
-use ::cel::common::ast::IdedExpr;
 use foldhash::HashMap;
 
-use crate::base::limits;
+use super::{
+    compiler::resolve,
+    environment::Environment,
+    syntax::{Syntax, parse},
+    tree::Tree,
+};
 
-/// A rule's tree, or why it has none.
-pub type Parsed = Result<Arc<IdedExpr>, String>;
+type Entry = Arc<OnceLock<Result<Syntax, String>>>;
 
+/// Parses each distinct text once, for all threads.
 #[derive(Default)]
-pub struct Parser(Mutex<HashMap<String, Arc<OnceLock<Parsed>>>>);
+pub struct Parser(Mutex<HashMap<String, Entry>>);
 
 impl Parser {
-    pub fn parse(&self, text: &str) -> Parsed {
-        let entry = self.0.lock().map(|mut all| all.entry(text.to_owned()).or_default().clone()).unwrap_or_default();
-        entry.get_or_init(|| parse(text)).clone()
+    /// The same as [`super::compile`], but a text that has been seen is only resolved against the environment.
+    pub fn compile<'m>(&self, text: &str, environment: &Environment<'m>) -> Result<Tree<'m>, String> {
+        // The lock is released before parsing, so that threads wait for each other only over the same text.
+        let entry = match self.0.lock() {
+            Ok(mut entries) => entries.entry(text.to_owned()).or_default().clone(),
+            Err(_) => Entry::default(),
+        };
+        match entry.get_or_init(|| parse(text)) {
+            Ok(syntax) => Ok(resolve(syntax, environment)),
+            Err(reason) => Err(reason.clone()),
+        }
     }
-}
-
-pub fn parse(text: &str) -> Parsed {
-    if text.len() > limits::RULE_LENGTH {
-        return Err(format!("it is longer than {} bytes", limits::RULE_LENGTH));
-    }
-    // The default parser takes longer over the built-in rules than all the rest of a run.
-    let parsed = ::cel::parser::PrattParser::new().enable_optional_syntax(true).parse(text);
-    parsed.map(Arc::new).map_err(|_| "it is not valid CEL".to_owned())
 }

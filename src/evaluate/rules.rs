@@ -13,7 +13,7 @@ use crate::{
 };
 
 impl<'m> Walk<'m> {
-    /// The faults from `start` on are those of this value.
+    /// Runs the rules among `constraints`. The faults from index `start` on were found in this value.
     pub fn rules(
         &mut self,
         schema: &'m Schema,
@@ -24,21 +24,26 @@ impl<'m> Walk<'m> {
         let end = self.faults.len();
         for constraint in constraints {
             let Constraint::Rule(rule) = constraint else { continue };
-            let has = |test: fn(&Problem) -> bool| self.faults[start..end].iter().any(|fault| test(&fault.problem));
-            // A rule takes its schema for granted, and would only repeat the blame.
-            if has(|problem| matches!(problem, Problem::Type { .. })) {
+            let earlier_faults = &self.faults[start..end];
+            // A rule assumes that the value has the schema's types, so it would only report the same mistake again.
+            if earlier_faults.iter().any(|fault| matches!(fault.problem, Problem::Type { .. })) {
                 return;
             }
-            let is_sound = !self.faults[start..end].iter().any(|fault| fault.refuses() && fault.keyword() != "rule");
+            let is_sound = !earlier_faults.iter().any(|fault| fault.refuses() && fault.keyword() != "rule");
             self.rule(constraint, rule, Subject { model: self.model, schema, value }, is_sound);
         }
     }
 
+    /// `is_sound` says that the value meets its other constraints. If it does not, an evaluation error is most likely
+    /// a consequence, such as reading a required field that is missing, and is not reported.
     fn rule(&mut self, constraint: &'m Constraint, rule: &Rule, subject: Subject, is_sound: bool) {
         let has_old_self = rule.optional_old_self == Some(true);
-        let outcome = self.compiled.with_program(&rule.rule, |program| match program.reads_old_self && !has_old_self {
-            true => Ok(true),
-            false => program.holds(subject, &mut self.budget),
+        let outcome = self.compiled.with_program(&rule.rule, |program| {
+            // The server runs a rule that reads `oldSelf` only on an update, unless it has `optionalOldSelf`.
+            if program.reads_old_self() && !has_old_self {
+                return Ok(true);
+            }
+            program.holds(subject, &mut self.budget)
         });
         let problem = match outcome {
             Ok(Ok(true)) => return,
@@ -55,14 +60,17 @@ impl<'m> Walk<'m> {
             Err(reason) => return self.give_up("a rule", reason),
         };
         let blamed = rule.field_path.as_deref().and_then(FieldPath::parse).unwrap_or_default();
-        self.report(problem, blamed.0.iter().try_fold(subject.value, |value, step| value.get(step.name()?)));
-        self.faults.last_mut().into_iter().for_each(|fault| fault.path = blamed.clone());
+        let blamed_value = blamed.0.iter().try_fold(subject.value, |value, step| value.get(step.name()?));
+        self.report(problem, blamed_value);
+        if let Some(fault) = self.faults.last_mut() {
+            fault.path = blamed;
+        }
     }
 
+    /// The value of `messageExpression`. Like the server, we ignore one that fails, is blank or has several lines.
     fn computed_message(&mut self, rule: &Rule, subject: Subject) -> Option<String> {
-        let text = self
-            .compiled
-            .with_program(rule.message_expression.as_ref()?, |program| program.text(subject, &mut self.budget));
+        let expression = rule.message_expression.as_ref()?;
+        let text = self.compiled.with_program(expression, |program| program.text(subject, &mut self.budget));
         text.ok()?.filter(|text| !text.trim().is_empty() && !text.contains('\n'))
     }
 }

@@ -2,6 +2,7 @@
 
 mod architecture;
 mod cases;
+mod cel;
 mod charts;
 mod cluster;
 mod conformance;

@@ -3,7 +3,6 @@
 use regex::Regex;
 
 use super::{
-    function::Function as F,
     lists,
     machine::{Meter, NO_OVERLOAD, OVERFLOW, Result, error},
     network, operators,
@@ -11,7 +10,7 @@ use super::{
     strings, time,
     value::Val,
 };
-use crate::{evaluate::formats, model::Format};
+use crate::{cel::Function as F, evaluate::formats, model::Format};
 
 use Val::{Bool, Bytes, Double, Duration, Int, Optional, Semver, Str, Timestamp, Uint};
 

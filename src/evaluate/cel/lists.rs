@@ -3,12 +3,11 @@
 use std::cmp::Ordering;
 
 use super::{
-    function::{Function as F, Operator},
     machine::{Meter, NO_OVERLOAD, Result, error},
     operators::{binary, contains, equal, every, order},
     value::{List, Val},
 };
-use crate::cel::Order;
+use crate::cel::{BinaryOperator, Function as F, Order};
 
 pub fn call<'v>(function: F, list: &List<'v>, rest: &[Val<'v>], meter: &Meter) -> Result<Val<'v>> {
     meter.charge(list.len())?;
@@ -24,7 +23,7 @@ pub fn call<'v>(function: F, list: &List<'v>, rest: &[Val<'v>], meter: &Meter) -
         (F::Max, []) => sorted()?.pop().ok_or(error("the list is empty"))?,
         (F::Sum, []) => match items.split_first() {
             Some((first, others)) => {
-                others.iter().try_fold(first.clone(), |sum, item| binary(Operator::Add, &sum, item, meter))?
+                others.iter().try_fold(first.clone(), |sum, item| binary(BinaryOperator::Add, &sum, item, meter))?
             }
             None => zero_of(list),
         },

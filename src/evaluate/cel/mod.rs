@@ -1,9 +1,9 @@
-//! CEL with Kubernetes' libraries, on values that are typed by their schema as they are read.
+//! Interprets the tree of a compiled CEL rule, with Kubernetes' libraries. Values get their types from their
+//! schemas as they are read.
 //!
-//! The `cel` crate only parses here. Its interpreter has no cost limit, no macros of two variables, and no lists
-//! that are equal in any order.
+//! We do not use the interpreter of the `cel` crate, because it has no cost limit, no macros of two variables, and
+//! no lists that are equal in any order.
 
-mod function;
 mod library;
 mod lists;
 mod machine;

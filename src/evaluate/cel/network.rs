@@ -7,11 +7,14 @@ use ipnet::IpNet;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, percent_encode};
 
 use super::{
-    function::{Function as F, NamedFormat},
     machine::{NO_OVERLOAD, Result, error},
     value::{Map, Val},
 };
-use crate::{evaluate::formats, model::Format};
+use crate::{
+    cel::{Function as F, NamedFormat},
+    evaluate::formats,
+    model::Format,
+};
 
 use Val::{Bool, Cidr, Int, Ip, Str};
 

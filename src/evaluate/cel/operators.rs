@@ -3,12 +3,11 @@
 use std::cmp::Ordering;
 
 use super::{
-    function::Operator,
     machine::{Meter, NO_OVERLOAD, OVERFLOW, Result, Stop, error},
     time,
     value::{List, Map, Val},
 };
-use crate::cel::Order;
+use crate::cel::{BinaryOperator as Operator, Order};
 
 use Val::{Bool, Bytes, Double, Duration, Int, Str, Timestamp, Uint};
 
@@ -145,9 +144,15 @@ fn concatenation<'v>(a: &List<'v>, b: &List<'v>, meter: &Meter) -> Result<Val<'v
     };
     let mut items: Vec<Val> = a.iter().collect::<Result<_>>()?;
     for item in b.iter() {
-        let (item, mut place) = (item?, None);
-        for (index, other) in items.iter().enumerate().take_while(|_| a.order() != Order::Fixed) {
-            place = place.or(equal(&identity(other)?, &identity(&item)?, meter).map_err(too_long)?.then_some(index));
+        let item = item?;
+        let mut place = None;
+        if a.order() != Order::Fixed {
+            for (index, other) in items.iter().enumerate() {
+                let is_same = equal(&identity(other)?, &identity(&item)?, meter).map_err(too_long)?;
+                if is_same && place.is_none() {
+                    place = Some(index);
+                }
+            }
         }
         match place {
             Some(index) => items[index] = item,

@@ -1,225 +1,290 @@
-//! Runs a program.
-
-use ::cel::common::ast::LiteralValue;
+//! Evaluates a program's tree on one value.
 
 use super::{
     library, lists,
     machine::{Meter, NO_OVERLOAD, OVERFLOW, Result, STEP, Stop, error},
     operators::{self, look_up},
-    program::{Access, Loop, Op, Program},
+    program::Program,
     value::{Map, Subject, Val},
 };
-use crate::cel::Macro;
+use crate::cel::{
+    Access, Call, Comprehension, Expression, Kind, ListItem, Literal, Macro, MapEntry, OptionalMap, Select, Variable,
+};
 
 impl Program {
+    /// Runs a rule with `subject` as `self`, and takes its cost from `budget`.
     pub fn holds(&self, subject: Subject, budget: &mut u64) -> Result<bool> {
         self.run(subject, budget)?.truth()
     }
 
+    /// Runs a `messageExpression`. It gives `None` if that fails or is not a string.
     pub fn text(&self, subject: Subject, budget: &mut u64) -> Option<String> {
         if let Val::Str(text) = self.run(subject, budget).ok()? { Some(text.into_owned()) } else { None }
     }
 
     fn run<'v>(&'v self, subject: Subject<'v>, budget: &mut u64) -> Result<Val<'v>> {
-        let variables = vec![subject.read()?, Val::Optional(None)];
-        Meter::run(budget, |meter| Run { variables, meter }.evaluate(&self.root))
+        // `self` and `oldSelf`. The object is new, so an optional `oldSelf` is empty.
+        let globals = [subject.read()?, Val::Optional(None)];
+        Meter::run(budget, |meter| {
+            Run { program: self, globals: &globals, locals: Vec::new(), meter }.evaluate(&self.tree.root)
+        })
     }
 }
 
 struct Run<'v, 'r> {
-    variables: Vec<Val<'v>>,
+    program: &'v Program,
+    /// The values of the environment's variables.
+    globals: &'r [Val<'v>],
+    /// The values of the enclosing macros' variables, the outermost first.
+    locals: Vec<Val<'v>>,
     meter: &'r Meter,
 }
 
 impl<'v> Run<'v, '_> {
-    fn evaluate(&mut self, op: &'v Op) -> Result<Val<'v>> {
-        // To the server, constants and logic are free.
-        let is_free = matches!(op, Op::Literal(_) | Op::Junction(..) | Op::Conditional(_));
+    fn evaluate(&mut self, expression: &'v Expression) -> Result<Val<'v>> {
+        // The server charges nothing for constants and logic. We charge a little, so that every run ends.
+        let is_free =
+            matches!(expression.kind, Kind::Literal(_) | Kind::And(..) | Kind::Or(..) | Kind::Conditional { .. });
         self.meter.charge(if is_free { 1 } else { STEP })?;
-        match op {
-            Op::Literal(value) => Ok(literal(value)),
-            Op::Type(name) => Ok(Val::Type(name)),
-            Op::Format(format) => Ok(Val::Format(*format)),
-            Op::Variable(slot) => self.variables.get(*slot).cloned().ok_or(NO_OVERLOAD),
-            Op::Select { of, key, field, access } => reach(
-                self.evaluate(of)?,
-                *access,
-                || format!("no such key: {key}"),
-                |owner| {
-                    if let Val::Map(map) = owner { map.select(key, field).transpose() } else { Err(NO_OVERLOAD) }
-                },
-            ),
-            Op::Index(sides, access) => self.index(sides, *access),
-            Op::Not(inner) => Ok(Val::Bool(!self.test(inner)?)),
-            Op::Negate(inner) => match self.evaluate(inner)? {
+        match &expression.kind {
+            Kind::Literal(value) => Ok(literal(value)),
+            Kind::TypeName(name) => Ok(Val::Type(name.into())),
+            Kind::NamedFormat(format) => Ok(Val::Format(*format)),
+            Kind::Variable(Variable::Global(position)) => self.globals.get(*position).cloned().ok_or(NO_OVERLOAD),
+            Kind::Variable(Variable::Local(position)) => self.locals.get(*position).cloned().ok_or(NO_OVERLOAD),
+            Kind::Select(select) => self.select(select),
+            Kind::Index { owner, key, access } => self.index(owner, key, *access),
+            Kind::Not(operand) => Ok(Val::Bool(!self.test(operand)?)),
+            Kind::Negate(operand) => match self.evaluate(operand)? {
                 Val::Int(whole) => whole.checked_neg().map(Val::Int).ok_or(OVERFLOW),
-                Val::Double(n) => Ok(Val::Double(-n)),
+                Val::Double(number) => Ok(Val::Double(-number)),
                 _ => Err(NO_OVERLOAD),
             },
-            Op::Junction(decisive, sides) => decide(*decisive, sides.iter().map(|side| self.test(side))),
-            Op::Conditional(parts) => {
-                self.test(&parts[0]).and_then(|holds| self.evaluate(&parts[if holds { 1 } else { 2 }]))
+            Kind::And(left, right) => decide(false, [left, right].into_iter().map(|side| self.test(side))),
+            Kind::Or(left, right) => decide(true, [left, right].into_iter().map(|side| self.test(side))),
+            Kind::Conditional { condition, then, otherwise } => {
+                let branch = if self.test(condition)? { then } else { otherwise };
+                self.evaluate(branch)
             }
-            Op::Binary(operator, sides) => {
-                operators::binary(*operator, &self.evaluate(&sides[0])?, &self.evaluate(&sides[1])?, self.meter)
+            Kind::Binary(operator, left, right) => {
+                operators::binary(*operator, &self.evaluate(left)?, &self.evaluate(right)?, self.meter)
             }
-            Op::Fallback { sides, unwraps } => match self.evaluate(&sides[0])?.unwrapped()? {
-                Some(value) => Ok(if *unwraps { value } else { Val::optional(Some(value)) }),
-                None => self.evaluate(&sides[1]),
+            Kind::Fallback { optional, fallback, unwraps } => match self.evaluate(optional)?.unwrapped()? {
+                Some(value) if *unwraps => Ok(value),
+                Some(value) => Ok(Val::optional(Some(value))),
+                None => self.evaluate(fallback),
             },
-            Op::OptionalMap { sides, is_flat } => match self.evaluate(&sides[0])?.unwrapped()? {
-                Some(value) => {
-                    let result = self.with([value], |run| run.evaluate(&sides[1]))?;
-                    Ok(if *is_flat { result } else { Val::optional(Some(result)) })
-                }
-                None => Ok(Val::Optional(None)),
-            },
-            Op::Loop(each) => self.repeat(each),
-            Op::List(items) => {
-                let items = items.iter().filter_map(|(item, is_optional)| self.present(item, *is_optional).transpose());
-                items.collect::<Result<Vec<_>>>().map(Val::list)
-            }
-            Op::Map(entries) => self.map(entries),
-            Op::Call(function, arguments, pattern) => {
-                let arguments: Vec<Val> = arguments.iter().map(|one| self.evaluate(one)).collect::<Result<_>>()?;
-                library::call(*function, &arguments, pattern.as_ref(), self.meter)
-            }
+            Kind::OptionalMap(map) => self.optional_map(map),
+            Kind::Comprehension(comprehension) => self.comprehension(comprehension),
+            Kind::List(items) => self.list(items),
+            Kind::Map(entries) => self.map(entries),
+            Kind::Call(call) => self.call(call),
+            // `Program::compile` refuses such a tree, with the reason.
+            Kind::Invalid(..) => Err(Stop::Unsupported("it could not be compiled")),
         }
     }
 
-    fn test(&mut self, op: &'v Op) -> Result<bool> {
-        self.evaluate(op)?.truth()
+    fn test(&mut self, condition: &'v Expression) -> Result<bool> {
+        self.evaluate(condition)?.truth()
     }
 
-    fn present(&mut self, op: &'v Op, is_optional: bool) -> Result<Option<Val<'v>>> {
-        self.evaluate(op).and_then(|value| if is_optional { value.unwrapped() } else { Ok(Some(value)) })
-    }
-
-    fn with<T>(&mut self, values: impl IntoIterator<Item = Val<'v>>, work: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.variables.len();
-        self.variables.extend(values);
-        let result = work(self);
-        self.variables.truncate(outer);
-        result
-    }
-
-    fn index(&mut self, [owner, key]: &'v [Op; 2], access: Access) -> Result<Val<'v>> {
-        let (owner, key) = (self.evaluate(owner)?, self.evaluate(key)?);
-        reach(
-            owner,
-            access,
-            || "no such key or index".to_owned(),
-            |owner| match (owner, &key) {
-                (Val::Map(map), _) => look_up(map, &key, self.meter),
-                (Val::List(list), Val::Int(index)) => {
-                    usize::try_from(*index).ok().and_then(|index| list.get(index)).transpose()
-                }
-                (Val::List(list), Val::Uint(index)) => list.get(*index as usize).transpose(),
-                _ => Err(NO_OVERLOAD),
-            },
-        )
-    }
-
-    fn map(&mut self, entries: &'v [(Op, Op, bool)]) -> Result<Val<'v>> {
-        let mut all = Vec::new();
-        for (key, value, is_optional) in entries {
-            let key = self.evaluate(key)?;
-            all.extend(self.present(value, *is_optional)?.map(|value| (key, value)));
-        }
-        Ok(Val::Map(Map::Made(all.into())))
-    }
-
-    fn repeat(&mut self, each: &'v Loop) -> Result<Val<'v>> {
-        let range = self.evaluate(&each.range)?;
-        self.meter.charge(range.weight())?;
-        let (entries, is_list) = match range {
-            Val::List(list) => {
-                ((0..).zip(list.iter()).map(|(index, item)| Ok((Val::Int(index), item?))).collect::<Result<_>>()?, true)
-            }
-            Val::Map(map) => (map.entries()?, false),
-            _ => return Err(NO_OVERLOAD),
+    fn select(&mut self, select: &'v Select) -> Result<Val<'v>> {
+        let owner = self.evaluate(&select.owner)?;
+        let find = |owner: &Val<'v>| match owner {
+            Val::Map(map) => map.select(&select.key, &select.field).transpose(),
+            _ => Err(NO_OVERLOAD),
         };
+        access_part(owner, select.access, find, || format!("no such key: {}", select.key))
+    }
+
+    fn index(&mut self, owner: &'v Expression, key: &'v Expression, access: Access) -> Result<Val<'v>> {
+        let owner = self.evaluate(owner)?;
+        let key = self.evaluate(key)?;
+        let find = |owner: &Val<'v>| match (owner, &key) {
+            (Val::Map(map), _) => look_up(map, &key, self.meter),
+            (Val::List(list), Val::Int(index)) => {
+                usize::try_from(*index).ok().and_then(|index| list.get(index)).transpose()
+            }
+            (Val::List(list), Val::Uint(index)) => list.get(*index as usize).transpose(),
+            _ => Err(NO_OVERLOAD),
+        };
+        access_part(owner, access, find, || "no such key or index".to_owned())
+    }
+
+    fn call(&mut self, call: &'v Call) -> Result<Val<'v>> {
+        let mut arguments = Vec::with_capacity(call.arguments.len());
+        for argument in &call.arguments {
+            arguments.push(self.evaluate(argument)?);
+        }
+        let pattern = call.constant_pattern().and_then(|text| self.program.patterns.get(text));
+        library::call(call.function, &arguments, pattern, self.meter)
+    }
+
+    fn list(&mut self, items: &'v [ListItem]) -> Result<Val<'v>> {
+        let mut values = Vec::with_capacity(items.len());
+        for item in items {
+            if let Some(value) = self.element(&item.value, item.is_optional)? {
+                values.push(value);
+            }
+        }
+        Ok(Val::list(values))
+    }
+
+    fn map(&mut self, entries: &'v [MapEntry]) -> Result<Val<'v>> {
+        let mut pairs = Vec::with_capacity(entries.len());
+        for entry in entries {
+            let key = self.evaluate(&entry.key)?;
+            if let Some(value) = self.element(&entry.value, entry.is_optional)? {
+                pairs.push((key, value));
+            }
+        }
+        Ok(Val::Map(Map::Made(pairs.into())))
+    }
+
+    /// A value in a list or map literal. It is `None` if it is marked with `?` and is an empty optional.
+    fn element(&mut self, expression: &'v Expression, is_optional: bool) -> Result<Option<Val<'v>>> {
+        let value = self.evaluate(expression)?;
+        if is_optional { value.unwrapped() } else { Ok(Some(value)) }
+    }
+
+    fn optional_map(&mut self, map: &'v OptionalMap) -> Result<Val<'v>> {
+        let Some(value) = self.evaluate(&map.optional)?.unwrapped()? else { return Ok(Val::Optional(None)) };
+        self.locals.push(value);
+        let result = self.evaluate(&map.body);
+        self.locals.pop();
+        if map.is_flat { result } else { Ok(Val::optional(Some(result?))) }
+    }
+
+    fn comprehension(&mut self, comprehension: &'v Comprehension) -> Result<Val<'v>> {
         let meter = self.meter;
-        let bodies = entries.into_iter().filter_map(|(key, value): (Val<'v>, Val<'v>)| {
-            let first = if is_list && !each.has_two_variables { value.clone() } else { key };
-            let step = |run: &mut Self| {
-                run.meter.charge(STEP)?;
-                let is_chosen = each.filter.as_ref().map_or(Ok(true), |filter| run.test(filter))?;
-                is_chosen.then(|| run.evaluate(&each.body)).transpose()
-            };
-            let body = self.with([first.clone()].into_iter().chain(each.has_two_variables.then_some(value)), step);
-            body.transpose().map(|body| body.map(|body| (first, body)))
-        });
-        if let Macro::All | Macro::Exists = each.kind {
-            return decide(each.kind == Macro::Exists, bodies.map(|body| body?.1.truth()));
+        let range = self.evaluate(&comprehension.range)?;
+        meter.charge(range.weight())?;
+        let bindings = bindings(range, comprehension.variables.len() > 1)?;
+        // Lazy, so that `all` and `exists` stop at the item that decides them.
+        let steps = bindings.into_iter().filter_map(|binding| self.iteration(comprehension, binding).transpose());
+        let collect = Iterator::collect::<Result<Vec<(Val, Val)>>>;
+        match comprehension.kind {
+            Macro::All => decide(false, steps.map(|step| step?.1.truth())),
+            Macro::Exists => decide(true, steps.map(|step| step?.1.truth())),
+            Macro::ExistsOne => {
+                let mut matches = 0;
+                for (_, body) in collect(steps)? {
+                    matches += usize::from(body.truth()?);
+                }
+                Ok(Val::Bool(matches == 1))
+            }
+            Macro::TransformList => Ok(Val::list(collect(steps)?.into_iter().map(|(_, body)| body))),
+            Macro::TransformMap => Ok(Val::Map(Map::Made(collect(steps)?.into()))),
+            Macro::TransformMapEntry => merged_maps(collect(steps)?, meter),
+            Macro::SortBy => lists::sorted_by(collect(steps)?),
         }
-        let results: Vec<(Val, Val)> = bodies.collect::<Result<_>>()?;
-        match each.kind {
-            Macro::ExistsOne => Ok(Val::Bool(
-                results.iter().map(|(_, body)| body.truth().map(usize::from)).sum::<Result<usize>>()? == 1,
-            )),
-            Macro::Map => Ok(Val::Map(Map::Made(results.into()))),
-            Macro::MapEntries => joined(results, meter),
-            Macro::SortBy => lists::sorted_by(results),
-            _ => Ok(Val::list(results.into_iter().map(|(_, body)| body))),
+    }
+
+    /// Gives the values of the first variable and of the body, or `None` if the filter skips the item.
+    fn iteration(
+        &mut self,
+        comprehension: &'v Comprehension,
+        (first, second): Binding<'v>,
+    ) -> Result<Option<(Val<'v>, Val<'v>)>> {
+        self.meter.charge(STEP)?;
+        let outer_count = self.locals.len();
+        self.locals.push(first.clone());
+        self.locals.extend(second);
+        // No `?` here: `all` and `exists` go on after an error, so the variables must be removed in any case.
+        let body = self.filtered_body(comprehension);
+        self.locals.truncate(outer_count);
+        Ok(body?.map(|body| (first, body)))
+    }
+
+    fn filtered_body(&mut self, comprehension: &'v Comprehension) -> Result<Option<Val<'v>>> {
+        if let Some(filter) = &comprehension.filter
+            && !self.test(filter)?
+        {
+            return Ok(None);
         }
+        self.evaluate(&comprehension.body).map(Some)
     }
 }
 
-/// One decisive value wins over an error, wherever it stands.
+/// The values of a macro's one or two variables in one iteration.
+type Binding<'v> = (Val<'v>, Option<Val<'v>>);
+
+fn bindings(range: Val, has_two_variables: bool) -> Result<Vec<Binding>> {
+    let mut bindings = Vec::with_capacity(range.weight());
+    match range {
+        Val::List(list) => {
+            for (index, item) in list.iter().enumerate() {
+                bindings.push(if has_two_variables { (Val::count(index), Some(item?)) } else { (item?, None) });
+            }
+        }
+        Val::Map(map) => {
+            for (key, value) in map.entries()? {
+                bindings.push((key, has_two_variables.then_some(value)));
+            }
+        }
+        _ => return Err(NO_OVERLOAD),
+    }
+    Ok(bindings)
+}
+
+/// `&&` and `all` if `decisive` is false, and `||` and `exists` if it is true. In CEL an operand with the decisive
+/// value wins over an error in another operand, whichever comes first.
 fn decide<'v>(decisive: bool, outcomes: impl Iterator<Item = Result<bool>>) -> Result<Val<'v>> {
-    let mut undecided = Ok(Val::Bool(!decisive));
+    let mut first_error = None;
     for outcome in outcomes {
         match outcome {
             Ok(value) if value == decisive => return Ok(Val::Bool(decisive)),
             Ok(_) => {}
-            Err(error @ Stop::Error(_)) => undecided = undecided.and(Err(error)),
+            Err(error @ Stop::Error(_)) => first_error = first_error.or(Some(error)),
             Err(stop) => return Err(stop),
         }
     }
-    undecided
+    first_error.map_or(Ok(Val::Bool(!decisive)), Err)
 }
 
-/// After one optional step, the later ones are optional too.
-fn reach<'v>(
+/// Selects or indexes with `find`. If the owner is an optional then so is the result, as in `self.?a.b`.
+fn access_part<'v>(
     owner: Val<'v>,
     access: Access,
-    missing: impl FnOnce() -> String,
-    get: impl FnOnce(&Val<'v>) -> Result<Option<Val<'v>>>,
+    find: impl FnOnce(&Val<'v>) -> Result<Option<Val<'v>>>,
+    describe_missing: impl FnOnce() -> String,
 ) -> Result<Val<'v>> {
     let (found, is_optional) = match &owner {
-        Val::Optional(inner) => (inner.as_deref().map_or(Ok(None), get)?, true),
-        plain => (get(plain)?, access == Access::Optional),
+        Val::Optional(inner) => (inner.as_deref().map_or(Ok(None), find)?, true),
+        plain => (find(plain)?, access == Access::Optional),
     };
     match access {
         Access::Test => Ok(Val::Bool(found.is_some())),
         _ if is_optional => Ok(Val::optional(found)),
-        _ => found.ok_or_else(|| Stop::Error(missing().into())),
+        _ => found.ok_or_else(|| Stop::Error(describe_missing().into())),
     }
 }
 
-fn joined<'v>(results: Vec<(Val<'v>, Val<'v>)>, meter: &Meter) -> Result<Val<'v>> {
-    let mut all: Vec<(Val, Val)> = Vec::new();
-    for (_, part) in results {
-        let Val::Map(part) = part else { return Err(NO_OVERLOAD) };
-        for (key, value) in part.entries()? {
-            if !operators::every(&all, |(known, _)| Ok(!operators::equal(known, &key, meter)?))? {
-                return Err(error("a key is there twice"));
+/// The result of `transformMapEntry`, whose body gives a map for each item.
+fn merged_maps<'v>(steps: Vec<(Val<'v>, Val<'v>)>, meter: &Meter) -> Result<Val<'v>> {
+    let mut entries: Vec<(Val, Val)> = Vec::new();
+    for (_, body) in steps {
+        let Val::Map(map) = body else { return Err(NO_OVERLOAD) };
+        for (key, value) in map.entries()? {
+            for (earlier_key, _) in &entries {
+                if operators::equal(earlier_key, &key, meter)? {
+                    return Err(error("a key is there twice"));
+                }
             }
-            all.push((key, value));
+            entries.push((key, value));
         }
     }
-    Ok(Val::Map(Map::Made(all.into())))
+    Ok(Val::Map(Map::Made(entries.into())))
 }
 
-fn literal(value: &LiteralValue) -> Val<'_> {
+fn literal(value: &Literal) -> Val<'_> {
     match value {
-        LiteralValue::Null => Val::Null,
-        LiteralValue::Boolean(on) => Val::Bool(*on.inner()),
-        LiteralValue::Int(whole) => Val::Int(*whole.inner()),
-        LiteralValue::UInt(whole) => Val::Uint(*whole.inner()),
-        LiteralValue::Double(n) => Val::Double(*n.inner()),
-        LiteralValue::String(text) => text.inner().into(),
-        LiteralValue::Bytes(bytes) => Val::Bytes(bytes.inner().into()),
+        Literal::Null => Val::Null,
+        Literal::Bool(value) => Val::Bool(*value),
+        Literal::Int(value) => Val::Int(*value),
+        Literal::Uint(value) => Val::Uint(*value),
+        Literal::Double(value) => Val::Double(*value),
+        Literal::String(text) => text.as_str().into(),
+        Literal::Bytes(bytes) => Val::Bytes(bytes.as_slice().into()),
     }
 }

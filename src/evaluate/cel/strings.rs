@@ -3,12 +3,11 @@
 use regex::Regex;
 
 use super::{
-    function::Function as F,
     machine::{Meter, NO_OVERLOAD, Result, STEP, Stop, error},
     time,
     value::{List, Val},
 };
-use crate::evaluate::re2;
+use crate::{cel::Function as F, evaluate::re2};
 
 use Val::{Int, Str};
 

@@ -6,10 +6,8 @@ use jiff::{
     tz::TimeZone,
 };
 
-use super::{
-    function::Function as F,
-    machine::{NO_OVERLOAD, OVERFLOW, Result, Stop, error},
-};
+use super::machine::{NO_OVERLOAD, OVERFLOW, Result, Stop, error};
+use crate::cel::Function as F;
 
 pub const SECOND: i128 = 1_000_000_000;
 const EPOCH: DateTime = civil::datetime(1970, 1, 1, 0, 0, 0, 0);

@@ -10,13 +10,12 @@ use ipnet::IpNet;
 use serde_json::Value;
 
 use super::{
-    function::NamedFormat,
     machine::{NO_OVERLOAD, Result, error},
     quantity::Quantity,
     time,
 };
 use crate::{
-    cel::{Order, Text},
+    cel::{NamedFormat, Order, Text},
     model::{ANY, Model, Object, Schema, Types},
 };
 
@@ -24,7 +23,7 @@ use crate::{
 const GO_BASE64: GeneralPurpose =
     GeneralPurpose::new(&alphabet::STANDARD, GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true));
 
-/// A part of an object.
+/// A value in the object that is being validated, with the schema that gives it its CEL type.
 #[derive(Clone, Copy)]
 pub struct Subject<'v> {
     pub model: &'v Model,
@@ -141,7 +140,7 @@ impl<'v> Map<'v> {
         }
     }
 
-    /// `field` is the key without its escapes, which only the names of a record have.
+    /// A map is searched for `key` as the rule spells it, and a record for `field`, which is `key` unescaped.
     pub fn select(&self, key: &str, field: &str) -> Option<Result<Val<'v>>> {
         match self {
             Self::Stored(map) if key != field && map.object().is_none_or(|object| object.values().is_none()) => {
@@ -188,7 +187,7 @@ impl<'v> Val<'v> {
         if let Self::Optional(inner) = self { Ok(inner.map(Rc::unwrap_or_clone)) } else { Err(NO_OVERLOAD) }
     }
 
-    /// How much there is to go through.
+    /// The number of bytes or items, which is what an operation on the whole value is charged for.
     pub fn weight(&self) -> usize {
         match self {
             Self::Str(text) => text.len(),

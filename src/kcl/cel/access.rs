@@ -1,41 +1,52 @@
 //! Fields, keys and indices, and what the server sees there.
 
-use cel::common::ast::SelectExpr;
-
 use super::{
     refusal::{Result, refuse},
     translator::Translator,
     value::{Scalar, Type, Value},
 };
 use crate::{
-    cel::unescaped,
+    cel::{Access, Expression, Property, Select, unescaped},
     kcl::{
         expr::{Builtin, Expr, Node, Operator},
         runtime::Helper,
         syntax::names,
         types::defaults,
     },
-    model::{Constraint, OBJECT_META, Object, RootStatus, Schema, Types},
+    model::{OBJECT_META, RootStatus, Schema},
 };
 
-static STRING: Schema = Schema::of(Types::STRING);
-
 impl<'m> Translator<'m> {
-    pub fn select(&mut self, select: &SelectExpr) -> Result<Value<'m>> {
-        let owner = self.evaluate(&select.operand)?;
-        let key = Value::new(select.field.as_str(), Scalar::String);
-        if select.test {
-            let found = self.access(&owner, &key, true)?;
-            return Ok(Value::new(found.present, Scalar::Bool).only_if(found.ok));
-        }
-        self.access(&owner, &key, false)
+    pub fn select(&mut self, select: &Select<'m>) -> Result<Value<'m>> {
+        let owner = self.evaluate(&select.owner)?;
+        let key = Value::new(select.key.as_str(), Scalar::String);
+        self.access(&owner, &key, select.property, select.access)
     }
 
-    /// `owner[key]` or `owner.key`. What is missing gives an empty optional if `optional`, else an error.
-    pub fn access(&mut self, owner: &Value<'m>, key: &Value<'m>, optional: bool) -> Result<Value<'m>> {
+    pub fn index(&mut self, owner: &Expression<'m>, key: &Expression<'m>, access: Access) -> Result<Value<'m>> {
+        let owner = self.evaluate(owner)?;
+        let key = self.evaluate(key)?;
+        self.access(&owner, &key, None, access)
+    }
+
+    /// `owner[key]` or `owner.key`. `property` is the record's property, if the compiler has found it.
+    fn access(
+        &mut self,
+        owner: &Value<'m>,
+        key: &Value<'m>,
+        property: Option<Property<'m>>,
+        access: Access,
+    ) -> Result<Value<'m>> {
         let (inner, has_owner) = owner.unwrapped();
         let (value, exists) = match (&inner.ty, key.expr.node()) {
-            (Type::Object(schema), Node::Str(name)) => self.field(&inner.expr, schema, &unescaped(name))?,
+            (Type::Object(record), Node::Str(name)) => {
+                let name = unescaped(name);
+                // The compiler does not follow a record through a call or a conditional, as the translation does.
+                match property.or_else(|| Property::find(self.model, record, &name)) {
+                    Some(property) if names::is_declarable(&name) => self.field(&inner.expr, record, &name, property),
+                    _ => return refuse(format!("it reads {name}, which the schema does not declare")),
+                }
+            }
             (Type::Map(values), _) if key.is(Scalar::String) => {
                 let entry = inner.expr.index(key.expr.bare());
                 (Value::element(entry, values)?, self.has_key(&inner, key))
@@ -52,9 +63,13 @@ impl<'m> Translator<'m> {
             }
             _ => return refuse("it selects from a value whose fields are not known"),
         };
-        let is_optional = optional || matches!(owner.ty, Type::Optional(_));
-        Ok(if is_optional { value.optional(has_owner.and(exists)) } else { value.only_if(exists) }
-            .strict_in([owner, key]))
+        let is_optional = access != Access::Plain || matches!(owner.ty, Type::Optional(_));
+        let found = if is_optional { value.optional(has_owner.and(exists)) } else { value.only_if(exists) };
+        let found = found.strict_in([owner, key]);
+        if access == Access::Test {
+            return Ok(Value::new(found.present, Scalar::Bool).only_if(found.ok));
+        }
+        Ok(found)
     }
 
     pub fn has_key(&self, map: &Value<'m>, key: &Value<'m>) -> Expr {
@@ -63,27 +78,16 @@ impl<'m> Translator<'m> {
     }
 
     /// The field's value and whether it exists. To CEL a null field is absent, and a default is there.
-    fn field(&mut self, owner: &Expr, schema: &'m Schema, name: &str) -> Result<(Value<'m>, Expr)> {
-        let list = schema
-            .constraints
-            .iter()
-            .filter(|one| matches!(one, Constraint::AllOf(_)))
-            .flat_map(Constraint::subschemas);
-        let mut objects = self.model.object(schema).into_iter().chain(list.filter_map(Schema::inline));
-        let declared =
-            objects.find_map(|object: &'m Object| Some((object.properties.get(name)?, object.required.contains(name))));
-        // The metadata of an embedded resource that is otherwise free-form.
-        let implied =
-            (schema.members.is_none() && ["name", "generateName"].contains(&name)).then_some((&STRING, false));
-        let Some((field, is_required)) = declared.or(implied).filter(|_| names::is_declarable(name)) else {
-            return refuse(format!("it reads {name}, which the schema does not declare"));
-        };
+    fn field(&mut self, owner: &Expr, record: &Schema, name: &str, property: Property<'m>) -> (Value<'m>, Expr) {
+        let Property { schema: field, is_required } = property;
         let expr = owner.attribute(name);
         let is_own = *owner.node() == Node::This;
-        let in_root = |parent: Expr| self.kind.filter(|_| *owner == parent);
+        // The kind, if the check stands in a kind's root and the field's owner is `parent`.
+        let in_root = |parent: Expr| if *owner == parent { self.kind } else { None };
         let is_metadata = name == "metadata"
-            && (schema.members.is_none() || field.reference().is_some_and(|id| **id == *OBJECT_META));
-        Ok(match field.default.as_deref() {
+            && (record.members.is_none() || field.reference().is_some_and(|id| **id == *OBJECT_META));
+        match field.default.as_deref() {
+            // The server drops the status of a new object if that is a subresource.
             _ if name == "status"
                 && in_root(Node::This.into()).is_some_and(|kind| kind.status == RootStatus::Dropped) =>
             {
@@ -105,6 +109,7 @@ impl<'m> Translator<'m> {
                 let given = Helper::GivenOr.of([expr.clone(), Node::Dict(Vec::new()).into()]);
                 (Value::stored(given, field), self.unless_known(expr.defined()))
             }
+            // A required field that is missing is reported by KCL itself, so the rule waits until it is set.
             _ if is_metadata || is_own && is_required && !field.nullable => {
                 self.guard = self.guard.and(expr.given());
                 (Value::stored(expr, field), true.into())
@@ -114,6 +119,6 @@ impl<'m> Translator<'m> {
                 (Value::stored(expr, field), true.into())
             }
             _ => (Value::stored(expr.clone(), field), self.unless_known(expr.given())),
-        })
+        }
     }
 }

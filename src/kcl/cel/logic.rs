@@ -1,23 +1,22 @@
 //! `!`, `&&`, `||` and `?:`.
 
-use cel::common::ast::IdedExpr;
-
 use super::{
     refusal::Result,
     translator::{Translator, common_type},
     value::{Scalar, Truth, Value},
 };
-use crate::kcl::expr::Expr;
+use crate::{cel::Expression, kcl::expr::Expr};
 
 impl<'m> Translator<'m> {
-    pub fn not(&mut self, operand: &IdedExpr) -> Result<Value<'m>> {
+    pub fn not(&mut self, operand: &Expression<'m>) -> Result<Value<'m>> {
         let value = self.evaluate(operand)?;
         let truth = value.truth()?.flipped();
         Ok(if value.ok.is(true) { Value::new(truth.when_true, Scalar::Bool) } else { truth.into() })
     }
 
     /// `&&` if `decisive` is false, and `||` if it is true. A side with that value decides, even if the other is an error.
-    pub fn junction(&mut self, decisive: bool, left: &IdedExpr, right: &IdedExpr) -> Result<Value<'m>> {
+    pub fn junction(&mut self, decisive: bool, left: &Expression<'m>, right: &Expression<'m>) -> Result<Value<'m>> {
+        // `a || b` is `!(!a && !b)`.
         let as_and = |truth: Truth| if decisive { truth.flipped() } else { truth };
         let left = self.evaluate(left)?;
         let first = as_and(left.truth()?);
@@ -36,7 +35,12 @@ impl<'m> Translator<'m> {
         .into())
     }
 
-    pub fn conditional(&mut self, condition: &IdedExpr, then: &IdedExpr, otherwise: &IdedExpr) -> Result<Value<'m>> {
+    pub fn conditional(
+        &mut self,
+        condition: &Expression<'m>,
+        then: &Expression<'m>,
+        otherwise: &Expression<'m>,
+    ) -> Result<Value<'m>> {
         let condition = self.evaluate(condition)?;
         let Truth { when_true, when_false } = condition.truth()?;
         let then = self.knowing(&when_true, |this| this.evaluate(then))?;
@@ -45,7 +49,8 @@ impl<'m> Translator<'m> {
         let test = condition.expr.bare();
         let mut value = Value::new(false, ty);
         if value.is(Scalar::Bool) {
-            let (then, otherwise) = (then.truth()?, otherwise.truth()?);
+            let then = then.truth()?;
+            let otherwise = otherwise.truth()?;
             let either = |a: Expr, b: Expr| condition.ok.and(test.select(a, b));
             value = Truth {
                 when_true: either(then.when_true, otherwise.when_true),

@@ -6,62 +6,61 @@ use super::{
     value::{Scalar, Truth, Type, Value},
 };
 use crate::{
-    cel::{Macro, Use},
+    cel::{Comprehension, Macro},
     kcl::{
         expr::{Builtin, Expr, Loop, Operator, Quantifier},
         runtime::Helper,
     },
 };
-use cel::common::ast::ComprehensionExpr;
 
 impl<'m> Translator<'m> {
-    pub fn comprehension(&mut self, comprehension: &ComprehensionExpr) -> Result<Value<'m>> {
-        Use::expanded(comprehension).map_or_else(|| refuse("it uses an unknown macro"), |found| self.expand(&found))
-    }
+    pub fn comprehension(&mut self, comprehension: &Comprehension<'m>) -> Result<Value<'m>> {
+        let range = self.evaluate(&comprehension.range)?;
+        let outer_count = self.locals.len();
+        let (mut each, first_variable) = self.bind(&range, &comprehension.variables)?;
+        let filter = match &comprehension.filter {
+            Some(filter) => self.evaluate(filter)?,
+            None => Value::new(true, Scalar::Bool),
+        };
+        let is_chosen = filter.truth()?.when_true;
+        let body = self.knowing(&is_chosen, |this| this.evaluate(&comprehension.body))?;
+        self.locals.truncate(outer_count);
 
-    pub fn expand(&mut self, found: &Use) -> Result<Value<'m>> {
-        let range = self.evaluate(found.range)?;
-        let outer = self.variables.len();
-        let mut each = self.bind(&range, &found.variables)?;
-        let filter = found.filter.map_or(Ok(Value::new(true, Scalar::Bool)), |filter| self.evaluate(filter))?;
-        let chosen = filter.truth()?.when_true;
-        let body = self.knowing(&chosen, |this| {
-            found.body.map_or_else(|| refuse("a macro has no body"), |body| this.evaluate(body))
-        })?;
-        let first = self.variables.drain(outer..).next().map(|(_, value)| value.expr.bare()).unwrap_or(false.into());
-
-        let over_all = |quantifier, body| each.clone().quantify(quantifier, body);
-        let ok = over_all(Quantifier::All, filter.ok.and((!filter.expr.bare()).or(body.ok.clone())));
+        let is_item_ok = filter.ok.and((!filter.expr.bare()).or(body.ok.clone()));
+        let ok = each.clone().quantify(Quantifier::All, is_item_ok);
         if matches!(body.ty, Type::Optional(_)) {
             return refuse("it makes a list of optionals");
         }
-        if let Macro::All | Macro::Exists = found.kind {
-            let as_all = |truth: Truth| if found.kind == Macro::All { truth } else { truth.flipped() };
+        if let Macro::All | Macro::Exists = comprehension.kind {
+            // `exists(x, p)` is `!all(x, !p)`.
+            let as_all = |truth: Truth| if comprehension.kind == Macro::All { truth } else { truth.flipped() };
             let Truth { when_true, when_false } = as_all(body.truth()?);
             let truth = as_all(Truth {
-                when_true: over_all(Quantifier::All, when_true),
-                when_false: over_all(Quantifier::Any, when_false),
+                when_true: each.clone().quantify(Quantifier::All, when_true),
+                when_false: each.quantify(Quantifier::Any, when_false),
             });
-            let guarded =
-                Truth { when_true: range.ok.and(truth.when_true.clone()), when_false: range.ok.and(truth.when_false) };
-            return Ok(if ok.is(true) {
-                Value::new(truth.when_true, Scalar::Bool).strict_in([&range])
-            } else {
-                guarded.into()
-            });
+            if ok.is(true) {
+                return Ok(Value::new(truth.when_true, Scalar::Bool).strict_in([&range]));
+            }
+            // One deciding item absorbs the errors of the others, so `ok` is not demanded.
+            let when_true = range.ok.and(truth.when_true);
+            let when_false = range.ok.and(truth.when_false);
+            return Ok(Truth { when_true, when_false }.into());
         }
         each.filter = filter.expr.bare();
         let is_map = matches!(range.ty, Type::Map(_));
-        let result = match (found.kind, &body.ty) {
+        let result = match (comprehension.kind, &body.ty) {
             (Macro::ExistsOne, _) => {
-                each.filter = body.truth().map(|_| body.expr.bare())?;
+                // Refuses a body that is not a boolean.
+                body.truth()?;
+                each.filter = body.expr.bare();
                 Value::new(Builtin::Len.of(each.collect(1.into())).binary(Operator::Eq, 1), Scalar::Bool)
             }
-            (Macro::Map, _) if is_map => Value::new(
-                Helper::ToMap.of([each.collect(Expr::list([first, body.expr.bare()]))]),
+            (Macro::TransformMap, _) if is_map => Value::new(
+                Helper::ToMap.of([each.collect(Expr::list([first_variable, body.expr.bare()]))]),
                 Type::Map(body.ty.clone().into()),
             ),
-            (Macro::MapEntries, Type::Map(_)) => {
+            (Macro::TransformMapEntry, Type::Map(_)) => {
                 let entries = Helper::Entries.of([each.collect(body.expr.bare())]);
                 Value::new(Helper::ToMap.of([entries.clone()]), body.ty.clone())
                     .only_if(Helper::HasDistinctKeys.of([entries]))
@@ -71,24 +70,17 @@ impl<'m> Translator<'m> {
                 range.ty.clone(),
             ),
             // Go walks a map in no fixed order, so no valid rule depends on it.
-            (Macro::List, _) => Value::new(each.collect(body.expr.bare()), Type::list(body.ty.clone())),
+            (Macro::TransformList, _) => Value::new(each.collect(body.expr.bare()), Type::list(body.ty.clone())),
             _ => return refuse("it makes a map whose keys are not strings"),
         };
         Ok(result.only_if(ok).strict_in([&range]))
     }
 
-    /// Brings a loop's variables into scope.
-    fn bind(&mut self, range: &Value<'m>, variables: &[&str]) -> Result<Loop> {
-        // The last `_` keeps them apart from our own names, and the number from those that they shadow.
-        let rename = |name: &&str| {
-            if self.variable(name).is_some() {
-                format!("_{name}_{}_", self.variables.len())
-            } else {
-                format!("_{name}_")
-            }
-        };
-        let mut names: Vec<String> = variables.iter().map(rename).collect();
-        let (first, last) = (Expr::name(&names[0]), Expr::name(&names[names.len() - 1]));
+    /// Brings a macro's variables into scope. Gives the KCL loop, and the value of the first variable in it.
+    fn bind(&mut self, range: &Value<'m>, variables: &[String]) -> Result<(Loop, Expr)> {
+        let mut names: Vec<String> = variables.iter().map(|variable| self.loop_variable_name(variable)).collect();
+        let first = Expr::name(&names[0]);
+        let last = Expr::name(&names[names.len() - 1]);
         let (over, values) = match (&range.ty, names.len()) {
             (Type::List(items, _), 1) => (range.expr.clone(), vec![Value::element(last, items)?]),
             (Type::List(items, _), 2) => {
@@ -96,6 +88,7 @@ impl<'m> Translator<'m> {
             }
             (Type::Map(_), 1) => (range.keys(), vec![Value::new(first, Scalar::String)]),
             (Type::Map(values), 2) => {
+                // The loop runs over the keys that the server sees, and looks each value up.
                 names.truncate(1);
                 (
                     range.keys(),
@@ -104,7 +97,18 @@ impl<'m> Translator<'m> {
             }
             _ => return refuse("it loops over a value that is neither a list nor a map"),
         };
-        self.variables.extend(variables.iter().map(|name| (*name).to_owned()).zip(values));
-        Ok(Loop { variables: names, over, filter: true.into() })
+        let first_value = values[0].expr.bare();
+        self.locals.extend(variables.iter().cloned().zip(values));
+        Ok((Loop { variables: names, over, filter: true.into() }, first_value))
+    }
+
+    /// The last `_` keeps the name apart from our own, and a number from a variable that it shadows.
+    fn loop_variable_name(&self, variable: &str) -> String {
+        let is_shadowing = self.globals.iter().chain(&self.locals).any(|(name, _)| name == variable);
+        if is_shadowing {
+            format!("_{variable}_{}_", self.globals.len() + self.locals.len())
+        } else {
+            format!("_{variable}_")
+        }
     }
 }

@@ -6,7 +6,7 @@ use super::{
     value::{Scalar, Type, Value},
 };
 use crate::{
-    cel::Order,
+    cel::{BinaryOperator, Expression, Order},
     kcl::{
         expr::{Builtin, Expr, Node, Operator},
         runtime::Helper,
@@ -16,7 +16,25 @@ use crate::{
 use Scalar::{Bool, Double, Duration, Int, IntOrString, Null, Timestamp, Uint};
 
 impl<'m> Translator<'m> {
-    pub fn binary(&self, operator: Operator, a: &Value<'m>, b: &Value<'m>) -> Result<Value<'m>> {
+    pub fn binary(
+        &mut self,
+        operator: BinaryOperator,
+        left: &Expression<'m>,
+        right: &Expression<'m>,
+    ) -> Result<Value<'m>> {
+        let left = self.evaluate(left)?;
+        let right = self.evaluate(right)?;
+        self.operation(kcl_operator(operator), &left, &right)
+    }
+
+    /// `-x` is written as `0 - x`.
+    pub fn negate(&mut self, operand: &Expression<'m>) -> Result<Value<'m>> {
+        let value = self.evaluate(operand)?;
+        let zero = Value::new(0, self.narrowed(&value, Int).ty);
+        self.operation(Operator::Subtract, &zero, &value)
+    }
+
+    fn operation(&self, operator: Operator, a: &Value<'m>, b: &Value<'m>) -> Result<Value<'m>> {
         let result = match operator {
             Operator::Eq => Value::new(equal(a, b)?, Bool),
             Operator::Ne => Value::new(!equal(a, b)?, Bool),
@@ -44,10 +62,13 @@ impl<'m> Translator<'m> {
         }
     }
 
+    /// Narrows an int-or-string to the half that can be combined with `other`.
     fn matched(&self, value: &Value<'m>, other: &Value<'m>) -> Value<'m> {
-        other
-            .scalar()
-            .map_or_else(|| value.clone(), |scalar| self.narrowed(value, if scalar == Double { Int } else { scalar }))
+        match other.scalar() {
+            Some(Double) => self.narrowed(value, Int),
+            Some(scalar) => self.narrowed(value, scalar),
+            None => value.clone(),
+        }
     }
 
     fn contains(&self, container: &Value<'m>, item: &Value<'m>) -> Result<Expr> {
@@ -98,8 +119,26 @@ impl<'m> Translator<'m> {
     }
 }
 
+fn kcl_operator(operator: BinaryOperator) -> Operator {
+    match operator {
+        BinaryOperator::Equal => Operator::Eq,
+        BinaryOperator::NotEqual => Operator::Ne,
+        BinaryOperator::Less => Operator::Lt,
+        BinaryOperator::AtMost => Operator::Le,
+        BinaryOperator::Greater => Operator::Gt,
+        BinaryOperator::AtLeast => Operator::Ge,
+        BinaryOperator::In => Operator::In,
+        BinaryOperator::Add => Operator::Add,
+        BinaryOperator::Subtract => Operator::Subtract,
+        BinaryOperator::Multiply => Operator::Multiply,
+        BinaryOperator::Divide => Operator::Divide,
+        BinaryOperator::Modulo => Operator::Modulo,
+    }
+}
+
 fn concatenation<'m>(a: &Value<'m>, b: &Value<'m>) -> Result<Value<'m>> {
-    let ((first, first_type), (second, second_type)) = (a.items()?, b.items()?);
+    let (first, first_type) = a.items()?;
+    let (second, second_type) = b.items()?;
     let items = common_type(&[Value::new(false, first_type), Value::new(false, second_type)])?;
     match a.ty {
         Type::List(_, Order::Fixed) => {
@@ -117,7 +156,8 @@ fn equal<'m>(a: &Value<'m>, b: &Value<'m>) -> Result<Expr> {
     if a.is(Null) || b.is(Null) {
         return Ok((a.is(Null) == b.is(Null)).into());
     }
-    let (first, second) = (a.comparable()?, b.comparable()?);
+    let first = a.comparable()?;
+    let second = b.comparable()?;
     Ok(match (&a.ty, first.node(), second.node()) {
         (_, Node::Str(first), Node::Str(second)) => (first == second).into(),
         (Type::List(_, Order::Set | Order::Keyed), ..) => Helper::SameItems.of([first, second]),
@@ -132,7 +172,7 @@ fn ordered<'m>(operator: Operator, a: &Value<'m>, b: &Value<'m>) -> Result<Value
             (a.expr.clone(), b.expr.clone())
         }
         (Some(Bool), Some(Bool)) => (a.expr.choose(1, 0), b.expr.choose(1, 0)),
-        // The compiler refuses `<` between strings, which it can run.
+        // KCL's type checker refuses `<` between strings, although its runtime can compare them.
         (Some(first @ (Scalar::String | IntOrString | Timestamp)), Some(second)) if first == second => {
             (a.expr.untyped(), b.expr.untyped())
         }

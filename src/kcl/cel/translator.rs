@@ -1,7 +1,6 @@
-//! Walks a rule's tree.
+//! Walks a rule's tree, and translates its variables and literals. The other files add methods for the rest.
 
 use base64::prelude::*;
-use cel::common::ast::{self, EntryExpr, IdedExpr, LiteralValue};
 
 use super::{
     refusal::{Result, refuse},
@@ -9,56 +8,58 @@ use super::{
 };
 use crate::{
     base::limits,
-    cel::Order,
+    cel::{Expression, Invalid, Kind, ListItem, Literal, MapEntry, Order, TypeName, Variable},
     kcl::expr::{Expr, Node, Operator},
     model::{Definition, Model, Schema},
 };
 
-/// The server's own parser stops at 250.
-const DEEPEST: usize = 250;
+/// A variable's name in the rule, and its translation.
+pub type Binding<'m> = (String, Value<'m>);
 
 pub struct Translator<'m> {
     pub model: &'m Model,
-    /// The innermost last.
-    pub variables: Vec<(String, Value<'m>)>,
+    /// The variables of the environment, in its order.
+    pub globals: Vec<Binding<'m>>,
+    /// The variables of the enclosing macros, the outermost first.
+    pub locals: Vec<Binding<'m>>,
     /// Conditions that hold wherever the part being translated is evaluated.
     pub facts: Vec<Expr>,
+    /// The condition under which the check applies at all. See `Translation::guard`.
     pub guard: Expr,
+    /// The required fields that have been read without a test for their presence.
     pub presumed: Vec<&'m Schema>,
+    /// The kind, if the check stands in the schema of a kind's root.
     pub kind: Option<&'m Definition>,
-    depth: usize,
 }
 
 impl<'m> Translator<'m> {
-    pub fn new(
-        subject: &Expr,
-        schema: &'m Schema,
-        model: &'m Model,
-        kind: Option<&'m Definition>,
-        has_optional_old_self: bool,
-    ) -> Self {
-        let this = Value::stored(subject.clone(), schema);
-        let old = has_optional_old_self.then(|| ("oldSelf".to_owned(), this.clone().optional(false.into())));
-        let variables = [("self".to_owned(), this)].into_iter().chain(old).collect();
-        Self { model, variables, facts: Vec::new(), guard: true.into(), presumed: Vec::new(), kind, depth: 0 }
+    pub fn new(globals: Vec<Binding<'m>>, model: &'m Model, kind: Option<&'m Definition>) -> Self {
+        Self { model, globals, locals: Vec::new(), facts: Vec::new(), guard: true.into(), presumed: Vec::new(), kind }
     }
 
-    pub fn evaluate(&mut self, tree: &IdedExpr) -> Result<Value<'m>> {
-        self.depth += 1;
-        if self.depth > DEEPEST {
-            return refuse("it nests too deeply");
-        }
-        let value = match &tree.expr {
-            ast::Expr::Literal(value) => literal(value),
-            ast::Expr::Ident(name) => self.identifier(name),
-            ast::Expr::Select(select) => self.select(select),
-            ast::Expr::Call(call) => self.call(call),
-            ast::Expr::Comprehension(comprehension) => self.comprehension(comprehension),
-            ast::Expr::List(list) => self.list(list),
-            ast::Expr::Map(map) => self.map(map),
-            ast::Expr::Struct(_) | ast::Expr::Unspecified => refuse("it builds a message"),
+    pub fn evaluate(&mut self, expression: &Expression<'m>) -> Result<Value<'m>> {
+        let value = match &expression.kind {
+            Kind::Literal(value) => literal(value),
+            Kind::TypeName(name) => type_value(*name),
+            Kind::NamedFormat(format) => Ok(Value::new(<&str>::from(format), Scalar::NamedFormat)),
+            Kind::Variable(variable) => self.variable(*variable),
+            Kind::Select(select) => self.select(select),
+            Kind::Index { owner, key, access } => self.index(owner, key, *access),
+            Kind::Not(operand) => self.not(operand),
+            Kind::Negate(operand) => self.negate(operand),
+            Kind::And(left, right) => self.junction(false, left, right),
+            Kind::Or(left, right) => self.junction(true, left, right),
+            Kind::Conditional { condition, then, otherwise } => self.conditional(condition, then, otherwise),
+            Kind::Binary(operator, left, right) => self.binary(*operator, left, right),
+            Kind::Fallback { optional, fallback, .. } => self.fallback(optional, fallback),
+            Kind::OptionalMap(map) => self.optional_map(map),
+            Kind::Comprehension(comprehension) => self.comprehension(comprehension),
+            Kind::List(items) => self.list(items),
+            Kind::Map(entries) => self.map(entries),
+            Kind::Call(call) => self.call(call),
+            Kind::Invalid(Invalid::UnknownFunction(name), arguments) => self.unknown_call(name, arguments),
+            Kind::Invalid(reason, _) => refuse(reason.to_string()),
         }?;
-        self.depth -= 1;
         if [&value.expr, &value.ok, &value.present].iter().any(|part| part.size() > limits::CHECK_SIZE) {
             return refuse("its check would be too large");
         }
@@ -74,33 +75,33 @@ impl<'m> Translator<'m> {
         result
     }
 
+    /// The condition, or `True` if it is among the facts.
     pub fn unless_known(&self, condition: Expr) -> Expr {
         if self.facts.iter().any(|fact| fact.is_small_and_equal(&condition)) { true.into() } else { condition }
     }
 
-    pub fn variable(&self, name: &str) -> Option<&Value<'m>> {
-        self.variables.iter().rev().find(|(known, _)| known == name).map(|(_, value)| value)
-    }
-
-    fn identifier(&self, name: &str) -> Result<Value<'m>> {
-        let type_name = match name {
-            _ if let Some(value) = self.variable(name) => return Ok(value.clone()),
-            "string" => "str",
-            "int" | "uint" | "double" | "bool" | "bytes" | "list" | "map" | "null_type" | "type" => name,
-            _ => return refuse(format!("{name} is not defined")),
+    fn variable(&self, variable: Variable) -> Result<Value<'m>> {
+        let binding = match variable {
+            Variable::Global(position) => self.globals.get(position),
+            Variable::Local(position) => self.locals.get(position),
         };
-        Ok(Value::new(type_name, Scalar::Type))
+        match binding {
+            Some((_, value)) => Ok(value.clone()),
+            None => refuse("it reads a variable that has no value in KCL"),
+        }
     }
 
-    fn list(&mut self, list: &ast::ListExpr) -> Result<Value<'m>> {
-        let items: Vec<Value> = list.elements.iter().map(|item| self.evaluate(item)).collect::<Result<_>>()?;
+    fn list(&mut self, list: &[ListItem<'m>]) -> Result<Value<'m>> {
+        let items: Vec<Value> = list.iter().map(|item| self.evaluate(&item.value)).collect::<Result<_>>()?;
+        let marked_count = list.iter().filter(|item| item.is_optional).count();
         let unwrapped: Vec<(Value, Expr)> = items.iter().map(Value::unwrapped).collect();
-        if items.iter().filter(|item| matches!(item.ty, Type::Optional(_))).count() != list.optional_indices.len() {
+        if items.iter().filter(|item| matches!(item.ty, Type::Optional(_))).count() != marked_count {
             return refuse("it makes a list of optionals");
         }
-        let expr = if list.optional_indices.is_empty() {
+        let expr = if marked_count == 0 {
             Expr::list(items.iter().map(|item| item.expr.bare()))
         } else {
+            // Each item becomes a list of one or none, and these are added up.
             let parts = unwrapped.iter().map(|(item, present)| {
                 present.choose(Expr::list([item.expr.bare()]), Expr::list::<Expr>([])).untyped()
             });
@@ -110,18 +111,19 @@ impl<'m> Translator<'m> {
         Ok(Value::new(expr, Type::list(ty)).strict_in(&items))
     }
 
-    fn map(&mut self, map: &ast::MapExpr) -> Result<Value<'m>> {
-        let (mut keys, mut values) = (Vec::new(), Vec::new());
-        for entry in &map.entries {
-            let EntryExpr::MapEntry(ast::MapEntryExpr { key, value, optional: false }) = &entry.expr else {
+    fn map(&mut self, entries: &[MapEntry<'m>]) -> Result<Value<'m>> {
+        let mut keys = Vec::new();
+        let mut values = Vec::new();
+        for entry in entries {
+            if entry.is_optional {
                 return refuse("it makes a map with optional entries");
-            };
-            let key = self.evaluate(key)?;
+            }
+            let key = self.evaluate(&entry.key)?;
             let Node::Str(key) = key.expr.node() else {
                 return refuse("it makes a map whose keys are not constant strings");
             };
             keys.push(key.clone());
-            values.push(self.evaluate(value)?);
+            values.push(self.evaluate(&entry.value)?);
         }
         if keys.iter().any(|key| key.starts_with('_')) {
             return refuse("it makes a map with a key that KCL hides");
@@ -160,19 +162,26 @@ fn merged<'m>(a: &Type<'m>, b: &Type<'m>) -> Result<Type<'m>> {
     })
 }
 
-fn literal<'m>(value: &LiteralValue) -> Result<Value<'m>> {
+/// A type is represented by its name, in the spelling of KCL's `typeof`.
+fn type_value<'m>(name: TypeName) -> Result<Value<'m>> {
+    match name {
+        TypeName::String => Ok(Value::new("str", Scalar::Type)),
+        TypeName::OptionalType => refuse("optional_type is not defined"),
+        _ => Ok(Value::new(<&str>::from(name), Scalar::Type)),
+    }
+}
+
+fn literal<'m>(value: &Literal) -> Result<Value<'m>> {
     Ok(match value {
-        LiteralValue::Boolean(on) => Value::new(*on.inner(), Scalar::Bool),
-        LiteralValue::Int(whole) => Value::new(*whole.inner(), Scalar::Int),
-        LiteralValue::UInt(whole) if let Ok(whole) = i64::try_from(*whole.inner()) => Value::new(whole, Scalar::Uint),
-        LiteralValue::Double(n) if let Some(n) = serde_json::Number::from_f64(*n.inner()) => {
-            Value::new(&n, Scalar::Double)
+        Literal::Bool(value) => Value::new(*value, Scalar::Bool),
+        Literal::Int(value) => Value::new(*value, Scalar::Int),
+        Literal::Uint(value) if let Ok(value) = i64::try_from(*value) => Value::new(value, Scalar::Uint),
+        Literal::Double(value) if let Some(number) = serde_json::Number::from_f64(*value) => {
+            Value::new(&number, Scalar::Double)
         }
-        LiteralValue::String(text) => Value::new(text.inner(), Scalar::String),
-        LiteralValue::Bytes(bytes) => Value::new(BASE64_STANDARD.encode(bytes.inner()).as_str(), Scalar::Bytes),
-        LiteralValue::Null => Value::new(Node::None, Scalar::Null),
-        LiteralValue::UInt(_) | LiteralValue::Double(_) => {
-            return refuse("it holds a number that is too large for KCL");
-        }
+        Literal::String(text) => Value::new(text.as_str(), Scalar::String),
+        Literal::Bytes(bytes) => Value::new(BASE64_STANDARD.encode(bytes).as_str(), Scalar::Bytes),
+        Literal::Null => Value::new(Node::None, Scalar::Null),
+        Literal::Uint(_) | Literal::Double(_) => return refuse("it holds a number that is too large for KCL"),
     })
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::refusal::{Result, refuse};
 use crate::{
-    cel::{Order, Text},
+    cel::{Container, Order, Text},
     kcl::{
         expr::{Builtin, Expr, Loop, Operator},
         runtime::Helper,
@@ -13,7 +13,7 @@ use crate::{
     model::{Constraint, Format, Schema, Types},
 };
 
-/// The files in `support/` say how those without a KCL counterpart are represented.
+/// CEL's scalar types. The KCL helpers say how a type without a counterpart in KCL is represented.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Scalar {
     Bool,
@@ -55,7 +55,7 @@ pub struct Value<'m> {
     /// Safe to evaluate only where `ok` and `present` hold.
     pub expr: Expr,
     pub ty: Type<'m>,
-    /// Whether it is no error. Always safe to evaluate.
+    /// The condition under which CEL gives a value rather than an error. Always safe to evaluate.
     pub ok: Expr,
     /// For an optional, whether it has a value. Safe where `ok` holds.
     pub present: Expr,
@@ -143,7 +143,6 @@ impl<'m> Value<'m> {
     pub fn stored(expr: Expr, schema: &'m Schema) -> Self {
         let expr = if matches!(Form::of(schema), Form::Union | Form::Literals) { expr.untyped() } else { expr };
         let parsed = |helper: Helper, scalar| Self::new(helper.of([expr.bare()]), scalar);
-        let inner = |inner: Option<&'m Schema>| Rc::new(inner.map_or(Type::Unknown, Type::Stored));
         let ty = match schema.types {
             Types::STRING => match Text::of(schema) {
                 Text::Duration => return parsed(Helper::StoredDuration, Scalar::Duration),
@@ -158,10 +157,14 @@ impl<'m> Value<'m> {
             types if types == Types::INT_OR_STRING || types == Types::NUMBER | Types::STRING => {
                 Scalar::IntOrString.into()
             }
-            Types::ARRAY => Type::List(inner(schema.items.as_deref()), Order::of(schema)),
-            Types::OBJECT if Form::values(schema).is_some() => Type::Map(inner(Form::values(schema))),
-            Types::OBJECT => Type::Object(schema),
-            _ => Type::Unknown,
+            _ => match Container::of(schema) {
+                Some(Container::List(items)) => {
+                    Type::List(Rc::new(items.map_or(Type::Unknown, Type::Stored)), Order::of(schema))
+                }
+                Some(Container::Map(values)) => Type::Map(Rc::new(Type::Stored(values))),
+                Some(Container::Record) => Type::Object(schema),
+                None => Type::Unknown,
+            },
         };
         Self::new(expr, ty)
     }
@@ -171,7 +174,7 @@ impl<'m> Value<'m> {
         match ty {
             Type::Stored(schema) if schema.nullable => refuse("it reads items that may be null"),
             Type::Stored(schema) => Ok(Self::stored(expr, schema)),
-            // The compiler may know a computed item as a literal or a union.
+            // KCL's type checker may know a computed item as a literal or a union.
             Type::Scalar(Scalar::String | Scalar::IntOrString) => Ok(Self::new(expr.untyped(), ty.clone())),
             _ => Ok(Self::new(expr, ty.clone())),
         }
@@ -225,7 +228,7 @@ impl<'m> Value<'m> {
         matches!(&self.ty, Type::Map(values) if matches!(**values, Type::Stored(schema) if schema.nullable))
     }
 
-    /// For an int-or-string, whether it is now this one of the two.
+    /// Whether an int-or-string holds a value of this type.
     pub fn holds(&self, scalar: Scalar) -> Expr {
         Builtin::TypeOf.of(self.expr.bare()).binary(Operator::Eq, if scalar == Scalar::String { "str" } else { "int" })
     }

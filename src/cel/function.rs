@@ -1,6 +1,9 @@
-//! The functions that a rule can call, and its operators. A method's receiver is its first argument.
+//! The names that CEL and Kubernetes' libraries define: functions, operators, types and named formats.
+//!
+//! The libraries are listed at <https://kubernetes.io/docs/reference/using-api/cel/>.
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::EnumString)]
+/// A function or method whose arguments are all evaluated before the call. It displays as a rule spells it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::EnumString, strum::Display)]
 #[strum(serialize_all = "camelCase")]
 pub enum Function {
     Size,
@@ -123,9 +126,9 @@ pub enum Function {
     Validate,
 }
 
-/// Under the parser's names.
+/// An operator that evaluates both of its operands. The strings are the parser's names for them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::EnumString)]
-pub enum Operator {
+pub enum BinaryOperator {
     #[strum(serialize = "_==_")]
     Equal,
     #[strum(serialize = "_!=_")]
@@ -152,8 +155,25 @@ pub enum Operator {
     Modulo,
 }
 
-/// `format.dns1123Label()` and its like.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::EnumString)]
+/// A type that a rule can name, as in `type(self) == string`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::EnumString, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum TypeName {
+    Int,
+    Uint,
+    Double,
+    Bool,
+    String,
+    Bytes,
+    List,
+    Map,
+    NullType,
+    Type,
+    OptionalType,
+}
+
+/// A format of strings that a rule can validate against, such as `format.dns1123Label()`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::EnumString, strum::IntoStaticStr, strum::VariantNames)]
 #[strum(serialize_all = "camelCase")]
 pub enum NamedFormat {
     Dns1123Label,
