@@ -36,6 +36,7 @@ mod evaluate;
 mod fetch;
 mod io;
 mod kcl;
+mod manifests;
 mod model;
 mod oci;
 mod ops;
@@ -51,7 +52,9 @@ pub use base::{
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run;
-pub use diff::{Summary, report::ReportFormat};
+pub use diff::{
+    ApiChange, Category as ChangeCategory, ChangePlace, Impact, ObjectImpact, Summary, report::ReportFormat,
+};
 pub use kcl::{Checks, Layout};
 pub use ops::{
     api::{Api, LoadOptions},

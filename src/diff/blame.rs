@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{
-    change::{Category, Severity, Trigger},
+    change::{Category, Impact, Trigger},
     graph::{Entry, Graph},
 };
 use crate::{
@@ -68,7 +68,7 @@ pub fn cause<'u, 'g, 'm>(fault: &Fault, uses: &'u [Use<'g, 'm>]) -> Option<&'u U
     let may_refuse = |one: &&Use| {
         let difference = &one.entry.difference;
         fault.refuses()
-            && difference.severity != Severity::Safe
+            && difference.impact != Impact::Safe
             && !matches!(difference.category, Category::Deprecated | Category::Renamed)
     };
     related()

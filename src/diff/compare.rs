@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::{
-    change::{Category, Severity},
+    change::{Category, Impact},
     comparison::{Change, Comparison, KindChange, Location, Replacement},
     graph::Graph,
     manifests, proof,
@@ -15,10 +15,11 @@ use crate::{
         path::{FieldPath, Segment},
         text,
     },
-    model::{Definition, Dialect, Gvk, Manifest, Stability},
+    manifests::Objects,
+    model::{Definition, Dialect, Gvk, Stability},
 };
 
-pub fn compare<'m>(old: &'m Side<'m>, new: &'m Side<'m>, scope: Scope, objects: Option<&[Manifest]>) -> Comparison {
+pub fn compare<'m>(old: &'m Side<'m>, new: &'m Side<'m>, scope: Scope, objects: Option<&Objects>) -> Comparison {
     let by_definition = old.subjects.values().chain(new.subjects.values()).all(|one| one.kind().is_none());
     let mut comparison =
         Comparison { from: old.label.clone(), to: new.label.clone(), by_definition, ..Comparison::default() };
@@ -32,13 +33,13 @@ pub fn compare<'m>(old: &'m Side<'m>, new: &'m Side<'m>, scope: Scope, objects: 
             let replacement = replacement(old, new, before, scope);
             comparison
                 .kinds_removed
-                .push(KindChange { replacement, ..kind_change("removed", name, before, Severity::Breaking) });
+                .push(KindChange { replacement, ..kind_change("removed", name, before, Impact::Breaking) });
             continue;
         };
         if let Some(notice) = shapes::new_deprecation(&before.schema, &after.schema).filter(|_| !by_definition) {
             comparison
                 .kinds_deprecated
-                .push(KindChange { notice: Some(notice), ..kind_change("deprecated", name, after, Severity::Warning) });
+                .push(KindChange { notice: Some(notice), ..kind_change("deprecated", name, after, Impact::Warning) });
         }
         names.push(name.as_str());
         roots.push(root_pair(before, after));
@@ -47,7 +48,7 @@ pub fn compare<'m>(old: &'m Side<'m>, new: &'m Side<'m>, scope: Scope, objects: 
     comparison.out_of_scope.dedup();
     comparison.kinds_removed.sort_by_key(|one| std::cmp::Reverse(one.stability));
     let added = new.subjects.iter().filter(|(name, _)| !old.subjects.contains_key(*name));
-    comparison.kinds_added = added.map(|(name, one)| kind_change("added", name, one, Severity::Safe)).collect();
+    comparison.kinds_added = added.map(|(name, one)| kind_change("added", name, one, Impact::Safe)).collect();
 
     let graph = Graph::new(old, new, scope, roots, by_definition);
     let (mut changes, is_complete) = gather(&graph, &names, new);
@@ -73,11 +74,11 @@ fn root_pair<'m>(old: &'m Definition, new: &'m Definition) -> Pair<'m> {
     Pair { old, new, is_root: true }
 }
 
-fn kind_change(what: &str, name: &str, definition: &Definition, severity: Severity) -> KindChange {
+fn kind_change(what: &str, name: &str, definition: &Definition, impact: Impact) -> KindChange {
     KindChange {
         id: text::one_word(&format!("kind-{what}:{name}")),
         kind: name.to_owned(),
-        severity,
+        impact,
         stability: definition.gvk.as_ref().map_or(Stability::Stable, Gvk::stability),
         notice: None,
         replacement: None,
@@ -94,7 +95,7 @@ fn replacement<'m>(old: &'m Side<'m>, new: &'m Side<'m>, gone: &'m Definition, s
     Some(Replacement {
         kind,
         api_version,
-        drop_in: changes.iter().all(|change| change.severity != Severity::Breaking),
+        drop_in: changes.iter().all(|change| change.impact != Impact::Breaking),
         changes,
     })
 }
@@ -110,7 +111,7 @@ fn gather(graph: &Graph, roots: &[&str], new: &Side) -> (Vec<Change>, bool) {
             let change = changes.entry(&entry.id).or_insert_with(|| Change {
                 id: entry.id.clone(),
                 change: difference.category,
-                severity: difference.severity,
+                impact: difference.impact,
                 message: difference.message.clone(),
                 advice: difference.advice.clone(),
                 witness: None,
@@ -119,8 +120,8 @@ fn gather(graph: &Graph, roots: &[&str], new: &Side) -> (Vec<Change>, bool) {
                 schema: (owner.dialect != Dialect::Custom).then(|| (new.name_of)(owner)),
                 at: Vec::new(),
             });
-            if difference.severity < change.severity {
-                (change.severity, change.message) = (difference.severity, difference.message.clone());
+            if difference.impact < change.impact {
+                (change.impact, change.message) = (difference.impact, difference.message.clone());
             }
             // Advice must hold wherever the change does.
             change.advice.take_if(|advice| Some(&*advice) != difference.advice.as_ref());
@@ -140,7 +141,7 @@ fn gather(graph: &Graph, roots: &[&str], new: &Side) -> (Vec<Change>, bool) {
 }
 
 fn sort(changes: &mut [Change]) {
-    changes.sort_by(|a, b| (a.severity, a.change, &a.id).cmp(&(b.severity, b.change, &b.id)));
+    changes.sort_by(|a, b| (a.impact, a.change, &a.id).cmp(&(b.impact, b.change, &b.id)));
 }
 
 fn last_field(path: &FieldPath) -> String {

@@ -3,8 +3,8 @@
 use serde::Serialize;
 use serde_json::Value;
 
-use super::change::{Category, Severity};
-use crate::{base::path::FieldPath, model::Stability};
+use super::change::{Category, Impact};
+use crate::{base::path::FieldPath, manifests::Unreadable, model::Stability};
 
 #[derive(Debug, Default, Serialize)]
 pub struct Comparison {
@@ -28,7 +28,7 @@ pub struct Comparison {
     pub by_definition: bool,
 }
 
-/// How many findings a comparison has of each severity.
+/// How many findings a comparison has of each impact.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Summary {
@@ -46,7 +46,8 @@ pub struct Summary {
 pub struct KindChange {
     pub id: String,
     pub kind: String,
-    pub severity: Severity,
+    #[serde(rename = "severity")]
+    pub impact: Impact,
     pub stability: Stability,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub notice: Option<String>,
@@ -70,7 +71,8 @@ pub struct Replacement {
 pub struct Change {
     pub id: String,
     pub change: Category,
-    pub severity: Severity,
+    #[serde(rename = "severity")]
+    pub impact: Impact,
     pub message: String,
     pub advice: Option<String>,
     pub old: Option<String>,
@@ -101,21 +103,43 @@ pub struct Manifests {
     pub objects: usize,
     /// The kinds of objects that could not be judged, since the old source lacks them.
     pub unknown_kinds: Vec<String>,
-    pub findings: Vec<Finding>,
+    pub findings: Vec<ObjectImpact>,
 }
 
-#[derive(Debug, Serialize)]
-pub struct Finding {
+/// What a change means for one of the objects that [`DiffOptions::manifests`](crate::DiffOptions::manifests) names.
+///
+/// A document that does not parse is reported in the same form, with the `change_id` `syntax:` and an empty `kind`.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct ObjectImpact {
+    /// The same on every run: the change's id, then `@` and the object.
     pub id: String,
+    /// The id of the [`ApiChange`](crate::ApiChange), or of the fault if no single change explains it.
     pub change_id: String,
-    pub severity: Severity,
+    /// How grave it is for this object.
+    #[serde(rename = "severity")]
+    pub impact: Impact,
+    /// The file that holds the object.
     pub file: String,
+    /// Where the object's document starts, counted from 1.
     pub line: usize,
+    /// As `group/version/Kind`.
     pub kind: String,
+    /// As `namespace/name`, or the name alone.
     pub name: String,
+    /// Such as `spec.ports[0].name`. It is empty for the object itself.
     pub path: String,
+    /// What completes a sentence that starts with the path.
     pub message: String,
+    /// What to write instead.
     pub advice: Option<String>,
+}
+
+impl ObjectImpact {
+    /// Whether it stands for a document that does not parse.
+    pub(crate) fn is_unreadable(&self) -> bool {
+        self.change_id.strip_suffix(':') == Some(Unreadable::CHECK)
+    }
 }
 
 impl Comparison {
@@ -129,7 +153,7 @@ impl Comparison {
 
     /// Drops what is waived and, given manifests, what they do not use. Then counts the rest.
     pub fn settle(&mut self, is_waived: &mut dyn FnMut(&str) -> bool) {
-        let before = self.severities().len();
+        let before = self.impacts().len();
         let mut used = None;
         if let Some(Manifests { findings, .. }) = &mut self.manifests {
             findings.retain(|finding| !is_waived(&finding.id) & !is_waived(&finding.change_id));
@@ -138,18 +162,18 @@ impl Comparison {
         let mut stays = |id: &str| !is_waived(id) && used.as_ref().is_none_or(|used| used.contains(id));
         self.kind_lists().into_iter().for_each(|list| list.retain(|one| stays(&one.id)));
         self.change_lists().into_iter().for_each(|list| list.retain(|one| stays(&one.id)));
-        let left = self.severities();
-        let count = |severity| left.iter().filter(|one| **one == severity).count();
-        let [breaking, warning, safe] = [Severity::Breaking, Severity::Warning, Severity::Safe].map(count);
+        let left = self.impacts();
+        let count = |impact| left.iter().filter(|one| **one == impact).count();
+        let [breaking, warning, safe] = [Impact::Breaking, Impact::Warning, Impact::Safe].map(count);
         self.summary = Summary { breaking, warning, safe, ignored: before - left.len() };
     }
 
-    fn severities(&mut self) -> Vec<Severity> {
+    fn impacts(&mut self) -> Vec<Impact> {
         if let Some(manifests) = &self.manifests {
-            return manifests.findings.iter().map(|finding| finding.severity).collect();
+            return manifests.findings.iter().map(|finding| finding.impact).collect();
         }
-        let mut all: Vec<Severity> = self.kind_lists().into_iter().flatten().map(|one| one.severity).collect();
-        all.extend(self.change_lists().into_iter().flatten().map(|one| one.severity));
+        let mut all: Vec<Impact> = self.kind_lists().into_iter().flatten().map(|one| one.impact).collect();
+        all.extend(self.change_lists().into_iter().flatten().map(|one| one.impact));
         all
     }
 }
@@ -157,14 +181,14 @@ impl Comparison {
 impl KindChange {
     /// What completes a sentence that starts with the kind.
     pub fn message(&self) -> String {
-        match (self.severity, &self.notice, &self.replacement) {
-            (Severity::Safe, ..) => "was added".to_owned(),
+        match (self.impact, &self.notice, &self.replacement) {
+            (Impact::Safe, ..) => "was added".to_owned(),
             (_, Some(notice), _) => format!("is deprecated: {notice}"),
             (_, _, None) => "was removed, and no other of its name is left".to_owned(),
             (_, _, Some(Replacement { kind, api_version, drop_in, changes })) => {
                 // The kind keeps its name, so its apiVersion says all.
                 let target = api_version.as_ref().unwrap_or(kind);
-                let breaking = changes.iter().filter(|change| change.severity == Severity::Breaking).count();
+                let breaking = changes.iter().filter(|change| change.impact == Impact::Breaking).count();
                 let effort = if *drop_in {
                     "drop-in".to_owned()
                 } else {

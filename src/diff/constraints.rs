@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use serde_json::Value;
 
-use super::change::{Category, Difference, Severity, Trigger};
+use super::change::{Category, Difference, Impact, Trigger};
 use crate::{
     base::text,
     evaluate::Same,
@@ -101,7 +101,7 @@ fn corresponds(before: &Constraint, after: &Constraint) -> bool {
 }
 
 fn differences<'m>(before: Option<&'m Constraint>, after: Option<&'m Constraint>) -> Vec<Difference<'m>> {
-    use Severity::{Breaking, Safe, Warning};
+    use Impact::{Breaking, Safe, Warning};
     let Some(either) = after.or(before) else { return Vec::new() };
     let category = match either {
         Constraint::Enum(_) => Category::Enum,
@@ -112,7 +112,7 @@ fn differences<'m>(before: Option<&'m Constraint>, after: Option<&'m Constraint>
         _ => Category::Constraint,
     };
     let trigger = after.map_or(Trigger::Never, Trigger::Breaks);
-    let (severity, message) = match (before, after) {
+    let (impact, message) = match (before, after) {
         (Some(Constraint::Enum(old)), Some(Constraint::Enum(new))) => {
             let lost = missing(old, new).map(|lost| {
                 Difference::new(category, Breaking, format!("no longer takes {lost}"), trigger)
@@ -139,7 +139,7 @@ fn differences<'m>(before: Option<&'m Constraint>, after: Option<&'m Constraint>
         (Some(old), Some(new)) => (tightening(old, new), format!("now has {new}, in place of {old}")),
     };
     vec![
-        Difference::new(category, severity, message, if severity == Safe { Trigger::Never } else { trigger })
+        Difference::new(category, impact, message, if impact == Safe { Trigger::Never } else { trigger })
             .between(before, after),
     ]
 }
@@ -157,7 +157,7 @@ fn gist(rule: &Rule) -> String {
 }
 
 /// For what cannot be ordered, such as two patterns, a warning.
-fn tightening(old: &Constraint, new: &Constraint) -> Severity {
+fn tightening(old: &Constraint, new: &Constraint) -> Impact {
     let inwards = |bound, order: Ordering| if bound == Bound::Min { order } else { order.reverse() };
     let order = match (old, new) {
         (Constraint::Size { limit: old, bound, .. }, Constraint::Size { limit: new, .. }) => {
@@ -173,7 +173,7 @@ fn tightening(old: &Constraint, new: &Constraint) -> Severity {
             .map(|(old, new)| if old % new == 0.0 { Ordering::Less } else { Ordering::Greater }),
         _ => None,
     };
-    order.map_or(Severity::Warning, |order| if order.is_gt() { Severity::Breaking } else { Severity::Safe })
+    order.map_or(Impact::Warning, |order| if order.is_gt() { Impact::Breaking } else { Impact::Safe })
 }
 
 #[cfg(test)]
@@ -182,8 +182,8 @@ mod tests {
 
     use super::*;
 
-    fn severities(old: &[Constraint], new: &[Constraint], alike: bool) -> Vec<Severity> {
-        compare(old, new, alike).iter().map(|one| one.severity).collect()
+    fn impacts(old: &[Constraint], new: &[Constraint], alike: bool) -> Vec<Impact> {
+        compare(old, new, alike).iter().map(|one| one.impact).collect()
     }
 
     fn at_most(limit: i32, exclusive: bool) -> [Constraint; 1] {
@@ -192,18 +192,18 @@ mod tests {
 
     #[test]
     fn a_bound_breaks_only_when_it_moves_inwards() {
-        assert_eq!(severities(&at_most(5, false), &at_most(5, true), true), [Severity::Breaking]);
-        assert_eq!(severities(&at_most(5, false), &at_most(6, false), true), [Severity::Safe]);
+        assert_eq!(impacts(&at_most(5, false), &at_most(5, true), true), [Impact::Breaking]);
+        assert_eq!(impacts(&at_most(5, false), &at_most(6, false), true), [Impact::Safe]);
     }
 
     #[test]
     fn an_enum_that_loses_and_gains_is_two_changes() {
         let [old, new] = [["a", "b"], ["b", "c"]].map(|all| [Constraint::Enum(all.map(|one| json!(one)).into())]);
-        assert_eq!(severities(&old, &new, true), [Severity::Breaking, Severity::Safe]);
+        assert_eq!(impacts(&old, &new, true), [Impact::Breaking, Impact::Safe]);
     }
 
     #[test]
     fn what_only_one_of_two_unlike_sources_states_is_no_change() {
-        assert_eq!(severities(&[], &at_most(5, false), false), []);
+        assert_eq!(impacts(&[], &at_most(5, false), false), []);
     }
 }

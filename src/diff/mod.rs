@@ -1,5 +1,6 @@
 //! Compares two models, down to the field and to the user's own objects.
 
+mod api_change;
 mod blame;
 mod change;
 mod compare;
@@ -16,8 +17,10 @@ mod side;
 mod timeline;
 mod witness;
 
+pub use api_change::{ApiChange, ChangePlace};
+pub use change::{Category, Impact};
 pub use compare::compare;
-pub use comparison::{Comparison, Summary};
+pub use comparison::{Comparison, ObjectImpact, Summary};
 pub use normal::normalise;
 pub use shapes::Scope;
 pub use side::Side;

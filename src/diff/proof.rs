@@ -3,14 +3,14 @@
 use rayon::prelude::*;
 
 use super::{
-    change::{Category, Severity},
+    change::{Category, Impact},
     comparison::{Change, KindChange, Location},
     graph::Graph,
     side::Side,
     witness,
 };
 
-/// So many of each severity are searched, so that the time stays linear in the size of the sources.
+/// So many of each impact are searched, so that the time stays linear in the size of the sources.
 const MOST_CHANGES: usize = 400;
 /// At so many of the places that a change reaches, the nearest first.
 const MOST_PLACES: usize = 3;
@@ -18,10 +18,10 @@ const MOST_PLACES: usize = 3;
 pub fn prove(sides: [&Side; 2], graph: &Graph, kinds: &[&str], changes: &mut [Change], removed: &mut [KindChange]) {
     removed.par_iter_mut().take(MOST_CHANGES).for_each(|one| one.witness = witness::of_kind(sides[0], &one.kind));
     let may_break = |one: &&mut Change| {
-        one.severity != Severity::Safe && !matches!(one.change, Category::Renamed | Category::Deprecated)
+        one.impact != Impact::Safe && !matches!(one.change, Category::Renamed | Category::Deprecated)
     };
     let (breaking, undecided): (Vec<_>, Vec<_>) =
-        changes.iter_mut().filter(may_break).partition(|one| one.severity == Severity::Breaking);
+        changes.iter_mut().filter(may_break).partition(|one| one.impact == Impact::Breaking);
     let chosen: Vec<&mut Change> =
         [breaking, undecided].into_iter().flat_map(|all| all.into_iter().take(MOST_CHANGES)).collect();
     chosen.into_par_iter().for_each(|change| {
@@ -38,7 +38,7 @@ pub fn prove(sides: [&Side; 2], graph: &Graph, kinds: &[&str], changes: &mut [Ch
         };
         change.witness = places.into_iter().take(MOST_PLACES).find_map(search);
         if change.witness.is_some() {
-            change.severity = Severity::Breaking;
+            change.impact = Impact::Breaking;
         }
     });
 }

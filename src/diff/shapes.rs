@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::{
-    change::{Category, Difference, Severity, Trigger},
+    change::{Category, Difference, Impact, Trigger},
     constraints, implication,
     side::Side,
 };
@@ -15,7 +15,7 @@ use crate::{
     model::{ANY, Bound, Constraint, Definition, Dialect, Extra, Measure, NameSource, Notation, Object, Schema, Types},
 };
 
-use Severity::{Breaking, Safe, Warning};
+use Impact::{Breaking, Safe, Warning};
 
 static FREE_FORM: LazyLock<Object> = LazyLock::new(|| Object { extra: Extra::Anything, ..Object::default() });
 
@@ -92,7 +92,7 @@ impl<'m> Comparer<'m> {
 
     fn value(&mut self, old: &'m Schema, new: &'m Schema) {
         if let Some(retyping) = self.retyping(old, new) {
-            let is_widening = retyping.severity == Safe;
+            let is_widening = retyping.impact == Safe;
             self.report(retyping);
             if !is_widening {
                 return;
@@ -125,7 +125,7 @@ impl<'m> Comparer<'m> {
                 if let Trigger::Breaks(constraint) = one.trigger
                     && implication::is_implied(constraint, old, self.old.evaluator(), self.pair.old.owner.dialect)
                 {
-                    one.severity = Safe;
+                    one.impact = Safe;
                 }
                 self.report(one);
             }
@@ -161,13 +161,13 @@ impl<'m> Comparer<'m> {
             return None;
         }
         let (before, after) = (name(self.old, old), name(self.new, new));
-        let (severity, trigger) = match new.types.contains(old.types) {
+        let (impact, trigger) = match new.types.contains(old.types) {
             _ if !differs => (Breaking, Trigger::Set),
             true => (Safe, Trigger::Never),
             false => (Breaking, Trigger::NotOfType),
         };
         let message = format!("changed its type from {before} to {after}");
-        Some(Difference::new(Category::Retyped, severity, message, trigger).between(Some(before), Some(after)))
+        Some(Difference::new(Category::Retyped, impact, message, trigger).between(Some(before), Some(after)))
     }
 
     fn annotations(&mut self, old: &'m Schema, new: &'m Schema) {
@@ -184,7 +184,7 @@ impl<'m> Comparer<'m> {
             );
         }
         if old.nullable != new.nullable && is_alike {
-            let (severity, message, trigger) = match self.path.0.last() {
+            let (impact, message, trigger) = match self.path.0.last() {
                 _ if self.pair.new.owner.dialect == Dialect::JsonSchema && new.nullable => {
                     (Safe, "now takes null", Trigger::Never)
                 }
@@ -198,7 +198,7 @@ impl<'m> Comparer<'m> {
                 _ => (Warning, "no longer takes null", Trigger::Never),
             };
             self.report(
-                Difference::new(Category::Constraint, severity, message, trigger)
+                Difference::new(Category::Constraint, impact, message, trigger)
                     .between(Some(old.nullable), Some(new.nullable)),
             );
         }
@@ -290,14 +290,14 @@ impl<'m> Comparer<'m> {
             self.inside(Segment::Values, |this| this.value(before, after));
         }
         if old.is_closed() != new.is_closed() && self.is_alike() {
-            let (severity, message) = if new.is_closed() {
+            let (impact, message) = if new.is_closed() {
                 (Warning, "no longer keeps unknown fields")
             } else {
                 (Safe, "now keeps unknown fields")
             };
             let trigger = if new.is_closed() { Trigger::Set } else { Trigger::Never };
             self.report(
-                Difference::new(Category::Constraint, severity, message, trigger)
+                Difference::new(Category::Constraint, impact, message, trigger)
                     .between(Some(old.is_closed()), Some(new.is_closed())),
             );
         }
@@ -308,12 +308,12 @@ impl<'m> Comparer<'m> {
         match (old.properties.get(name), after) {
             (Some(before), Some(after)) => self.value(before, after),
             (Some(before), None) => {
-                let (severity, trigger) =
+                let (impact, trigger) =
                     if new.is_closed() { (Breaking, Trigger::Set) } else { (Warning, Trigger::Moves) };
                 let advice = self.successor(before, old, new, added);
                 return self.report(Difference {
                     advice,
-                    ..Difference::new(Category::Removed, severity, "was removed", trigger)
+                    ..Difference::new(Category::Removed, impact, "was removed", trigger)
                 });
             }
             (None, Some(after))

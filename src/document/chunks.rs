@@ -19,7 +19,9 @@ const CHUNK_BYTES: u64 = 2 * limits::MIB;
 /// UTF-8, or UTF-16 with a byte order mark.
 pub fn each_chunk(file: &Arc<str>, reader: impl Read, mut each: impl FnMut(Part)) -> Result<()> {
     let mut reader = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader);
-    let (mut bytes, mut line) = (Vec::new(), 1);
+    let mut bytes = Vec::new();
+    let mut line = 1;
+    let mut offset = 0;
     loop {
         let searched = bytes.len();
         let is_last =
@@ -28,9 +30,9 @@ pub fn each_chunk(file: &Arc<str>, reader: impl Read, mut each: impl FnMut(Part)
         let end = if is_last { bytes.len() } else { boundary().map_or(0, |at| at + 1) };
         let valid = bytes[..end].utf8_chunks().next().map_or("", |chunk| chunk.valid());
         let text = valid.split('\0').next().unwrap_or_default();
-        let part = Part { file, text, line, column: 1 };
+        let part = Part { file, text, line, column: 1, offset };
         if text.len() < end {
-            return Err(not_text(part.cut([&text[text.len()..]])[0].position(1, 1)));
+            return Err(not_text(part.position_at(text.len())));
         } else if bytes.len() as u64 > limits::INPUT_BYTES {
             let cause =
                 format!("starts a document that is larger than the limit of {} MiB", limits::INPUT_BYTES / limits::MIB);
@@ -38,6 +40,7 @@ pub fn each_chunk(file: &Arc<str>, reader: impl Read, mut each: impl FnMut(Part)
         }
         each(part);
         line += text.bytes().filter(|byte| *byte == b'\n').count();
+        offset += text.len();
         if is_last {
             return Ok(());
         }

@@ -1,18 +1,15 @@
 //! Text to values, reading JSON and YAML as kubectl does.
 
-use std::{borrow::Cow, fmt, sync::Arc};
+use std::{fmt, sync::Arc};
 
 use indexmap::IndexMap;
 use serde::de::{self, Deserialize};
 use serde_json::{Map, Value, value::RawValue};
-use serde_saphyr::{
-    ExternalMessageSource, granit_parser,
-    options::{DuplicateKeyPolicy, NonFiniteFloatPolicy},
-};
 
 use super::{
     positions::Positions,
     stream::{Part, split},
+    yaml::{self, Yaml},
 };
 use crate::base::{
     error::{Error, ErrorKind, Position, Result},
@@ -41,14 +38,6 @@ pub enum Keep {
     Definitions,
 }
 
-/// They differ in what a bare `no`, `on` or `010` is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Yaml {
-    /// As kubectl and Helm read it.
-    V1_1,
-    V1_2,
-}
-
 /// A copy of a document's text, for finding a position after the file is gone.
 #[derive(Debug)]
 pub struct Excerpt {
@@ -74,9 +63,21 @@ impl<'t> Document<'t> {
         }
     }
 
+    /// The values of a mapping, each as a document of its own, with lists unpacked.
+    pub fn into_fields(self) -> Vec<Self> {
+        let Value::Object(entries) = self.value else { return Vec::new() };
+        let mut fields = Vec::new();
+        for (key, value) in entries {
+            let path = self.path.child(key);
+            Self { value, path, part: self.part, may_repeat_keys: self.may_repeat_keys }
+                .unpack(Keep::Everything, &mut fields);
+        }
+        fields
+    }
+
     /// Where something inside it is written. This parses its text again, so it is for faults only.
     pub fn locate(&self, inside: &FieldPath) -> Position {
-        Positions::of(self.part).of_value(&self.path.join(inside))
+        Positions::of(self.part).of_value(&self.path.join(inside)).start
     }
 
     pub fn repeated_keys(&self) -> Vec<(FieldPath<'static>, Position)> {
@@ -92,7 +93,7 @@ impl<'t> Document<'t> {
 impl Excerpt {
     pub fn locate(&self, inside: &FieldPath) -> Position {
         let Position { ref file, line, column } = self.start;
-        Positions::of(Part { file, text: &self.text, line, column }).of_value(&self.path.join(inside))
+        Positions::of(Part { line, column, ..Part::whole(file, &self.text) }).of_value(&self.path.join(inside)).start
     }
 }
 
@@ -103,41 +104,48 @@ impl<'t> Part<'t> {
     }
 
     pub fn parse_as(self, keep: Keep, version: Yaml) -> Result<Vec<Document<'t>>> {
-        let mut all = Vec::new();
-        // A YAML flow mapping starts as JSON does.
-        match self.text.trim_start().starts_with('{').then(|| json(self.text, keep)) {
-            Some(Ok(documents)) => {
-                let (texts, values): (Vec<&str>, Vec<Value>) = documents.into_iter().unzip();
-                for (part, value) in self.cut(texts).into_iter().zip(values) {
-                    let may_repeat_keys = keep != Keep::Definitions && most_keys(part.text) > count_keys(&value);
-                    Document { value, part, path: FieldPath::of([Segment::Index(0)]), may_repeat_keys }
-                        .unpack(keep, &mut all);
-                }
-            }
-            as_json => {
-                let first_try = yaml(self.text, version, DuplicateKeyPolicy::Error);
-                let may_repeat_keys = first_try.as_ref().is_err_and(|error| is_repeated_key(error));
-                let values =
-                    if may_repeat_keys { yaml(self.text, version, DuplicateKeyPolicy::LastWins) } else { first_try };
-                let values = values.map_err(|error| self.explain(*error, as_json.and_then(Result::err)))?;
-                for (index, value) in values.into_iter().enumerate() {
-                    Document { value, part: self, path: FieldPath::of([Segment::Index(index)]), may_repeat_keys }
-                        .unpack(keep, &mut all);
-                }
-            }
+        // JSON is tried first, since it is faster and libyaml refuses some of it. But flow YAML starts as JSON does.
+        let json_error = match self.text.trim_start().chars().next() {
+            _ if version == Yaml::Untyped => None,
+            Some('{') => match self.parse_json(keep) {
+                Ok(documents) => return Ok(documents),
+                Err(error) => Some(error),
+            },
+            Some('[') => match self.parse_json(keep) {
+                Ok(documents) => return Ok(documents),
+                Err(_) => None,
+            },
+            _ => None,
+        };
+        let read = yaml::read(self.text, version).map_err(|fault| self.explain(fault, json_error))?;
+        let mut documents = Vec::new();
+        for (index, value) in read.values.into_iter().enumerate() {
+            let path = FieldPath::of([Segment::Index(index)]);
+            Document { value, part: self, path, may_repeat_keys: read.repeats_keys }.unpack(keep, &mut documents);
         }
-        Ok(all)
+        Ok(documents)
     }
 
-    fn explain(self, error: serde_saphyr::Error, as_json: Option<serde_json::Error>) -> Error {
-        let at = error.location().map_or((1, 1), |at| (at.line() as usize, at.column() as usize));
-        let (position, cause) = (self.position(at.0, at.1), without_position(&error));
-        match as_json {
-            _ if is_past_limit(&error) => {
+    fn parse_json(self, keep: Keep) -> serde_json::Result<Vec<Document<'t>>> {
+        let (texts, values): (Vec<&str>, Vec<Value>) = json(self.text, keep)?.into_iter().unzip();
+        let mut documents = Vec::new();
+        for (part, value) in self.cut(texts).into_iter().zip(values) {
+            let may_repeat_keys = keep != Keep::Definitions && most_keys(part.text) > count_keys(&value);
+            let path = FieldPath::of([Segment::Index(0)]);
+            Document { value, part, path, may_repeat_keys }.unpack(keep, &mut documents);
+        }
+        Ok(documents)
+    }
+
+    /// A text that starts as JSON gets the JSON parser's message.
+    fn explain(self, fault: yaml::Fault, json_error: Option<serde_json::Error>) -> Error {
+        let position = self.position_at(fault.offset);
+        match json_error {
+            _ if matches!(fault.problem, yaml::Problem::Limit(_)) => {
                 let (depth, events) = (limits::DEPTH, limits::ALIAS_EVENTS);
                 let advice = format!("stay within {depth} levels of nesting and {events} nodes from YAML aliases");
-                let cause = format!("is past a limit on nesting or alias expansion: {cause}");
-                ErrorKind::Limit.error_at(position, cause, advice).caused_by(error)
+                let cause = format!("is past a limit on nesting or alias expansion: {fault}");
+                ErrorKind::Limit.error_at(position, cause, advice).caused_by(fault)
             }
             Some(error) => {
                 let position = self.position(error.line(), error.column());
@@ -146,8 +154,8 @@ impl<'t> Part<'t> {
                 ErrorKind::Syntax.error_at(position, cause, advice).caused_by(error)
             }
             None => {
-                let cause = format!("is not valid JSON or YAML: {cause}");
-                ErrorKind::Syntax.error_at(position, cause, "fix the syntax there").caused_by(error)
+                let cause = format!("is not valid JSON or YAML: {fault}");
+                ErrorKind::Syntax.error_at(position, cause, "fix the syntax there").caused_by(fault)
             }
         }
     }
@@ -164,28 +172,13 @@ pub fn parse_first(file: &Arc<str>, text: &str) -> Result<Value> {
     Ok(parse_all(file, text, Keep::Lists)?.into_iter().next().map(|first| first.value).unwrap_or_default())
 }
 
-fn is_past_limit(error: &serde_saphyr::Error) -> bool {
-    use serde_saphyr::Error::*;
-    match error {
-        Budget { .. }
-        | AliasReplayLimitExceeded { .. }
-        | AliasExpansionLimitExceeded { .. }
-        | AliasReplayStackDepthExceeded { .. } => true,
-        AliasError { error, .. } => is_past_limit(error),
-        ExternalMessage { source, .. } if let ExternalMessageSource::Parser(error) = &**source => {
-            matches!(error.kind(), granit_parser::ErrorKind::RecursionLimitExceeded)
-        }
-        _ => false,
-    }
-}
-
 /// Whether parsing failed on an alias whose anchor is not in the text.
 pub fn lacks_anchor(error: &Error) -> bool {
     let source = std::error::Error::source(error).and_then(|source| source.downcast_ref());
-    matches!(source, Some(serde_saphyr::Error::UnknownAnchor { .. }))
+    matches!(source, Some(yaml::Fault { problem: yaml::Problem::UnknownAnchor, .. }))
 }
 
-fn without_position(error: &dyn fmt::Display) -> String {
+fn without_position(error: &serde_json::Error) -> String {
     let text = error.to_string();
     text.split(" at line ").next().unwrap_or_default().to_owned()
 }
@@ -194,7 +187,7 @@ pub fn is_list_kind(kind: &str) -> bool {
     kind.ends_with("List")
 }
 
-pub fn is_list(document: &Value) -> bool {
+fn is_list(document: &Value) -> bool {
     document["kind"].as_str().is_some_and(is_list_kind) && document["items"].is_array()
 }
 
@@ -210,13 +203,6 @@ fn items_of(mut list: Value) -> Value {
     items
 }
 
-fn is_repeated_key(error: &serde_saphyr::Error) -> bool {
-    match error {
-        serde_saphyr::Error::AliasError { error, .. } => is_repeated_key(error),
-        other => matches!(other, serde_saphyr::Error::DuplicateMappingKey { .. }),
-    }
-}
-
 /// No JSON text has more keys than colons after quotes.
 fn most_keys(json: &str) -> usize {
     json.split(':').filter(|before| before.trim_end().ends_with('"')).count()
@@ -228,34 +214,6 @@ fn count_keys(value: &Value) -> usize {
         Value::Array(items) => items.iter().map(count_keys).sum(),
         _ => 0,
     }
-}
-
-fn yaml(text: &str, version: Yaml, duplicate_keys: DuplicateKeyPolicy) -> Result<Vec<Value>, Box<serde_saphyr::Error>> {
-    // The text's own size is limited elsewhere, so only what aliases add to it needs a budget.
-    let events = 4 * text.len() + limits::ALIAS_EVENTS;
-    let mut options = serde_saphyr::options! {
-        duplicate_keys: duplicate_keys,
-        legacy_octal_numbers: version == Yaml::V1_1,
-        strict_booleans: version == Yaml::V1_2,
-        bom_inside_document_as_content: false,
-        non_finite_float_policy: NonFiniteFloatPolicy::AsString,
-        with_snippet: false,
-        budget: serde_saphyr::budget! {
-            max_events: events,
-            max_nodes: events,
-            max_aliases: events,
-            max_anchors: events,
-            max_merge_keys: events,
-            max_documents: events,
-            max_depth: limits::DEPTH,
-            max_total_scalar_bytes: text.len() + limits::ALIAS_BYTES,
-            enforce_alias_anchor_ratio: false,
-        },
-    };
-    options.alias_limits.max_total_replayed_events = limits::ALIAS_EVENTS;
-    // Files that were joined with `cat` keep their byte order marks.
-    let text = if text.contains("\n\u{feff}") { Cow::Owned(text.replace("\n\u{feff}", "\n")) } else { text.into() };
-    serde_saphyr::from_multiple_with_options(&text, options).map_err(Box::new)
 }
 
 /// Each document and its text.

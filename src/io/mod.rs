@@ -5,7 +5,6 @@ mod environment;
 pub mod files;
 #[cfg(feature = "http")]
 pub mod http;
-pub mod manifests;
 #[cfg(feature = "http")]
 pub mod patience;
 pub mod process;

@@ -19,18 +19,14 @@ use crate::{
         warning::{Warning, WarningKind},
     },
     diff::{
-        self, Scope, Side, Summary, Timeline,
+        self, ApiChange, ObjectImpact, Scope, Side, Summary, Timeline,
         report::{Report, ReportFormat},
     },
-    document::each_chunk,
     fetch::Source,
-    io::manifests::ManifestFile,
     kcl::{self, CommonPrefix},
-    model::{Filter, Manifest},
-    read::{
-        self,
-        overlay::{self, NEWEST, OLDEST, Occasion},
-    },
+    manifests::Objects,
+    model::Filter,
+    read::overlay::{self, NEWEST, OLDEST, Occasion},
 };
 
 /// What to compare. Each field is the flag of the same name of `kcl-export diff`.
@@ -67,12 +63,15 @@ pub struct DiffOptions {
 /// What changes between versions of an API.
 ///
 /// ```
-/// use kcl_export::{Api, Diff, DiffOptions, ReportFormat};
+/// use kcl_export::{Api, ChangeCategory, Diff, DiffOptions, Impact, ReportFormat};
 ///
 /// let old = Api::parse("old", "definitions: {Order: {properties: {size: {type: integer}}}}")?;
 /// let new = Api::parse("new", "definitions: {Order: {properties: {size: {type: string}}}}")?;
 /// let diff = Diff::of(&[("1.0", &old), ("2.0", &new)], &DiffOptions::default())?;
 /// assert_eq!(diff.summary().breaking, 1);
+/// let change = &diff.changes()[0];
+/// assert_eq!((change.category, change.impact), (ChangeCategory::Retyped, Impact::Breaking));
+/// assert_eq!((&*change.places[0].kind, &*change.places[0].path), ("Order", "size"));
 /// assert!(diff.render(ReportFormat::Text)?.contains("changed its type from integer to string"));
 /// # Ok::<(), kcl_export::Error>(())
 /// ```
@@ -133,6 +132,18 @@ impl Diff {
         })
     }
 
+    /// The changes of all the steps, without those that are waived. With [`DiffOptions::manifests`], only the changes
+    /// that affect those objects.
+    pub fn changes(&self) -> Vec<ApiChange> {
+        self.report.steps.iter().flat_map(ApiChange::all_in).collect()
+    }
+
+    /// What the changes of all the steps mean for the objects of [`DiffOptions::manifests`].
+    pub fn object_impacts(&self) -> Vec<ObjectImpact> {
+        let manifests = self.report.steps.iter().filter_map(|step| step.manifests.as_ref());
+        manifests.flat_map(|manifests| manifests.findings.iter().cloned()).collect()
+    }
+
     /// The report, as the command line prints it.
     pub fn render(&self, format: ReportFormat) -> Result<String> {
         let text = self.render_coloured(format)?;
@@ -151,8 +162,7 @@ impl Diff {
 
     pub(super) fn compare(apis: &[(&str, &Api)], options: &DiffOptions, waivers: &mut Waivers) -> Result<Self> {
         let filter = Filter::new(&options.include, &options.exclude)?;
-        let objects = options.manifests.iter().map(|path| read_manifests(path)).collect::<Result<Vec<_>>>()?;
-        let objects = (!objects.is_empty()).then(|| objects.into_iter().flatten().collect::<Vec<_>>());
+        let objects = if options.manifests.is_empty() { None } else { Some(Objects::read(&options.manifests)?) };
         // Otherwise a rule that only one side has been given would show as a change.
         let has_rules =
             apis.iter().all(|(_, api)| api.model.release.is_some_and(|release| (OLDEST..=NEWEST).contains(&release)));
@@ -185,7 +195,7 @@ impl Diff {
         warnings.extend(lacks_descriptions.then(note));
         let scope = Scope { status: options.status, descriptions: options.descriptions && !lacks_descriptions };
         let mut steps: Vec<_> =
-            sides.windows(2).map(|pair| diff::compare(&pair[0], &pair[1], scope, objects.as_deref())).collect();
+            sides.windows(2).map(|pair| diff::compare(&pair[0], &pair[1], scope, objects.as_ref())).collect();
         for step in &mut steps {
             step.settle(&mut |id| waivers.waives(id));
         }
@@ -194,20 +204,6 @@ impl Diff {
             warnings,
         })
     }
-}
-
-/// `path` is a file, a folder or `-`.
-fn read_manifests(path: &Path) -> Result<Vec<Manifest>> {
-    let mut chunks = Vec::new();
-    for mut file in ManifestFile::all_at(path)? {
-        each_chunk(&file.name.clone(), file.open()?, |text| chunks.push(read::manifests(text)))?;
-    }
-    let found: Vec<Manifest> = chunks.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
-    if found.is_empty() {
-        let advice = "pass rendered YAML or JSON, such as the output of `kcl run` or `helm template`";
-        return Err(ErrorKind::Usage.error(path.display(), "holds no object with an apiVersion and a kind", advice));
-    }
-    Ok(found)
 }
 
 /// The last part of each path, if that tells them apart.

@@ -1,7 +1,6 @@
 //! `vet`: the server's verdict on the user's own objects.
 
 use std::{
-    collections::HashSet,
     fmt,
     path::{Path, PathBuf},
 };
@@ -16,12 +15,11 @@ use crate::{
         threads,
         warning::Warning,
     },
-    document::{Part, each_chunk},
-    io::manifests::ManifestFile,
-    model::{Definition, Model, Notation},
+    manifests::{self, ManifestFile, ManifestFiles, Unreadable},
+    model::{Definition, Model},
     read,
     vet::{
-        Catalog, Finding, Judge, Skip, Tally,
+        Catalog, Finding, Judge, Tally,
         report::{Report, VetFormat, VetSummary},
     },
 };
@@ -51,7 +49,8 @@ pub struct VetOptions {
     pub ignore: Vec<PathBuf>,
 }
 
-/// Judges values in memory. It is made once, and any number of threads can share it.
+/// Judges values in memory. It is made once, and any number of threads can share it. The work runs on
+/// the library's own threads, whose stacks have room for deep values.
 ///
 /// ```
 /// use kcl_export::{Api, Validator, VetOptions};
@@ -72,16 +71,20 @@ impl Validator {
 
     /// Every fault of an object, which finds its schema by `apiVersion` and `kind`. What was not judged is a warning.
     pub fn vet(&self, object: &Value) -> Vec<Finding> {
-        self.judge(None).value(object.clone())
+        // `new` has run on the pool, so it has started. If not, the object must still not pass.
+        self.judge_on_pool(None, object)
+            .unwrap_or_else(|error| vec![Finding::unreadable("not-judged", Unreadable::new("", &error))])
     }
 
     /// The same for a value of the schema with this name.
     pub fn vet_as(&self, schema: &str, value: &Value) -> Result<Vec<Finding>> {
-        Ok(self.judge(Some(self.0.named(schema)?)).value(value.clone()))
+        self.judge_on_pool(Some(self.0.named(schema)?), value)
     }
 
-    fn judge<'v>(&'v self, schema: Option<&'v Definition>) -> Judge<'v> {
-        Judge { catalog: &self.0, schema, skips_unknown: false, expects_objects: true, is_strict: false }
+    /// Copying, judging and freeing a value all recurse, and the caller's stack may be too small for a deep value.
+    fn judge_on_pool(&self, schema: Option<&Definition>, value: &Value) -> Result<Vec<Finding>> {
+        let judge = Judge { catalog: &self.0, schema, skips_unknown: false, expects_objects: true, is_strict: false };
+        threads::on_pool(|| Ok(judge.value(value.clone())))
     }
 }
 
@@ -111,9 +114,7 @@ impl Vet {
     /// Each path is a file, a folder or `-`. CRDs among them serve as sources too.
     pub fn run<P: AsRef<Path>>(paths: impl IntoIterator<Item = P>, api: &Api, options: &VetOptions) -> Result<Self> {
         let mut waivers = Waivers::read(&options.ignore)?;
-        let files = paths.into_iter().map(|path| ManifestFile::all_at(path.as_ref())).collect::<Result<Vec<_>>>()?;
-        let (mut files, mut seen): (Vec<_>, _) = (files.into_iter().flatten().collect(), HashSet::new());
-        files.retain(|file| seen.insert(file.path.clone()));
+        let mut files = ManifestFiles::find(paths)?.files;
         if options.strict
             && let Some(warning) = api.diagnostics().iter().find(|one| one.is_a_gap())
         {
@@ -164,34 +165,9 @@ impl Vet {
     }
 }
 
-/// What a first reading of a file finds, since a CRD may come after its objects.
-#[derive(Default)]
-struct Preview {
-    crds: Vec<Result<Definition>>,
-    patches: Vec<PathBuf>,
-}
-
-fn preview(file: &mut ManifestFile) -> Result<Preview> {
-    let (mut found, name, path) = (Preview::default(), file.name.clone(), file.path.clone());
-    // What is wrong with the text is found again when it is judged.
-    let _ = each_chunk(&name, file.open()?, |text| {
-        found.crds.extend(read::crds_among(text));
-        if is_kustomization(&path) {
-            found.patches.extend(
-                read::patches_of(text).iter().filter_map(|patch| path.with_file_name(patch).canonicalize().ok()),
-            );
-        }
-    });
-    Ok(found)
-}
-
 fn catalog(mut model: Model, options: &VetOptions, warnings: &mut Vec<Warning>) -> Result<Catalog> {
     warnings.extend(rules::add(&mut model, options.kubernetes_version.as_deref(), &options.overlay, true)?);
     Ok(Catalog::new(model))
-}
-
-fn is_kustomization(path: &Path) -> bool {
-    path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("kustomization"))
 }
 
 fn judge_all(
@@ -200,20 +176,21 @@ fn judge_all(
     options: &VetOptions,
     warnings: &mut Vec<Warning>,
 ) -> Result<Tally> {
-    let mut previews: Vec<Preview> =
-        files.par_iter_mut().map(preview).collect::<Vec<_>>().into_iter().collect::<Result<_>>()?;
-    let patches: HashSet<PathBuf> = previews.iter_mut().flat_map(|one| one.patches.drain(..)).collect();
-    let is_patch =
-        |file: &ManifestFile| !patches.is_empty() && file.path.canonicalize().is_ok_and(|path| patches.contains(&path));
-    let (mut tally, mut versions, mut model) = (Tally::default(), Vec::new(), api.model.clone());
-    for (file, preview) in files.iter().zip(previews).filter(|(file, _)| !is_patch(file)) {
-        for version in preview.crds {
+    // CRDs are read in a pass of their own, since a CRD may come after its objects.
+    let crds_by_file: Vec<_> = files.par_iter_mut().map(manifests::crds_in).collect();
+    let mut tally = Tally::default();
+    let mut versions = Vec::new();
+    for (file, crds) in files.iter().zip(crds_by_file) {
+        for version in crds {
             match version {
                 Ok(definition) => versions.push(definition),
-                Err(error) => tally.findings.push(Finding::unreadable("definition", &file.name, &error)),
+                Err(error) => {
+                    tally.findings.push(Finding::unreadable("definition", Unreadable::new(&file.name, &error)))
+                }
             }
         }
     }
+    let mut model = api.model.clone();
     read::apply_crds(&mut model, versions)?;
     if model.definitions.is_empty() && tally.findings.is_empty() {
         return Err(ErrorKind::Usage.error(
@@ -231,30 +208,11 @@ fn judge_all(
         expects_objects: false,
         is_strict: options.strict,
     };
-    let judge_file = |file: &mut ManifestFile| match () {
-        () if is_patch(file) => Ok(Tally::skipping(Skip::Patch)),
-        () if is_kustomization(&file.path) && schema.is_none() => Ok(Tally::skipping(Skip::Kustomization)),
-        () => judge_file(file, Judge { expects_objects: file.is_named, ..judge }),
-    };
+    let judge_file = |file: &mut ManifestFile| Judge { expects_objects: file.is_named, ..judge }.file(file);
     for more in files.par_iter_mut().map(judge_file).collect::<Vec<_>>() {
         tally.absorb(more?);
     }
     // Freeing a large model takes as long as judging a few files.
     rayon::spawn(move || drop(catalog));
-    Ok(tally)
-}
-
-fn judge_file(file: &mut ManifestFile, judge: Judge) -> Result<Tally> {
-    let (mut tally, name) = (Tally::default(), file.name.clone());
-    match each_chunk(&name, file.open()?, |text| tally.absorb(judge.text(text))) {
-        Err(error) if error.kind() == ErrorKind::Syntax => {
-            tally.findings.push(Finding::unreadable("syntax", &name, &error))
-        }
-        outcome => outcome?,
-    }
-    // To Helm, an empty file gives no values, which a chart may refuse.
-    if tally.objects + tally.findings.len() == 0 && judge.schema.is_some_and(|one| one.notation == Notation::Values) {
-        return Ok(judge.text(Part { file: &name, text: "{}", line: 1, column: 1 }));
-    }
     Ok(tally)
 }

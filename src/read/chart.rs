@@ -7,20 +7,21 @@ use std::{
 
 use globset::GlobBuilder;
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::{
     base::{
         error::{ErrorKind, Result},
+        path::FieldPath,
         warning::{Warning, WarningKind},
     },
-    document::{self, Input, Loader, decode, has_extension},
+    document::{self, Input, Keep, Loader, Yaml, decode, has_extension},
 };
 
 const CHART_FILE: &str = "Chart.yaml";
 
-/// Typed, so that `appVersion: 1.10` is not read as a number.
-#[derive(Deserialize)]
+/// What we need of a `Chart.yaml`.
+#[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Chart {
     pub name: Option<String>,
@@ -128,9 +129,19 @@ impl<'f> Charts<'f> {
 
     fn chart(&self, root: &Path) -> Result<Chart> {
         let path = root.join(CHART_FILE);
-        let options = serde_saphyr::options! { duplicate_keys: serde_saphyr::options::DuplicateKeyPolicy::FirstWins };
-        serde_saphyr::from_str_with_options(&self.text(&path)?.unwrap_or_default(), options).map_err(|error| {
-            ErrorKind::Syntax.error(path.display(), &error, "fix the chart, or pass its crds/ folder").caused_by(error)
+        let name = path.to_string_lossy().into();
+        let text = self.text(&path)?.unwrap_or_default();
+        let advice = "pass the chart's crds/ folder";
+        // Untyped, so that `appVersion: 1.10` is not read as a number.
+        let documents = document::Part::whole(&name, &text).parse_as(Keep::Lists, Yaml::Untyped);
+        let documents = documents.map_err(|error| error.or_try(advice))?;
+        let Some(document) = documents.first() else { return Ok(Chart::default()) };
+        Chart::deserialize(&document.value).map_err(|error| {
+            // serde does not say where it failed. All fields are optional, so each can be tried alone.
+            let mut fields = document.value.as_object().into_iter().flatten();
+            let faulty = fields.find(|(key, value)| Chart::deserialize(json!({*key: value})).is_err());
+            let position = document.locate(&FieldPath::of(faulty.map(|(key, _)| key.as_str())));
+            ErrorKind::Syntax.error_at(position, &error, "fix the chart").or_try(advice).caused_by(error)
         })
     }
 

@@ -28,5 +28,5 @@ pub use assemble::assemble;
 pub use folder::Reading;
 pub use helm::is_template;
 pub use inventory::Inventory;
-pub use manifests::{apply_crds, crds_among, manifests, patches_of};
+pub use manifests::{apply_crds, crd_versions};
 pub use proto::ProtoOptions;

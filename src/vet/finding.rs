@@ -3,13 +3,10 @@
 use serde_json::Value;
 
 use crate::{
-    base::{
-        error::{Error, Position},
-        path::FieldPath,
-        text,
-    },
+    base::{error::Position, path::FieldPath, text},
     evaluate::Fault,
-    model::{self, Constraint, Gvk},
+    manifests::{Unreadable, name_of},
+    model::{Constraint, Gvk},
 };
 
 /// How grave a [`Finding`] is.
@@ -69,7 +66,7 @@ pub struct Subject {
 
 impl Subject {
     pub fn object(gvk: &Gvk, object: &Value) -> Self {
-        Self { kind: gvk.to_string(), short_kind: gvk.kind.clone(), name: model::name_of(object) }
+        Self { kind: gvk.to_string(), short_kind: gvk.kind.clone(), name: name_of(object) }
     }
 
     /// What has no name of its own goes by its file's.
@@ -114,11 +111,12 @@ impl Subject {
 
 impl Finding {
     /// For a file, or a part of one, that could not be read.
-    pub(crate) fn unreadable(check: &str, file: &str, error: &Error) -> Self {
-        let (cause, advice) = error.cause_and_advice();
-        let position = error.position().cloned().unwrap_or(Position { file: file.into(), line: 1, column: 1 });
-        let finding = Subject::document("", file).error(check, &FieldPath::default(), cause);
-        Self { position: Some(position), advice: Some(advice.to_owned()), name: String::new(), ..finding }
+    pub(crate) fn unreadable(check: &str, unreadable: Unreadable) -> Self {
+        let advice = unreadable.advice("vet -");
+        let Unreadable { position, message, line, .. } = unreadable;
+        let finding = Subject::document("", &position.file).error(check, &FieldPath::default(), message);
+        let excerpt = line.map(|line| Excerpt { line, width: 1 });
+        Self { position: Some(position), advice: Some(advice), name: String::new(), excerpt, ..finding }
     }
 
     /// The id without its object, which waives it for all objects.

@@ -1,4 +1,4 @@
-//! Judges each document of a text, and finds where its faults are written.
+//! Judges each object of a file, and finds where its faults are written.
 
 use std::cell::LazyCell;
 
@@ -10,15 +10,12 @@ use super::{
     tally::{Skip, Tally},
 };
 use crate::{
-    base::{error::Error, path::FieldPath},
-    document::{self, Document, Keep, Part, Positions, Span, Yaml},
+    base::{error::Result, path::FieldPath},
+    document::{Document, Keep, Part, Positions, Span, Yaml},
     evaluate::Problem,
+    manifests::{self, Batch, Entry, ManifestFile, Purpose, Reading, Role, Unreadable},
     model::{Definition, Gvk, Notation},
-    read,
 };
-
-/// A longer line is not worth showing.
-const LONGEST_EXCERPT: usize = 400;
 
 #[derive(Clone, Copy)]
 pub struct Judge<'c> {
@@ -31,60 +28,82 @@ pub struct Judge<'c> {
     pub is_strict: bool,
 }
 
-/// A finding, with the path to point at and whether that is a key.
-type Pointed = (Finding, FieldPath<'static>, bool);
+/// A finding that has no position yet, and what in its object to point at.
+struct Unplaced {
+    finding: Finding,
+    path: FieldPath<'static>,
+    /// Whether the fault is in the key, as for an unknown field, and not in the value.
+    blames_key: bool,
+}
 
 impl Judge<'_> {
-    pub fn text(self, text: Part) -> Tally {
-        let (mut tally, parts) = (Tally::default(), text.split());
-        let is_list: fn(&str) -> bool = if self.schema.is_some() { |_| false } else { |kind| kind == "List" };
-        let keep = if self.schema.is_some() { Keep::Lists } else { Keep::Everything };
-        let version = if self.schema.is_some_and(|one| one.dialect.is_plain() && one.notation != Notation::Values) {
-            Yaml::V1_2
-        } else {
-            Yaml::V1_1
+    pub fn file(self, file: &mut ManifestFile) -> Result<Tally> {
+        let is_patch = file.purpose == Purpose::Patch;
+        let mut tally = if is_patch { Tally::skipping(Skip::Patch) } else { Tally::default() };
+        let gather = |result| match result {
+            Ok(more) => tally.absorb(more),
+            Err(unreadable) => tally.findings.push(Finding::unreadable(Unreadable::CHECK, unreadable)),
         };
-        for outcome in
-            document::read_parts(&parts, is_list, |part, _| Ok(self.documents(part.parse_as(keep, version)?)))
-        {
-            match outcome {
-                Ok(more) => tally.absorb(more),
-                Err(error) => tally.findings.push(unparsed(&error, &parts)),
-            }
+        manifests::read(file, self.reading(), |batch| self.batch(batch), gather)?;
+
+        // To Helm, an empty file gives no values, which a chart may refuse.
+        let is_empty = !is_patch && tally.objects == 0 && tally.findings.is_empty();
+        if is_empty && self.schema.is_some_and(|schema| schema.notation == Notation::Values) {
+            let no_values = Part::whole(&file.name, "{}").parse(Keep::Lists)?;
+            let entries = no_values.into_iter().map(|document| Entry { document, role: Role::Other });
+            return Ok(self.entries(entries.collect(), true));
         }
-        tally
+        Ok(tally)
     }
 
     /// For a value that came from no file. What was not judged is among the findings.
     pub fn value(self, mut value: Value) -> Vec<Finding> {
-        self.object(&mut value, "", &mut Tally::default()).into_iter().map(|(finding, ..)| finding).collect()
+        let role = Role::of(&value);
+        let found = self.object(&mut value, &role, "", &mut Tally::default());
+        found.into_iter().map(|unplaced| unplaced.finding).collect()
     }
 
-    /// They are those of one part.
-    fn documents(self, mut documents: Vec<Document>) -> Tally {
+    fn reading(self) -> Reading {
+        match self.schema {
+            None => Reading::Objects,
+            Some(schema) if schema.dialect.is_plain() && schema.notation != Notation::Values => {
+                Reading::WholeDocuments(Yaml::V1_2)
+            }
+            Some(_) => Reading::WholeDocuments(Yaml::V1_1),
+        }
+    }
+
+    fn batch(self, batch: Batch) -> Tally {
+        // This is asked first, since judging takes unknown fields away.
+        let has_secret = batch.values().any(|value| self.holds_secret(value));
+        self.entries(batch.into_entries(), !has_secret)
+    }
+
+    fn entries(self, mut entries: Vec<Entry>, quotes_lines: bool) -> Tally {
         let mut tally = Tally::default();
-        // Before judging takes unknown fields away.
-        let has_secret = documents.iter().any(|one| self.holds_secret(&one.value));
-        for together in documents.chunk_by_mut(|a, b| std::ptr::eq(a.part.text, b.part.text)) {
-            let part = together[0].part;
+        // The entries of one text share its positions, which are only worked out if there is a finding.
+        for of_one_text in entries.chunk_by_mut(|a, b| std::ptr::eq(a.document.part.text, b.document.part.text)) {
+            let part = of_one_text[0].document.part;
             let positions = LazyCell::new(|| Positions::of(part));
-            for document in together {
-                let (objects, start) = (tally.objects, tally.findings.len());
+            for Entry { document, role } in of_one_text {
+                let objects_before = tally.objects;
+                // Judging changes the value, and so may change its name.
                 let subject = document.may_repeat_keys.then(|| self.subject(&document.value, part.file));
-                let found = self.object(&mut document.value, part.file, &mut tally).into_iter();
-                let mut found: Vec<_> = found
-                    .map(|(finding, path, is_key)| (finding, positions.blamed(&document.path.join(&path), is_key)))
-                    .collect();
-                if let Some(subject) = subject.filter(|_| tally.objects > objects) {
-                    let repeated = positions.repeated_keys(&document.path).into_iter();
-                    found.extend(
-                        repeated.map(|(path, span)| (subject.error("duplicate-field", &path, "is set twice"), span)),
-                    );
+                let unplaced = self.object(&mut document.value, role, part.file, &mut tally);
+                let mut found: Vec<_> = unplaced.into_iter().map(|one| one.place(document, &positions)).collect();
+                if let Some(subject) = subject
+                    && tally.objects > objects_before
+                {
+                    for (path, span) in positions.repeated_keys(&document.path) {
+                        found.push((subject.error("duplicate-field", &path, "is set twice"), span));
+                    }
                 }
-                tally.findings.extend(
-                    found.into_iter().map(|(finding, span)| placed(finding, span, (!has_secret).then_some(part))),
-                );
-                tally.findings[start..].sort_by_key(|finding| finding.position.as_ref().map(|at| (at.line, at.column)));
+                found.sort_by_key(|(_, span)| (span.start.line, span.start.column));
+                for (finding, Span { start, width, bytes }) in found {
+                    let line = if quotes_lines { part.quoted_line(bytes.start) } else { None };
+                    let excerpt = line.map(|line| Excerpt { line, width });
+                    tally.findings.push(Finding { position: Some(start), excerpt, ..finding });
+                }
             }
         }
         tally
@@ -109,89 +128,87 @@ impl Judge<'_> {
         Gvk::of(value).map_or_else(as_document, |gvk| Subject::object(&gvk, value))
     }
 
-    fn object(self, value: &mut Value, file: &str, tally: &mut Tally) -> Vec<Pointed> {
+    fn object(self, value: &mut Value, role: &Role, file: &str, tally: &mut Tally) -> Vec<Unplaced> {
         let gvk = Gvk::of(value);
         let Some(definition) = gvk.as_ref().and_then(|gvk| self.catalog.kind(gvk)).or(self.schema) else {
-            return self.stranger(gvk, value, file, tally).into_iter().collect();
+            return self.without_definition(value, role, file, tally).into_iter().collect();
         };
         tally.objects += 1;
-        let (mut found, subject) = (Vec::new(), self.subject(value, file));
+        let subject = self.subject(value, file);
+        let mut found = Vec::new();
         for fault in self.catalog.evaluator().judge(definition, value) {
             let mut finding = subject.finding(&fault);
             if let Problem::Unjudged { keyword, reason } = &fault.problem {
                 let what = format!("{keyword} of {} {}: {reason}", finding.kind, fault.path.without_indices());
                 *tally.unjudged.entry(what).or_default() += 1;
-                match self.is_strict {
-                    true => finding.severity = Severity::Error,
-                    false if !file.is_empty() => continue,
-                    false => {}
+                if self.is_strict {
+                    finding.severity = Severity::Error;
+                } else if !file.is_empty() {
+                    // A report on files has a count of these. A value in memory has only its findings.
+                    continue;
                 }
             }
-            let is_key = matches!(fault.problem, Problem::UnknownField(_) | Problem::Deprecated(_));
-            found.push((finding, fault.path, is_key));
+            let blames_key = matches!(fault.problem, Problem::UnknownField(_) | Problem::Deprecated(_));
+            found.push(Unplaced { finding, path: fault.path, blames_key });
         }
         found
     }
 
-    /// A document that has no definition.
-    fn stranger(self, gvk: Option<Gvk>, value: &Value, file: &str, tally: &mut Tally) -> Option<Pointed> {
-        let subject = self.subject(value, file);
-        let Some(gvk) = gvk else {
-            let is_half_an_object =
-                value["metadata"].is_object() && ["apiVersion", "kind"].iter().any(|key| value.get(key).is_some());
-            if !is_half_an_object && (!self.expects_objects || self.skips_unknown) {
-                tally.absorb(Tally::skipping(Skip::OtherDocument));
-                return None;
+    /// A document that no source has a definition for is either counted or an error.
+    fn without_definition(self, value: &Value, role: &Role, file: &str, tally: &mut Tally) -> Option<Unplaced> {
+        match role {
+            Role::Object(gvk) => self.unknown_kind(gvk, value, tally),
+            Role::Kustomization => {
+                tally.absorb(Tally::skipping(Skip::Kustomization));
+                None
             }
-            let path = FieldPath::of([if value["apiVersion"].is_string() { "kind" } else { "apiVersion" }]);
-            let advice = Some("if this is no Kubernetes object, name its schema with --schema".to_owned());
-            return Some((Finding { advice, ..subject.error("required", &path, "must be set") }, path, false));
-        };
-        if gvk.group == "kustomize.config.k8s.io" {
-            tally.absorb(Tally::skipping(Skip::Kustomization));
-            return None;
+            Role::Other if !self.expects_objects || self.skips_unknown => {
+                tally.absorb(Tally::skipping(Skip::OtherDocument));
+                None
+            }
+            Role::Other | Role::IncompleteObject => {
+                let path = FieldPath::of([if value["apiVersion"].is_string() { "kind" } else { "apiVersion" }]);
+                let advice = Some("if this is no Kubernetes object, name its schema with --schema".to_owned());
+                let finding = Finding { advice, ..self.subject(value, file).error("required", &path, "must be set") };
+                Some(Unplaced { finding, path, blames_key: false })
+            }
         }
-        // A CRD has served as a source, so it is no stranger.
+    }
+
+    fn unknown_kind(self, gvk: &Gvk, value: &Value, tally: &mut Tally) -> Option<Unplaced> {
+        // A CRD has served as a source, so it is no error that no source describes CRDs themselves.
         if self.skips_unknown || gvk.is_crd() && gvk.version == "v1" {
             *tally.unjudged.entry(format!("{gvk}: no source has this kind")).or_default() += 1;
             if !self.is_strict {
                 return None;
             }
         }
-        let nearest = self.catalog.nearest(&gvk);
-        let advice = nearest.map_or("add its definition with --against, or pass --skip-unknown".to_owned(), |near| {
-            format!("the nearest is {} in {}", near.kind, near.api_version())
-        });
-        let finding = subject.error(
-            "unknown-kind",
-            &FieldPath::default(),
-            format!("no source has {} in {}", gvk.kind, gvk.api_version()),
-        );
+        let nearest = self.catalog.nearest(gvk);
+        let advice = match nearest {
+            Some(near) => format!("the nearest is {} in {}", near.kind, near.api_version()),
+            None => "add its definition with --against, or pass --skip-unknown".to_owned(),
+        };
+        let message = format!("no source has {} in {}", gvk.kind, gvk.api_version());
+        let finding = Subject::object(gvk, value).error("unknown-kind", &FieldPath::default(), message);
         let blamed = if nearest.is_some_and(|near| near.kind == gvk.kind) { "apiVersion" } else { "kind" };
-        Some((Finding { advice: Some(advice), ..finding }, FieldPath::of([blamed]), false))
+        let finding = Finding { advice: Some(advice), ..finding };
+        Some(Unplaced { finding, path: FieldPath::of([blamed]), blames_key: false })
     }
 }
 
-/// Its line is quoted from `source`, if that is given.
-fn placed(finding: Finding, Span { start, width }: Span, source: Option<Part>) -> Finding {
-    let excerpt = source.and_then(|part| {
-        let line = part.text.lines().nth(start.line.checked_sub(part.line)?)?;
-        let indent = if start.line == part.line { part.column - 1 } else { 0 };
-        (indent + line.len() <= LONGEST_EXCERPT).then(|| Excerpt { line: " ".repeat(indent) + line, width })
-    });
-    Finding { position: Some(start), excerpt, ..finding }
+impl Unplaced {
+    fn place(self, document: &Document, positions: &Positions) -> (Finding, Span) {
+        let Self { mut finding, path, blames_key } = self;
+        let path = document.path.join(&path);
+        if finding.advice.is_none() && !blames_key && is_hidden_by_comment(&path, positions) {
+            finding.advice = Some("a # after a space starts a comment, so put the value in quotes".to_owned());
+        }
+        (finding, positions.blamed(&path, blames_key))
+    }
 }
 
-fn unparsed(error: &Error, parts: &[Part]) -> Finding {
-    let mut finding = Finding::unreadable("syntax", parts.first().map_or("", |part| part.file), error);
-    let Some(start) = finding.position.clone() else { return finding };
-    let part = parts[..parts.partition_point(|part| part.line <= start.line)].last().copied();
-    if part.is_some_and(|part| read::is_template(part.text)) {
-        finding.advice = Some("render it first: helm template CHART | kcl-export vet -".to_owned());
-    }
-    // The parser may quote what it found.
-    if part.is_none_or(|part| part.text.contains("Secret") || part.text.contains("stringData")) {
-        return Finding { message: "is not valid JSON or YAML".to_owned(), ..finding };
-    }
-    placed(finding, Span { start, width: 1 }, part)
+/// As in `colour: #ff0000`. A comment that is meant as one has a space after its `#`.
+fn is_hidden_by_comment(path: &FieldPath, positions: &Positions) -> bool {
+    let looks_like_value = |comment: &str| comment.chars().nth(1).is_some_and(char::is_alphanumeric);
+    positions.comment_after(path).is_some_and(looks_like_value) && positions.of_value(path).bytes.is_empty()
 }

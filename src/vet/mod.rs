@@ -9,4 +9,4 @@ mod tally;
 pub use catalog::Catalog;
 pub use finding::{Finding, Severity};
 pub use judge::Judge;
-pub use tally::{Skip, Tally};
+pub use tally::Tally;

@@ -313,7 +313,9 @@ fn manifests_that_cannot_be_judged_are_not_called_safe() {
     let report = project.ok("diff old new --manifests pod.yaml").out;
     assert_has!(report.lines().next().unwrap(), "1 kind could not be judged");
     project.write("chart.yaml", "kind: Pod\n{{- if .Values.a }}\nspec: {}\n{{- end }}\n");
-    assert_has!(project.error("diff old new --manifests chart.yaml"), "chart.yaml", "helm template");
+    let run = project.run("diff old new --manifests chart.yaml");
+    assert_eq!(run.code, 1);
+    assert_has!(run.out, "1 document could not be read", "chart.yaml:", "helm template CHART | kcl-export diff");
 }
 
 #[test]

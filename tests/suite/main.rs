@@ -15,6 +15,7 @@ mod json_schema;
 mod library;
 mod limits;
 mod logins;
+mod manifests;
 mod messages;
 mod overlays;
 mod page;

@@ -3,7 +3,7 @@
 use super::outline::{CAVEAT, Item, Outline};
 use crate::{
     base::text::{self, markdown_code},
-    diff::{Timeline, change::Severity},
+    diff::{Timeline, change::Impact},
 };
 
 /// GitHub refuses a comment of more than 65,536 characters.
@@ -29,12 +29,12 @@ pub fn render(verdict: &Option<String>, outlines: &[Outline], timeline: Option<&
             left_out += section.items.len() - items.len();
             let (title, body) = (escaped(&section.title), items.join("\n"));
             length += title.len() + 64;
-            lines.extend((!items.is_empty()).then(|| {
-                match section.items.iter().all(|item| item.severity == Severity::Safe) {
+            lines.extend((!items.is_empty()).then(
+                || match section.items.iter().all(|item| item.impact == Impact::Safe) {
                     true => format!("<details><summary>{title}</summary>\n\n{body}\n\n</details>\n"),
                     false => format!("**{title}**\n\n{body}\n"),
-                }
-            }));
+                },
+            ));
         }
         lines.extend(outline.notes.iter().map(|note| escaped(note) + "\n"));
     }
@@ -47,7 +47,7 @@ pub fn render(verdict: &Option<String>, outlines: &[Outline], timeline: Option<&
 
 fn item(item: &Item) -> String {
     let mut line =
-        format!("- **{}** {} {}", item.severity, code(&item.subject), escaped(&text::shortened(&item.message, 300)));
+        format!("- **{}** {} {}", item.impact, code(&item.subject), escaped(&text::shortened(&item.message, 300)));
     line.extend((!item.reach.is_empty()).then(|| format!(" — in {}", escaped(&item.reach))));
     line.extend((!item.id.is_empty()).then(|| format!(" <sub>{}</sub>", code(&item.id))));
     line.extend(item.details.iter().map(|detail| format!("\n  - {}", escaped(&text::shortened(detail, 300)))));

@@ -7,8 +7,8 @@ use serde::Serialize;
 use crate::{
     base::text::{self, count},
     diff::{
-        change::{Category, Severity},
-        comparison::{Change, Comparison, Finding, KindChange, Location, Manifests},
+        change::{Category, Impact},
+        comparison::{Change, Comparison, KindChange, Location, Manifests, ObjectImpact},
     },
     model::Stability,
 };
@@ -21,7 +21,8 @@ const MOST_DEPRECATIONS: usize = 6;
 #[derive(Serialize)]
 pub struct Outline {
     pub verdict: String,
-    pub severity: Severity,
+    #[serde(rename = "severity")]
+    pub impact: Impact,
     pub sections: Vec<Section>,
     pub notes: Vec<String>,
 }
@@ -34,7 +35,8 @@ pub struct Section {
 
 #[derive(Serialize)]
 pub struct Item {
-    pub severity: Severity,
+    #[serde(rename = "severity")]
+    pub impact: Impact,
     /// A kind or a path.
     pub subject: String,
     pub message: String,
@@ -54,12 +56,12 @@ pub struct Item {
 impl Outline {
     pub fn new(comparison: &Comparison, all: bool) -> Self {
         let summary = comparison.summary;
-        let severity = match (summary.breaking, summary.warning) {
-            (0, 0) => Severity::Safe,
-            (0, _) => Severity::Warning,
-            _ => Severity::Breaking,
+        let impact = match (summary.breaking, summary.warning) {
+            (0, 0) => Impact::Safe,
+            (0, _) => Impact::Warning,
+            _ => Impact::Breaking,
         };
-        let mut outline = Self { verdict: String::new(), severity, sections: Vec::new(), notes: Vec::new() };
+        let mut outline = Self { verdict: String::new(), impact, sections: Vec::new(), notes: Vec::new() };
         let verdict = match &comparison.manifests {
             Some(manifests) => outline.add_findings(comparison, manifests),
             None => outline.add_changes(comparison, all),
@@ -89,11 +91,11 @@ impl Outline {
     fn add_changes(&mut self, comparison: &Comparison, all: bool) -> String {
         let (noun, summary) = (if comparison.by_definition { "definition" } else { "kind" }, comparison.summary);
         let (added, others): (Vec<&Change>, Vec<&Change>) =
-            comparison.changes.iter().partition(|one| one.change == Category::Added && one.severity == Severity::Safe);
-        let of = |severity| others.iter().filter(move |one| one.severity == severity).map(|one| change(one));
+            comparison.changes.iter().partition(|one| one.change == Category::Added && one.impact == Impact::Safe);
+        let of = |impact| others.iter().filter(move |one| one.impact == impact).map(|one| change(one));
         self.add(&format!("Removed {noun}s"), comparison.kinds_removed.iter().map(|one| kind(one, all)));
-        self.add("Breaking changes", of(Severity::Breaking));
-        self.add("Warnings", of(Severity::Warning).chain(comparison.schemas_renamed.iter().map(change)));
+        self.add("Breaking changes", of(Impact::Breaking));
+        self.add("Warnings", of(Impact::Warning).chain(comparison.schemas_renamed.iter().map(change)));
         self.add(&format!("Deprecated {noun}s"), comparison.kinds_deprecated.iter().map(|one| kind(one, all)));
         if all || comparison.fields_deprecated.len() <= MOST_DEPRECATIONS {
             self.add("Deprecated fields", comparison.fields_deprecated.iter().map(change));
@@ -105,7 +107,7 @@ impl Outline {
                 count(comparison.fields_deprecated.len(), "field")
             ));
         }
-        self.add("Safe changes", of(Severity::Safe));
+        self.add("Safe changes", of(Impact::Safe));
         if all {
             self.add(
                 "Additions",
@@ -146,12 +148,13 @@ impl Outline {
     }
 
     fn add_findings(&mut self, comparison: &Comparison, manifests: &Manifests) -> String {
-        let of_one_object =
-            |a: &Finding, b: &Finding| (&a.file, a.line, &a.kind, &a.name) == (&b.file, b.line, &b.kind, &b.name);
+        let of_one_object = |a: &ObjectImpact, b: &ObjectImpact| {
+            (&a.file, a.line, &a.kind, &a.name) == (&b.file, b.line, &b.kind, &b.name)
+        };
         for findings in manifests.findings.chunk_by(of_one_object) {
-            let item = |finding: &Finding| Item {
-                severity: finding.severity,
-                subject: if finding.path.is_empty() { &finding.kind } else { &finding.path }.clone(),
+            let item = |finding: &ObjectImpact| Item {
+                impact: finding.impact,
+                subject: subject_of(finding).to_owned(),
                 message: advised(&finding.message, &finding.advice),
                 witness: None,
                 anchor: finding.id.clone(),
@@ -165,9 +168,13 @@ impl Outline {
                     .collect(),
                 places: Vec::new(),
             };
-            let Finding { file, line, kind, name, .. } = &findings[0];
+            let ObjectImpact { file, line, kind, name, .. } = &findings[0];
             self.sections.push(Section {
-                title: format!("{file}:{line}: {kind} {name}"),
+                title: if findings[0].is_unreadable() {
+                    format!("{file}:{line}")
+                } else {
+                    format!("{file}:{line}: {kind} {name}")
+                },
                 items: findings.iter().map(item).collect(),
             });
         }
@@ -175,8 +182,10 @@ impl Outline {
             self.notes
                 .push(format!("Not judged, since a side lacks them: {}.", text::some_of(&manifests.unknown_kinds, 8)));
         }
-        let (objects, summary) = (count(manifests.objects, "object"), comparison.summary);
-        match self.sections.len() {
+        let objects = count(manifests.objects, "object");
+        let unreadable = manifests.findings.iter().filter(|finding| finding.is_unreadable()).count();
+        let affected = manifests.findings.chunk_by(of_one_object).filter(|group| !group[0].is_unreadable()).count();
+        let verdict = match affected {
             0 if !manifests.unknown_kinds.is_empty() => {
                 format!(
                     "no findings in your {objects}, but {} could not be judged",
@@ -184,18 +193,33 @@ impl Outline {
                 )
             }
             0 => format!("nothing touches your {objects}"),
-            n => format!(
-                "{} and {} in {n} of your {objects}",
-                count(summary.breaking, "breaking finding"),
-                count(summary.warning, "warning")
+            _ => format!(
+                "{} and {} in {affected} of your {objects}",
+                count(comparison.summary.breaking - unreadable, "breaking finding"),
+                count(comparison.summary.warning, "warning")
             ),
+        };
+        match unreadable {
+            0 => verdict,
+            _ if manifests.objects == 0 => format!("{} could not be read", count(unreadable, "document")),
+            _ => format!("{} could not be read; {verdict}", count(unreadable, "document")),
         }
+    }
+}
+
+fn subject_of(finding: &ObjectImpact) -> &str {
+    if finding.is_unreadable() {
+        "the document"
+    } else if finding.path.is_empty() {
+        &finding.kind
+    } else {
+        &finding.path
     }
 }
 
 fn kind(one: &KindChange, all: bool) -> Item {
     let changes = one.replacement.iter().flat_map(|replacement| &replacement.changes);
-    let listed = changes.filter(|change| all || change.severity == Severity::Breaking);
+    let listed = changes.filter(|change| all || change.impact == Impact::Breaking);
     let mut details: Vec<String> = listed
         .map(|change| format!("{} {}", shortest_path(change), advised(&change.message, &change.advice)))
         .collect();
@@ -205,7 +229,7 @@ fn kind(one: &KindChange, all: bool) -> Item {
     }
     let (subject, message) = (one.kind.clone(), one.message());
     Item {
-        severity: one.severity,
+        impact: one.impact,
         subject,
         message,
         reach: String::new(),
@@ -234,7 +258,7 @@ fn change(one: &Change) -> Item {
         Some(format!("{side}: {}", text.as_ref()?.trim_start_matches(&format!("{} ", one.change))))
     });
     Item {
-        severity: one.severity,
+        impact: one.impact,
         subject: subject.to_owned(),
         message: advised(&one.message, &one.advice),
         anchor: one.id.clone(),

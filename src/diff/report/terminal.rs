@@ -5,7 +5,7 @@ use anstyle::{AnsiColor, Style};
 use super::outline::{CAVEAT, Item, Outline};
 use crate::{
     base::text,
-    diff::{Timeline, change::Severity, timeline::State},
+    diff::{Timeline, change::Impact, timeline::State},
 };
 
 const BOLD: Style = Style::new().bold();
@@ -16,11 +16,11 @@ fn paint(style: Style, text: &str) -> String {
     format!("{style}{}{style:#}", text::printable(&text.replace('\n', " ")))
 }
 
-fn colour(severity: Severity) -> Style {
-    match severity {
-        Severity::Breaking => AnsiColor::Red,
-        Severity::Warning => AnsiColor::Yellow,
-        Severity::Safe => AnsiColor::Green,
+fn colour(impact: Impact) -> Style {
+    match impact {
+        Impact::Breaking => AnsiColor::Red,
+        Impact::Warning => AnsiColor::Yellow,
+        Impact::Safe => AnsiColor::Green,
     }
     .on_default()
 }
@@ -35,7 +35,7 @@ pub fn render(
     let mut blocks: Vec<Vec<String>> = verdict.iter().map(|verdict| vec![paint(BOLD, verdict)]).collect();
     blocks.extend(timeline.map(|timeline| table(timeline, all)));
     for outline in outlines {
-        blocks.push(vec![paint(colour(outline.severity).bold(), &outline.verdict)]);
+        blocks.push(vec![paint(colour(outline.impact).bold(), &outline.verdict)]);
         for section in &outline.sections {
             blocks.push(
                 [paint(BOLD, &section.title)]
@@ -62,15 +62,15 @@ pub fn render(
 fn lines(item: &Item, all: bool, witnesses: bool) -> Vec<String> {
     let plain =
         |text: &str| paint(Style::new(), &text::shortened(text, if all { usize::MAX } else { LONGEST_MESSAGE }));
-    let sign = match item.severity {
-        Severity::Breaking => '✗',
-        Severity::Warning => '!',
-        Severity::Safe => '+',
+    let sign = match item.impact {
+        Impact::Breaking => '✗',
+        Impact::Warning => '!',
+        Impact::Safe => '+',
     };
     let head =
-        format!("  {} {}", paint(colour(item.severity), &format!("{sign} {}", item.subject)), plain(&item.message));
+        format!("  {} {}", paint(colour(item.impact), &format!("{sign} {}", item.subject)), plain(&item.message));
     // Nobody needs to waive what is safe, so its id and details would only be noise.
-    if item.severity == Severity::Safe && !all {
+    if item.impact == Impact::Safe && !all {
         return vec![format!("{head} {}", paint(DIM, &format!("({})", item.reach)))];
     }
     let reach = (!item.reach.is_empty()).then(|| format!("in {}", item.reach));

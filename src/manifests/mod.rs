@@ -1,0 +1,18 @@
+//! The user's own objects: which files to read, which documents in them are objects, and where each is written.
+//!
+//! `vet` and `diff --manifests` both read through this folder, so that they see the same objects.
+
+mod entry;
+mod file;
+mod files;
+mod kustomize;
+mod objects;
+mod reader;
+mod unreadable;
+
+pub use entry::{Entry, Manifest, Role, name_of};
+pub use file::{ManifestFile, Purpose};
+pub use files::ManifestFiles;
+pub use objects::Objects;
+pub use reader::{Batch, Reading, crds_in, read};
+pub use unreadable::Unreadable;

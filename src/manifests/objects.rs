@@ -1,0 +1,64 @@
+//! All the objects under some paths, for a command that needs them in memory together.
+
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+
+use super::{
+    entry::Manifest,
+    file::{ManifestFile, Purpose},
+    files::ManifestFiles,
+    reader::{Batch, Reading, read},
+    unreadable::Unreadable,
+};
+use crate::base::error::{Error, ErrorKind, Result};
+
+#[derive(Debug, Default)]
+pub struct Objects {
+    pub manifests: Vec<Manifest>,
+    pub unreadable: Vec<Unreadable>,
+}
+
+impl Objects {
+    /// Each path is a file, a folder or `-`. A path without objects is an error, since it is most likely a mistake.
+    pub fn read(paths: &[PathBuf]) -> Result<Self> {
+        let ManifestFiles { mut files, by_path } = ManifestFiles::find(paths)?;
+        // Collected in two steps, so that the error is that of the first faulty file on every run.
+        let results: Vec<Result<Self>> = files.par_iter_mut().map(Self::in_file).collect();
+        let by_file = results.into_iter().collect::<Result<Vec<_>>>()?;
+        let has_any = by_file.iter().any(|objects| !objects.is_empty());
+        for (path, indices) in paths.iter().zip(by_path) {
+            // A patch or a kustomization may be named beside the objects that it belongs to.
+            let is_of_use =
+                |index: &usize| !by_file[*index].is_empty() || has_any && files[*index].purpose != Purpose::Objects;
+            if !indices.iter().any(is_of_use) {
+                return Err(no_objects(path.display()));
+            }
+        }
+        let mut all = Self::default();
+        for objects in by_file {
+            all.manifests.extend(objects.manifests);
+            all.unreadable.extend(objects.unreadable);
+        }
+        Ok(all)
+    }
+
+    fn in_file(file: &mut ManifestFile) -> Result<Self> {
+        let mut objects = Self::default();
+        let manifests_of = |batch: Batch| batch.into_manifests();
+        read(file, Reading::Objects, manifests_of, |result| match result {
+            Ok(manifests) => objects.manifests.extend(manifests),
+            Err(unreadable) => objects.unreadable.push(unreadable),
+        })?;
+        Ok(objects)
+    }
+
+    fn is_empty(&self) -> bool {
+        self.manifests.is_empty() && self.unreadable.is_empty()
+    }
+}
+
+fn no_objects(place: impl std::fmt::Display) -> Error {
+    let advice = "pass rendered YAML or JSON, such as the output of `kcl run` or `helm template`";
+    ErrorKind::Usage.error(place, "holds no object with an apiVersion and a kind", advice)
+}

@@ -1,0 +1,132 @@
+//! Reads a file a few documents at a time, so that memory follows the largest document and not the file.
+
+use serde_json::Value;
+
+use super::{
+    entry::{Entry, Manifest, Role, add_entries},
+    file::{ManifestFile, Purpose},
+    unreadable::Unreadable,
+};
+use crate::{
+    base::error::{ErrorKind, Result},
+    document::{self, Document, Keep, Part, Yaml},
+    model::Definition,
+    read::crd_versions,
+};
+
+/// What the files are expected to hold.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Reading {
+    /// Kubernetes objects, which may stand in Lists or inside other documents.
+    Objects,
+    /// Documents of one schema, such as a chart's values. Each is taken as it is.
+    WholeDocuments(Yaml),
+}
+
+/// The documents that were parsed together. That is usually one document, or one item of a List.
+pub struct Batch<'t> {
+    documents: Vec<Document<'t>>,
+    reading: Reading,
+    purpose: Purpose,
+    /// Where the first document starts, or the List that it is an item of.
+    line: usize,
+}
+
+impl<'t> Batch<'t> {
+    /// All that the text holds, with whatever stands beside the objects.
+    pub fn values(&self) -> impl Iterator<Item = &Value> {
+        self.documents.iter().map(|document| &document.value)
+    }
+
+    /// In the order in which they are written. A patch file has none.
+    pub fn into_entries(self) -> Vec<Entry<'t>> {
+        let mut entries = Vec::new();
+        for document in self.documents {
+            match (self.purpose, self.reading, Role::of(&document.value)) {
+                (Purpose::Patch, ..) => {}
+                (_, Reading::WholeDocuments(_), role) => entries.push(Entry { document, role }),
+                // kustomize needs no `apiVersion` or `kind`. But Flux's Kustomization, an object, may be in such a file.
+                (Purpose::Kustomization, _, Role::Other | Role::IncompleteObject) => {
+                    entries.push(Entry { document, role: Role::Kustomization });
+                }
+                _ => add_entries(document, &mut entries),
+            }
+        }
+        entries
+    }
+
+    /// Only the objects.
+    pub fn into_manifests(self) -> Vec<Manifest> {
+        let line = self.line;
+        let mut manifests = Vec::new();
+        for Entry { document, role } in self.into_entries() {
+            if let Role::Object(gvk) = role {
+                manifests.push(Manifest { file: document.part.file.clone(), line, gvk, value: document.value });
+            }
+        }
+        manifests
+    }
+}
+
+/// Calls `handle` on each batch of a file, in parallel. `gather` then gets the results in the order of the file.
+///
+/// What does not parse goes to `gather` too. The error is for a file that cannot be opened or is past a size limit.
+pub fn read<T: Send>(
+    file: &mut ManifestFile,
+    reading: Reading,
+    handle: impl Fn(Batch) -> T + Sync,
+    mut gather: impl FnMut(Result<T, Unreadable>),
+) -> Result<()> {
+    let purpose = file.purpose;
+    let (keep, version) = match reading {
+        Reading::Objects => (Keep::Everything, Yaml::V1_1),
+        Reading::WholeDocuments(version) => (Keep::Lists, version),
+    };
+    // The items of a typed list, such as a `PodList`, take their kind from the list, and so cannot be parsed alone.
+    let is_parsed_by_item: fn(&str) -> bool = match reading {
+        Reading::Objects => |kind| kind == "List",
+        Reading::WholeDocuments(_) => |_| false,
+    };
+    let outcome = file.each_chunk(|chunk| {
+        let parts = chunk.split();
+        let part_at = |line: usize| parts[..parts.partition_point(|part| part.line <= line)].last().unwrap_or(&chunk);
+        let results = document::read_parts(&parts, is_parsed_by_item, |part, _| {
+            let documents = part.parse_as(keep, version)?;
+            Ok(handle(Batch { documents, reading, purpose, line: part_at(part.line).line }))
+        });
+        for result in results {
+            gather(result.map_err(|error| {
+                let line = error.position().map_or(chunk.line, |position| position.line);
+                Unreadable::in_part(*part_at(line), &error)
+            }));
+        }
+    });
+    match outcome {
+        Err(not_text) if not_text.kind() == ErrorKind::Syntax => {
+            gather(Err(Unreadable::new(&file.name, &not_text)));
+            Ok(())
+        }
+        outcome => outcome,
+    }
+}
+
+/// The served versions of the CRDs in a file. Only the documents that may hold a CRD are parsed, and any fault in the
+/// file is left for `read` to report.
+pub fn crds_in(file: &mut ManifestFile) -> Vec<Result<Definition>> {
+    let purpose = file.purpose;
+    let mentions_crd = |part: &Part| part.text.contains("CustomResourceDefinition");
+    let versions_in = |part: Part, _| {
+        let documents = part.parse(Keep::Everything)?;
+        let entries = Batch { documents, reading: Reading::Objects, purpose, line: part.line }.into_entries();
+        Ok(entries.iter().flat_map(|entry| crd_versions(&entry.document)).collect::<Vec<_>>())
+    };
+    let mut versions = Vec::new();
+    let _ = file.each_chunk(|chunk| {
+        if mentions_crd(&chunk) {
+            let parts: Vec<Part> = chunk.split().into_iter().filter(mentions_crd).collect();
+            let results = document::read_parts(&parts, document::is_list_kind, versions_in);
+            versions.extend(results.into_iter().flatten().flatten());
+        }
+    });
+    versions
+}
