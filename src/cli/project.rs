@@ -82,7 +82,7 @@ pub fn add(AddArguments { sources, name, load }: AddArguments) -> Result<Outcome
 }
 
 pub fn sync(SyncArguments { verbose, options }: SyncArguments) -> Result<Outcome> {
-    let run = std::mem::ManuallyDrop::new(Project::find(".")?.sync(&options)?);
+    let run = Project::find(".")?.sync(&options)?;
     let mut has_drift = !run.dropped.is_empty();
     let outcome = report(&run, |key, synced| {
         has_drift |= !synced.is_current();

@@ -1,4 +1,4 @@
-//! `sync`: every module as the project file and the lock say.
+//! `sync`: generates every module of the project file from the sources that the lock pins.
 
 use std::path::PathBuf;
 
@@ -75,8 +75,6 @@ pub struct Synced {
     pub unenforced: usize,
     /// What the user should know.
     pub diagnostics: Vec<Warning>,
-    /// Freeing these is a tenth of a run, which a program that is about to end can spare itself.
-    _made: Option<Box<(Api, Module)>>,
 }
 
 impl Synced {
@@ -109,19 +107,20 @@ impl Project {
             }
             let module = Module::generate(&api, &entry.options)?;
             let synced = write(entry, &api, &module, mode(options.check, options.force || entry.force))?;
-            Ok((Synced { is_repinned: pins != *locked, _made: Some((api, module).into()), ..synced }, pins))
+            Ok((Synced { is_repinned: pins != *locked, ..synced }, pins))
         };
-        let (mut lock, mut modules) = (state.lock.clone(), Vec::new());
+        let mut lock = state.lock.clone();
+        let mut modules = Vec::new();
         for (key, outcome) in each("Syncing", &state.entries, sync)? {
-            modules.push((
-                key.clone(),
-                outcome.map(|(synced, pins)| {
-                    lock.set(&key, pins);
-                    synced
-                }),
-            ));
+            let synced = outcome.map(|(synced, pins)| {
+                lock.set(&key, pins);
+                synced
+            });
+            modules.push((key, synced));
         }
-        dropped.iter().for_each(|key| lock.set(key, Pins::new()));
+        for key in &dropped {
+            lock.set(key, Pins::new());
+        }
         if !options.check {
             state.save(&state.file, Some(&lock).filter(|_| !options.locked))?;
         }
@@ -137,7 +136,7 @@ pub(super) fn mode(is_dry: bool, is_forced: bool) -> WriteMode {
     }
 }
 
-/// In parallel, with each outcome under its module's key.
+/// Does the work for all modules in parallel, and returns each outcome with its module's key.
 pub(super) fn each<T: Send>(
     label: &str,
     entries: &[Entry],
@@ -152,9 +151,10 @@ pub(super) fn each<T: Send>(
     threads::on_pool(|| Ok(entries.par_iter().with_max_len(1).map(one).collect()))
 }
 
+/// Writes a generated module to the entry's folder.
 pub(super) fn write(entry: &Entry, api: &Api, module: &Module, mode: WriteMode) -> Result<Synced> {
     let folder = entry.folder();
-    // A colleague without helm would otherwise take a chart's kinds out of the project.
+    // If a source was read only in part, such as a chart on a machine without helm, its kinds must not be deleted.
     if let Some(gap) = api.diagnostics().iter().find(|one| one.is_a_gap() && mode == WriteMode::Update) {
         let is_only_down = api.diagnostics().iter().filter(|one| one.is_a_gap()).count() == api.model.unavailable.len();
         let is_at_risk = |gvk: &crate::model::Gvk| !is_only_down || api.model.unavailable.contains(&gvk.api_version());
@@ -168,7 +168,6 @@ pub(super) fn write(entry: &Entry, api: &Api, module: &Module, mode: WriteMode) 
         folder,
         is_repinned: false,
         moved: None,
-        _made: None,
         diff: None,
         unenforced: module.unenforced().count(),
         diagnostics: [api.diagnostics(), module.diagnostics()].concat(),
