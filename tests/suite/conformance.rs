@@ -6,14 +6,16 @@ use std::{
     process::Command,
 };
 
+use regex_lite::Regex;
 use serde_json::Value;
 
 use crate::{
     assert_has,
     diff::rows,
-    harness::{COMPILERS, PROGRAM, Project, REPOSITORY, Run, files_under, finish, python, setting, with_compiler},
+    harness::{COMPILERS, PROGRAM, Project, REPOSITORY, Run, files_under, finish, python, with_compiler, yaml},
 };
 
+/// The absolute path of a file or folder in the shared data.
 pub fn shared(path: &str) -> String {
     let folder = std::env::var_os("SHARED").map_or(PathBuf::from(REPOSITORY).join("../shared"), PathBuf::from);
     folder
@@ -24,6 +26,7 @@ pub fn shared(path: &str) -> String {
         .to_string()
 }
 
+/// Runs a script of the shared `tools` folder with the newest compiler.
 pub fn tool(name: &str, arguments: &[&str]) -> Run {
     tool_with(COMPILERS[0], name, arguments)
 }
@@ -57,7 +60,7 @@ fn modules_say_all_that_the_swagger_says() {
     }
 }
 
-/// Holds `conform` to the known failures of the cases that it ran.
+/// Runs `conform` on the folders. Its failures must be exactly those that `known-failures.txt` lists for these cases.
 fn conform(compiler: &str, flags: &[&str], folders: &[&str]) {
     let folders: Vec<String> = folders.iter().map(|folder| shared(folder)).collect();
     let arguments =
@@ -99,7 +102,7 @@ fn built_in_kinds_get_the_servers_verdict() {
     conform(COMPILERS[0], &["--vet"], &["suites/builtin"]);
 }
 
-/// The built-in overlays pass over a path that matches nothing. As a user's own, they do not.
+/// A built-in overlay skips a path that matches no field. Given with `--overlay`, the same file fails on such a path.
 #[test]
 #[ignore = "needs ../shared: run `make conformance`"]
 fn every_built_in_rule_has_its_place_and_its_check() {
@@ -140,14 +143,83 @@ fn every_built_in_rule_has_its_place_and_its_check() {
 #[test]
 #[ignore = "needs ../shared: run `make conformance`"]
 fn older_compilers_give_the_same_verdicts() {
-    // Each invalid object takes a compiler's start, and these are most of them. `THOROUGH=1` takes ten minutes more.
+    // `conform` starts Python anew for each invalid object. The next test judges those of the real CRDs far sooner.
     let classes = ["bound", "cel", "duplicate", "enum", "format", "length", "pattern", "required", "type", "unknown"];
-    let skipped =
-        Vec::from_iter(classes.into_iter().filter(|_| setting("THOROUGH", 0) == 0).flat_map(|class| ["--skip", class]));
+    let skipped = Vec::from_iter(classes.into_iter().flat_map(|class| ["--skip", class]));
     for compiler in &COMPILERS[1..] {
         conform(compiler, &[], &["suites/verdicts"]);
         conform(compiler, &skipped, &["cases/crds"]);
     }
+}
+
+#[test]
+#[ignore = "needs ../shared: run `make conformance`"]
+fn older_compilers_refuse_every_invalid_object_of_the_real_crds() {
+    let mut faults = Vec::new();
+    let mut invalid_count = 0;
+    for case in entries("cases/crds") {
+        let project = Project::new();
+        project.ok(&format!("generate {} --name m --out m", shared(&format!("cases/crds/{case}/input"))));
+        let schemas = schemas_by_kind(&project);
+        let [valid, invalid] =
+            ["accept", "reject"].map(|label| samples(&format!("cases/crds/{case}/{label}"), &schemas));
+        // One valid object of each kind must pass, or a module that refuses everything would seem right.
+        let mut kinds = BTreeSet::new();
+        let controls = valid.iter().filter(|sample| kinds.insert(&sample.schema));
+        let all =
+            Vec::from_iter(controls.map(|sample| (sample, true)).chain(invalid.iter().map(|sample| (sample, false))));
+        let objects = Vec::from_iter(all.iter().map(|(sample, _)| (sample.schema.clone(), sample.object.clone())));
+        for compiler in &COMPILERS[1..] {
+            for ((sample, is_valid), verdict) in all.iter().zip(project.verdicts_of(compiler, &objects)) {
+                let is_right = match &verdict {
+                    Ok(_) => *is_valid,
+                    // The object is decoded at run time, so an error of the compiler proper is no verdict on it.
+                    Err(message) => !is_valid && message.contains("EvaluationError"),
+                };
+                if !is_right {
+                    faults.push(format!("KCL {compiler}: {}: {verdict:?}", sample.path));
+                }
+            }
+        }
+        invalid_count += invalid.len();
+    }
+    println!("KCL {:?}: {invalid_count} invalid objects each, {} wrong verdicts", &COMPILERS[1..], faults.len());
+    assert!(invalid_count > 0 && faults.is_empty(), "{}", faults.join("\n"));
+}
+
+/// By `apiVersion` and `kind`, the schema of each kind in the module `m`, as `m.FOLDERS.FILE.Name`.
+/// Importing that one file compiles sooner than importing its package.
+fn schemas_by_kind(project: &Project) -> BTreeMap<[String; 2], String> {
+    let attributes = ["apiVersion", "kind"].map(|name| Regex::new(&format!(r#"(?m)^    {name}: "([^"]+)""#)).unwrap());
+    let mut schemas = BTreeMap::new();
+    for (path, code) in project.files("m") {
+        let Some(file) = path.strip_suffix(".k") else { continue };
+        for schema in code.split("\nschema ").skip(1) {
+            let name = schema.split([':', '(']).next().unwrap();
+            if let [Some(api_version), Some(kind)] = attributes.each_ref().map(|attribute| attribute.captures(schema)) {
+                let key = [api_version[1].to_owned(), kind[1].to_owned()];
+                schemas.insert(key, format!("m.{}.{name}", file.replace('/', ".")));
+            }
+        }
+    }
+    schemas
+}
+
+/// A labelled object of the shared data, and the schema that is to judge it.
+struct Sample {
+    path: String,
+    schema: String,
+    object: Value,
+}
+
+fn samples(folder: &str, schemas: &BTreeMap<[String; 2], String>) -> Vec<Sample> {
+    let sample = |(name, text): (String, String)| {
+        let object = yaml(&text);
+        let key = ["apiVersion", "kind"].map(|field| object[field].as_str().unwrap().to_owned());
+        let schema = schemas.get(&key).unwrap_or_else(|| panic!("no schema for {key:?}")).clone();
+        Sample { path: format!("{folder}/{name}"), schema, object }
+    };
+    files_under(shared(folder).as_ref()).into_iter().map(sample).collect()
 }
 
 #[test]
@@ -210,7 +282,7 @@ fn modules_of_kcl_import_can_be_replaced() {
 fn every_kind_file_of_the_real_crds_can_be_imported_alone() {
     let project = Project::new();
     project.ok(&format!("generate {} --name m --out m", real_crds()));
-    let row = regex_lite::Regex::new(r"(?m)^\| \[(\w+)\].* alone: `(import [\w.]+)`").unwrap();
+    let row = Regex::new(r"(?m)^\| \[(\w+)\].* alone: `(import [\w.]+)`").unwrap();
     let readme = project.read("m/README.md");
     let programs: Vec<String> =
         row.captures_iter(&readme).map(|found| format!("{} as p\nx: [p.{}] = []", &found[2], &found[1])).collect();
@@ -240,7 +312,7 @@ fn real_modules_are_formatted_and_lint_clean() {
 fn attributes(input: &str) -> BTreeMap<String, BTreeMap<String, (String, bool)>> {
     let project = Project::new();
     project.ok(&format!("generate {} --out m --no-docs", shared(input)));
-    let declaration = regex_lite::Regex::new(r#"(?m)^    ([$\w]+|"[^"]+")(\??): (.*?)(?: = .*)?$"#).unwrap();
+    let declaration = Regex::new(r#"(?m)^    ([$\w]+|"[^"]+")(\??): (.*?)(?: = .*)?$"#).unwrap();
     let declared = |code: &str| {
         let body = code.rsplit("\"\"\"").next().unwrap();
         let all = declaration.captures_iter(body);
@@ -310,7 +382,7 @@ fn real_manifests_compile_against_the_module_from_protos() {
 #[ignore = "needs ../shared: run `make conformance`"]
 fn every_rule_of_the_real_crds_is_enforced() {
     let summary = Project::new().ok(&format!("generate {}", real_crds())).out;
-    let counts = regex_lite::Regex::new(r"(\d+) of (\d+) CEL rules").unwrap().captures(&summary).unwrap();
+    let counts = Regex::new(r"(\d+) of (\d+) CEL rules").unwrap().captures(&summary).unwrap();
     println!("{}", &counts[0]);
     assert_eq!(counts[1], counts[2]);
 }
