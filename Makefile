@@ -3,16 +3,22 @@ OLDER_COMPILERS := 0.11.2 0.12.3
 FUZZ_SECONDS := 600
 SKIPPED := $(CURDIR)/target/skipped.txt
 export PATH := $(PATH):$(CURDIR)/.tools/bin
-SUITE := cargo test --locked --test suite --
+# The Cargo profile of the examples, the tests and the lints. CI gives all the same one, so that they share their builds.
+PROFILE := dev
+CARGO_FLAGS = --locked --profile $(PROFILE)
+SUITE = cargo test $(CARGO_FLAGS) --test suite --
 
-.PHONY: example order test lint features conformance differential fuzz bench clean
+.PHONY: example order compilers test lint features conformance differential fuzz bench clean
 
 example:
-	cargo run --locked --quiet -- generate examples/shop.yaml
+	cargo run $(CARGO_FLAGS) --quiet -- generate examples/shop.yaml
 
 # Runs the example program without the kcl command.
 order: example $(VENV)/installed
 	$(VENV)/bin/python tests/tools/compiler.py run examples/order.k shop=out/shop
+
+# Installs the KCL compilers.
+compilers: $(VENV)/installed
 
 $(VENV)/installed: tests/tools/requirements.txt Makefile
 	python3 -m venv $(VENV)
@@ -25,22 +31,26 @@ $(VENV)/installed: tests/tools/requirements.txt Makefile
 test: $(VENV)/installed
 	-tests/tools/fetch
 	@mkdir -p target && : > $(SKIPPED)
-	SKIPPED=$(SKIPPED) cargo test --locked
+	SKIPPED=$(SKIPPED) cargo test $(CARGO_FLAGS)
 	@if [ -s $(SKIPPED) ]; then sort $(SKIPPED); else echo "No test was skipped."; fi
 
+# The features named are those of a normal build, less the one that links libFuzzer.
 lint:
 	cargo fmt --all --check
-	cargo clippy --locked --workspace --all-targets -- --deny warnings
+	cargo clippy $(CARGO_FLAGS) --workspace --all-targets --no-default-features --features kcl-export/default -- --deny warnings
 
-# The library builds with no feature and with each alone, and then needs no network crate.
+# Lints the library with no feature and with each feature alone. With no feature, it must depend on no network crate.
 features:
 	for feature in "" cli http cluster oci proto; do \
-	  cargo clippy --locked --no-default-features --features "$$feature" -- --deny warnings || exit; \
+	  cargo clippy $(CARGO_FLAGS) --no-default-features --features "$$feature" -- --deny warnings || exit; \
 	done
 	cargo tree --locked --no-default-features --edges normal --prefix none > target/crates.txt
 	! grep -E '^(tokio|futures|mio|hyper|http|h2|reqwest|rustls|aws-lc|ring|openssl|native-tls)[ -]' target/crates.txt
 
-# These need ../shared, or SHARED=folder.
+# These two suites take minutes, so they run an optimised binary.
+conformance differential: PROFILE := ci
+
+# Needs ../shared, or SHARED=folder.
 conformance: $(VENV)/installed
 	$(SUITE) --ignored --show-output conformance::
 
@@ -58,7 +68,7 @@ fuzz:
 
 # Needs ../shared, hyperfine and GNU time, and Go for kubeconform. PARTS chooses among the parts in bench/__main__.py.
 bench: $(VENV)/installed
-	cargo build --locked --release
+	cargo build --locked --profile dist
 	-GOBIN=$(CURDIR)/.tools/bin go install github.com/yannh/kubeconform/cmd/kubeconform@v0.8.0
 	$(VENV)/bin/python bench $(PARTS)
 

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 REPOSITORY = Path(__file__).resolve().parent.parent
-PROGRAM = Path(os.environ.get("CARGO_TARGET_DIR", REPOSITORY / "target")) / "release/kcl-export"
+PROGRAM = Path(os.environ.get("CARGO_TARGET_DIR", REPOSITORY / "target")) / "dist/kcl-export"
 SHARED = Path(os.environ.get("SHARED", REPOSITORY / "../shared")).resolve()
 KUBERNETES = SHARED / "data/k8s/swagger-1.36.json"
 RELEASE = ["--kubernetes-version", "1.36"]
@@ -26,7 +26,7 @@ def run(command: Command) -> str:
 
 
 def released(commit: str) -> Path:
-    """The program as that commit had it, built once."""
+    """The program as that commit had it, built once. The commit must be from before the `dist` profile."""
     folder = PROGRAM.parent.parent / f"released-{commit}"
     program = folder / "kcl-export"
     if not program.exists():

@@ -1,16 +1,12 @@
-//! An OCI artifact of one layer. Its bytes depend on what it is given alone.
+//! A module's archive as an OCI artifact of one layer. The same archive always gives the same manifest.
 
-use std::collections::HashMap;
+use super::manifest::{Annotations, Descriptor, Manifest, media_type};
 
-use oci_spec::image::{ANNOTATION_TITLE, Descriptor, ImageManifestBuilder, MediaType, SCHEMA_VERSION, Sha256Digest};
-
-use crate::base::{
-    error::{ErrorKind, Result},
-    text,
-};
-
-/// Some registries refuse a config of no bytes.
+/// The artifact's config blob. It is an empty object, since some registries refuse a blob of no bytes.
 pub const CONFIG: &[u8] = b"{}";
+
+/// The annotation from which clients take the name of a layer's file.
+const TITLE: &str = "org.opencontainers.image.title";
 
 #[derive(Debug)]
 pub struct Artifact {
@@ -19,32 +15,40 @@ pub struct Artifact {
 }
 
 impl Artifact {
-    pub fn new(title: &str, layer: Vec<u8>, is_gzip: bool, annotations: HashMap<String, String>) -> Result<Self> {
-        let media_type = if is_gzip { MediaType::ImageLayerGzip } else { MediaType::ImageLayer };
-        let manifest = || -> oci_spec::Result<_> {
-            let describe = |media_type, bytes: &[u8]| {
-                let digest = text::sha256_hex(bytes).parse::<Sha256Digest>();
-                digest.map(|digest| Descriptor::new(media_type, bytes.len() as u64, digest))
-            };
-            let mut descriptor = describe(media_type.clone(), &layer)?;
-            descriptor.set_annotations(Some([(ANNOTATION_TITLE.to_owned(), title.to_owned())].into()));
-            let manifest = ImageManifestBuilder::default()
-                .schema_version(SCHEMA_VERSION)
-                .media_type(MediaType::ImageManifest)
-                .artifact_type(media_type.clone())
-                .config(describe(MediaType::EmptyJSON, CONFIG)?)
-                .layers([descriptor])
-                .annotations(annotations);
-            let mut manifest = serde_json::to_value(manifest.build()?)?;
-            // They come from a hash map, and the digest depends on their order.
-            manifest["annotations"].sort_all_objects();
-            Ok(manifest.to_string().into())
+    pub fn new(file_name: &str, layer: Vec<u8>, is_gzip: bool, annotations: Annotations) -> Self {
+        let layer_type = if is_gzip { media_type::GZIP_LAYER } else { media_type::TAR_LAYER };
+        let title = Annotations::from([(TITLE.to_owned(), file_name.to_owned())]);
+        let manifest = Manifest {
+            schema_version: 2,
+            media_type: Some(media_type::MANIFEST.to_owned()),
+            artifact_type: Some(layer_type.to_owned()),
+            config: Descriptor::of(media_type::EMPTY_CONFIG, CONFIG),
+            layers: vec![Descriptor { annotations: Some(title), ..Descriptor::of(layer_type, &layer) }],
+            annotations: Some(annotations),
         };
-        let manifest = manifest().map_err(|e| ErrorKind::Usage.error(title, &e, "check kcl.mod").caused_by(e))?;
-        Ok(Self { layer, manifest })
+        Self { layer, manifest: serde_json::json!(manifest).to_string().into() }
     }
 }
 
-pub fn digest(bytes: &[u8]) -> String {
-    format!("sha256:{}", text::sha256_hex(bytes))
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Other bytes would give every published module another digest.
+    #[test]
+    fn the_bytes_of_a_manifest_are_fixed() {
+        let annotations = [("b", "2"), ("a", "1")].map(|(key, value)| (key.to_owned(), value.to_owned()));
+        let artifact = Artifact::new("m_1.0.0.tar", b"{}".into(), false, annotations.into());
+        let blob = r#""digest":"sha256:44136fa355b3678a1146ad16f7e8649e94fb4fc21fe77e8310c060f61caaff8a","size":2"#;
+        let expected = [
+            r#"{"schemaVersion":2,"mediaType":"application/vnd.oci.image.manifest.v1+json","#,
+            r#""artifactType":"application/vnd.oci.image.layer.v1.tar","#,
+            r#""config":{"mediaType":"application/vnd.oci.empty.v1+json","#,
+            blob,
+            r#"},"layers":[{"mediaType":"application/vnd.oci.image.layer.v1.tar","#,
+            blob,
+            r#","annotations":{"org.opencontainers.image.title":"m_1.0.0.tar"}}],"annotations":{"a":"1","b":"2"}}"#,
+        ];
+        assert_eq!(String::from_utf8_lossy(&artifact.manifest), expected.concat());
+    }
 }

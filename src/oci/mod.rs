@@ -7,6 +7,8 @@ pub mod artifact;
 pub mod credentials;
 #[cfg(feature = "oci")]
 pub mod failure;
+#[cfg(feature = "oci")]
+pub mod manifest;
 pub mod reference;
 #[cfg(feature = "oci")]
 pub mod registry;

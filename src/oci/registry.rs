@@ -1,8 +1,9 @@
-//! The part of the distribution API that we use, with timeouts and bounded retries.
+//! A client for the [OCI distribution API]: tags, manifests and blobs, with timeouts and bounded retries.
+//!
+//! [OCI distribution API]: https://github.com/opencontainers/distribution-spec/blob/main/spec.md
 
 use std::{io::Read, path::Path, time::Duration};
 
-use oci_spec::image::{Descriptor, MediaType};
 use reqwest::{
     blocking::Response,
     header::{ACCEPT, CONTENT_TYPE, LINK, LOCATION},
@@ -12,9 +13,9 @@ use url::Url;
 
 use super::{
     Access,
-    artifact::digest,
     credentials::Login,
     failure::{Failure, Intent, Kind},
+    manifest::{Descriptor, digest, media_type},
     reference::Reference,
     session::Session,
 };
@@ -26,14 +27,13 @@ use crate::{
     io::{files, http, patience, timeout, tls::Tls, variable},
 };
 
-/// The timeout covers a whole upload, so it grows by a second for each this many bytes.
+/// In bytes a second. The timeout covers a whole upload, so it grows with the size of the blob.
 const SLOWEST_UPLOAD: usize = 64 * 1024;
-const DOCKER_MANIFEST_TYPE: &str = "application/vnd.docker.distribution.manifest.v2+json";
 
-/// So that a registry whose pages lead in a circle does not keep us.
+/// Ends a listing of tags whose `Link` headers lead in a circle.
 const MOST_PAGES: usize = 1_000;
 
-/// One repository.
+/// A connection to one repository of a registry.
 pub struct Registry {
     reference: Reference,
     session: Session,
@@ -45,7 +45,7 @@ impl Registry {
         Self::new(reference, access, login, Intent::Pull)
     }
 
-    /// Even its lookups ask for the right to push, without which Quay denies that a new repository may be.
+    /// Lookups ask for the right to push too. Without it, Quay denies access to a repository that does not exist yet.
     pub fn to_push(reference: &Reference, access: &Access, login: Option<Login>) -> Result<Self> {
         Self::new(reference, access, login, Intent::Push)
     }
@@ -54,8 +54,9 @@ impl Registry {
         reference.require_clear_host()?;
         let is_plain =
             access.plain_http || variable("OCI_REG_PLAIN_HTTP").is_some_and(|value| value.eq_ignore_ascii_case("on"));
-        let (scheme, repository) = (if is_plain { "http" } else { "https" }, &reference.repository);
-        // Docker Hub's API is not at its own name.
+        let scheme = if is_plain { "http" } else { "https" };
+        let repository = &reference.repository;
+        // Docker Hub serves its API from another host than the one in references.
         let host = if reference.host == "docker.io" { "registry-1.docker.io" } else { &reference.host };
         let base = Url::parse(&format!("{scheme}://{host}/v2/{repository}/"))
             .map_err(|error| ErrorKind::Usage.error(reference, error, "check the host"))?;
@@ -70,9 +71,10 @@ impl Registry {
         failure.explain(&self.reference, self.session.login.as_ref(), self.intent)
     }
 
-    /// None if there is no such repository.
+    /// All tags. The list is empty if the repository does not exist.
     pub fn tags(&self) -> Result<Vec<String>, Failure> {
-        let (mut next, mut tags) = (Some(self.url("tags/list")?), Vec::new());
+        let mut next = Some(self.url("tags/list")?);
+        let mut tags = Vec::new();
         for _ in 0..MOST_PAGES {
             let Some(url) = next.take() else { return Ok(tags) };
             let page = retrying(|| {
@@ -96,7 +98,7 @@ impl Registry {
     }
 
     pub fn manifest(&self, tag: &str) -> Result<Option<Vec<u8>>, Failure> {
-        let accepted = format!("{}, {}, {DOCKER_MANIFEST_TYPE}", MediaType::ImageManifest, MediaType::ImageIndex);
+        let accepted = [media_type::MANIFEST, media_type::INDEX, media_type::DOCKER_MANIFEST].join(", ");
         let url = self.url(&format!("manifests/{tag}"))?;
         match retrying(|| body(self.session.send(&url, |client, url| client.get(url).header(ACCEPT, &accepted))?)) {
             Err(failure) if failure.kind == Kind::Missing => Ok(None),
@@ -105,15 +107,15 @@ impl Registry {
     }
 
     pub fn blob(&self, layer: &Descriptor) -> Result<Vec<u8>, Failure> {
-        let url = self.url(&format!("blobs/{}", layer.digest()))?;
+        let url = self.url(&format!("blobs/{}", layer.digest))?;
         let bytes = retrying(|| body(self.session.send(&url, |client, url| client.get(url))?))?;
-        if digest(&bytes) != layer.digest().as_ref() {
+        if digest(&bytes) != layer.digest {
             return Err(Failure::new(Kind::Refused, "a layer does not match its digest"));
         }
         Ok(bytes)
     }
 
-    /// In one piece, since hosted registries disagree about chunks.
+    /// Uploads a blob in one request, since hosted registries disagree about chunks.
     pub fn push_blob(&self, bytes: &[u8]) -> Result<(), Failure> {
         let timeout = timeout() + Duration::from_secs((bytes.len() / SLOWEST_UPLOAD) as u64);
         retrying(|| {
@@ -128,12 +130,13 @@ impl Registry {
         })
     }
 
-    /// This is what sets the tag.
+    /// Uploads a manifest and points the tag at it.
     pub fn push_manifest(&self, tag: &str, manifest: &[u8]) -> Result<(), Failure> {
-        let (url, media_type) = (self.url(&format!("manifests/{tag}"))?, MediaType::ImageManifest.to_string());
+        let url = self.url(&format!("manifests/{tag}"))?;
         let push = || {
-            self.session
-                .send(&url, |client, url| client.put(url).header(CONTENT_TYPE, &media_type).body(manifest.to_vec()))
+            self.session.send(&url, |client, url| {
+                client.put(url).header(CONTENT_TYPE, media_type::MANIFEST).body(manifest.to_vec())
+            })
         };
         retrying(push).map(drop)
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::{
     base::error::{ErrorKind, Result},
     io::files,
-    oci::artifact::{Artifact, digest},
+    oci::{artifact::Artifact, manifest::digest},
     package::{self, Contents},
 };
 
@@ -41,13 +41,14 @@ pub enum Compression {
 impl Package {
     /// Reads the folder that holds `kcl.mod`.
     pub fn read(folder: impl AsRef<Path>, compression: Compression) -> Result<Self> {
-        let (contents, is_gzip) = (Contents::read(folder.as_ref())?, compression == Compression::Gzip);
+        let contents = Contents::read(folder.as_ref())?;
+        let is_gzip = compression == Compression::Gzip;
         let (name, version) = (&contents.kcl_mod.name, &contents.kcl_mod.version);
         let archive = package::archive(&contents.files, is_gzip).map_err(|error| {
             ErrorKind::Io.error(name, &error, "check the names of the module's files").caused_by(error)
         })?;
         let file_name = format!("{name}_{version}.{}", if is_gzip { "tgz" } else { "tar" });
-        let artifact = Artifact::new(&file_name, archive, is_gzip, package::annotations(&contents))?;
+        let artifact = Artifact::new(&file_name, archive, is_gzip, package::annotations(&contents));
         Ok(Self { contents, artifact, file_name })
     }
 

@@ -1,8 +1,6 @@
-//! `publish`: a package to a registry, never over other content by accident.
+//! `publish`: uploads a package to a registry. A tag that holds other content is replaced only under `--force`.
 
 use std::path::{Path, PathBuf};
-
-use oci_spec::image::ImageManifest;
 
 use super::{pack::Package, since::Since, waivers::Waivers};
 use crate::{
@@ -15,9 +13,10 @@ use crate::{
     document::SNAPSHOT,
     oci::{
         Access,
-        artifact::{CONFIG, digest},
+        artifact::CONFIG,
         credentials,
         failure::{Failure, Kind},
+        manifest::{Manifest, digest},
         reference::Reference,
         registry::Registry,
         series::Series,
@@ -122,6 +121,7 @@ impl Package {
     }
 }
 
+/// One attempt to publish a package under a tag.
 struct Run<'r> {
     package: &'r Package,
     registry: Registry,
@@ -132,20 +132,20 @@ struct Run<'r> {
     warnings: Vec<Warning>,
 }
 
-/// What a tag holds.
+/// What the registry has under the tag that is to be published.
 enum Tag {
-    /// These files, under this digest.
+    /// The package's own files. The text is the digest of their manifest.
     Same(String),
-    /// Nothing, or what may be replaced.
+    /// Nothing, or content that `--force` replaces.
     Free,
-    /// A dry run could not ask.
+    /// Not known, because a dry run could not reach the registry or log in.
     Unknown,
 }
 
 impl Run<'_> {
     fn publish(&mut self) -> Result<Publication> {
         let found = self.look_up()?;
-        // Without --semver the changes are a courtesy, which must not stand in the way.
+        // Without --semver the changes are only reported, so a failure to find them does not stop the push.
         let since = match found {
             Tag::Unknown => None,
             _ if self.options.semver => self.since()?,
@@ -184,7 +184,7 @@ impl Run<'_> {
                 self.warnings.push(WarningKind::Tag.warning(cause));
                 return Ok(Tag::Unknown);
             }
-            // Artifactory says so of a tag that is not there. If it is meant, the push is denied too.
+            // Artifactory denies access to a tag that does not exist. A real denial comes again at the push.
             Err(failure) if failure.kind == Kind::Permission && (options.force || !is_listed()) => None,
             found => found.map_err(|failure| registry.explain(failure))?,
         };
@@ -211,6 +211,7 @@ impl Run<'_> {
         self.registry.push_manifest(self.tag, &artifact.manifest)
     }
 
+    /// Compares the package with the newest version that was published before it.
     fn since(&mut self) -> Result<Option<Since>> {
         let (registry, ours) = (&self.registry, &self.package.contents.files);
         if !ours.contains_key(Path::new(SNAPSHOT)) {
@@ -237,16 +238,15 @@ impl Run<'_> {
         Ok(Some(Since { needed_version: series.needed_to_break(old, &new).filter(|_| since.breaking > 0), ..since }))
     }
 
-    /// `None` if it is no archive.
+    /// Downloads the files of a published module. `None` if the manifest does not describe an archive.
     fn files(&self, manifest: &[u8]) -> Result<Option<Files>> {
-        let manifest = serde_json::from_slice::<ImageManifest>(manifest).ok();
-        let layer =
-            manifest.as_ref().and_then(|manifest| manifest.layers().first()).map(|layer| self.registry.blob(layer));
-        let layer = layer.transpose().map_err(|failure| self.registry.explain(failure))?;
-        Ok(layer.and_then(|bytes| package::unpack(&self.reference.to_string(), &bytes).ok()))
+        let Some(manifest) = Manifest::parse(manifest) else { return Ok(None) };
+        let Some(layer) = manifest.layers.first() else { return Ok(None) };
+        let archive = self.registry.blob(layer).map_err(|failure| self.registry.explain(failure))?;
+        Ok(package::unpack(&self.reference.to_string(), &archive).ok())
     }
 
-    /// Another tool, or another compression, gives other bytes for the same module.
+    /// Compares files and not digests, since another tool or compression gives other bytes for the same module.
     fn require_same_files(&self, manifest: &[u8]) -> Result<()> {
         let cause =
             match self.files(manifest)?.map(|theirs| package::differences(&theirs, &self.package.contents.files)) {

@@ -1,7 +1,7 @@
 //! A module as the archive that both of KCL's clients read. Its bytes depend on the files alone.
 
 use std::{
-    collections::HashMap,
+    collections::BTreeMap,
     io::{self, Write},
     path::Path,
 };
@@ -19,7 +19,7 @@ use crate::{
 };
 
 /// What kpm records of a package in its manifest.
-pub fn annotations(Contents { kcl_mod, files }: &Contents) -> HashMap<String, String> {
+pub fn annotations(Contents { kcl_mod, files }: &Contents) -> BTreeMap<String, String> {
     let sum = checksum(files);
     let all =
         [("name", &kcl_mod.name), ("version", &kcl_mod.version), ("description", &kcl_mod.description), ("sum", &sum)];

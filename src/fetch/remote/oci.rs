@@ -1,7 +1,5 @@
 //! `oci://HOST/PATH:TAG`: a chart or a KCL module in a registry.
 
-use oci_spec::image::{Descriptor, ImageManifest};
-
 use super::upstream::{Upstream, newest};
 use crate::{
     base::{
@@ -9,7 +7,11 @@ use crate::{
         text,
     },
     fetch::content::{Content, Revision},
-    oci::{artifact::digest, reference::Reference, registry::Registry},
+    oci::{
+        manifest::{Descriptor, Manifest, digest},
+        reference::Reference,
+        registry::Registry,
+    },
 };
 
 pub struct OciRepository<'s> {
@@ -46,10 +48,10 @@ impl Upstream for OciRepository<'_> {
                 "run `kcl-export update` to take what the tag holds now",
             )
         })?;
-        let manifest = serde_json::from_slice::<ImageManifest>(&manifest).ok();
-        // A signed chart has a second layer.
-        let is_archive = |layer: &&Descriptor| layer.media_type().to_string().contains("tar");
-        let layer = manifest.iter().flat_map(ImageManifest::layers).find(is_archive).ok_or_else(|| {
+        let manifest = Manifest::parse(&manifest);
+        // A signed Helm chart has a second layer, which holds its provenance file.
+        let is_archive = |layer: &&Descriptor| layer.media_type.contains("tar");
+        let layer = manifest.iter().flat_map(|manifest| &manifest.layers).find(is_archive).ok_or_else(|| {
             ErrorKind::Definition.error(
                 self.reference,
                 "is neither a Helm chart nor a KCL module",
