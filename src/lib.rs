@@ -40,6 +40,7 @@ mod manifests;
 mod model;
 mod oci;
 mod ops;
+mod overlay;
 mod package;
 mod read;
 mod snapshot;

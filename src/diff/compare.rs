@@ -16,7 +16,7 @@ use crate::{
         text,
     },
     manifests::Objects,
-    model::{Definition, Dialect, Gvk, Stability},
+    model::{Definition, Gvk, Stability},
 };
 
 pub fn compare<'m>(old: &'m Side<'m>, new: &'m Side<'m>, scope: Scope, objects: Option<&Objects>) -> Comparison {
@@ -117,7 +117,7 @@ fn gather(graph: &Graph, roots: &[&str], new: &Side) -> (Vec<Change>, bool) {
                 witness: None,
                 old: difference.old.clone(),
                 new: difference.new.clone(),
-                schema: (owner.dialect != Dialect::Custom).then(|| (new.name_of)(owner)),
+                schema: (!owner.dialect.is_custom_resource()).then(|| (new.name_of)(owner)),
                 at: Vec::new(),
             });
             if difference.impact < change.impact {

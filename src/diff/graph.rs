@@ -14,7 +14,7 @@ use crate::{
         path::{FieldPath, Segment},
         text,
     },
-    model::{Dialect, Schema},
+    model::Schema,
 };
 
 /// Past this many paths from one kind, each definition is reported at its first path only.
@@ -147,7 +147,7 @@ fn ancestors<'v, 'g, 'm>(visits: &'v [Visit<'g, 'm>], index: usize) -> impl Iter
 fn id(pair: &Pair, path: &FieldPath, difference: &Difference) -> String {
     let owner = pair.new.owner;
     let place = match &owner.gvk {
-        Some(gvk) if owner.dialect == Dialect::Custom => {
+        Some(gvk) if owner.dialect.is_custom_resource() => {
             let fields = path.0.iter().enumerate().filter(|(_, segment)| matches!(segment, Segment::Field(_)));
             let start =
                 fields.rev().nth(usize::from(difference.category != Category::Rule)).map_or(0, |(index, _)| index);

@@ -12,7 +12,7 @@ use crate::{
         path::{FieldPath, Segment},
         text,
     },
-    model::{ANY, Bound, Constraint, Definition, Dialect, Extra, Measure, NameSource, Notation, Object, Schema, Types},
+    model::{ANY, Bound, Constraint, Definition, Extra, Measure, NameSource, Notation, Object, Schema, Types},
 };
 
 use Impact::{Breaking, Safe, Warning};
@@ -76,7 +76,7 @@ impl<'m> Comparer<'m> {
     /// Whether both notations can say the same things. A cluster publishes a CRD's schema in full.
     fn is_alike(&self) -> bool {
         let (old, new) = (self.pair.old.owner, self.pair.new.owner);
-        let is_whole_crd = |one: &Definition| one.dialect == Dialect::Custom && one.notation != Notation::Swagger;
+        let is_whole_crd = |one: &Definition| one.dialect.is_custom_resource() && one.notation != Notation::Swagger;
         old.notation == new.notation || is_whole_crd(old) && is_whole_crd(new)
     }
 
@@ -185,7 +185,7 @@ impl<'m> Comparer<'m> {
         }
         if old.nullable != new.nullable && is_alike {
             let (impact, message, trigger) = match self.path.0.last() {
-                _ if self.pair.new.owner.dialect == Dialect::JsonSchema && new.nullable => {
+                _ if self.pair.new.owner.dialect.null_is_a_value() && new.nullable => {
                     (Safe, "now takes null", Trigger::Never)
                 }
                 // It was dropped, and now it is judged.
@@ -325,7 +325,7 @@ impl<'m> Comparer<'m> {
                 self.report(added.between(Some(Types::ALL), Some(after.types)));
             }
             (None, Some(after))
-                if after.default.is_some() && self.is_watched && self.pair.new.owner.dialect == Dialect::Custom =>
+                if after.default.is_some() && self.is_watched && self.pair.new.owner.dialect.has_valid_defaults() =>
             {
                 let message = "was added with a default, which the constraints around it will see";
                 self.report(Difference::new(Category::Added, Warning, message, Trigger::Unset));
@@ -340,7 +340,7 @@ impl<'m> Comparer<'m> {
             (true, false) if may_omit(self.pair.new) => {}
             (false, true)
                 if let Some(default) = after
-                    .filter(|_| self.pair.new.owner.dialect != Dialect::JsonSchema)
+                    .filter(|_| !self.pair.new.owner.dialect.follows_the_standard())
                     .and_then(|field| field.default.as_ref()) =>
             {
                 let message = "is now required, but has a default";

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::OnceLock};
 use serde_json::Value;
 
 use crate::evaluate::{Compiled, Evaluator, Fault};
-use crate::model::{Definition, Dialect, Filter, Gvk, Model};
+use crate::model::{Definition, Filter, Gvk, Model};
 
 /// The name by which programs know a definition.
 pub type Namer<'m> = Box<dyn Fn(&Definition) -> String + Sync + 'm>;
@@ -71,7 +71,7 @@ impl<'m> Side<'m> {
     pub fn covers(&self, gvk: &Gvk) -> bool {
         let kinds = self.model.definitions.values().filter_map(|one| Some((one.kind()?, one.dialect)));
         let mut kinds = kinds.map(|(known, dialect)| {
-            known.group == gvk.group || dialect == Dialect::BuiltIn && known.group.is_empty() && gvk.was_built_in()
+            known.group == gvk.group || dialect.is_built_in() && known.group.is_empty() && gvk.was_built_in()
         });
         kinds.any(|is_near| is_near)
     }
@@ -85,7 +85,7 @@ impl<'m> Side<'m> {
                 .copied()
                 .find(|one| one.is_record && one.schema.members == gone.schema.members);
         };
-        let is_built_in = |one: &Definition| one.dialect == Dialect::BuiltIn;
+        let is_built_in = |one: &Definition| one.dialect.is_built_in();
         let all = self
             .model
             .definitions

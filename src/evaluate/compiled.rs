@@ -54,7 +54,7 @@ impl Compiled {
     pub(super) fn matches(&self, pattern: &str, text: &str, dialect: Dialect) -> Result<bool, Refusal> {
         let once = Pattern::default();
         let Pattern { re2, ecma } = self.patterns.get(pattern).unwrap_or(&once);
-        if dialect.is_plain() {
+        if dialect.has_ecma_patterns() {
             let compiled = ecma.get_or_init(|| re2::compile_ecma(pattern)).as_ref().map_err(|refusal| *refusal)?;
             return compiled.is_match(text).map_err(|_| "the pattern backtracks past the limit");
         }

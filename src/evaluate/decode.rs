@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 use super::{fault::Problem, walk::Walk};
 use crate::{
     base::path::Segment,
-    model::{Constraint, Definition, Dialect, Extra, OBJECT_META, Object, Schema, Types},
+    model::{Constraint, Definition, Extra, OBJECT_META, Object, Schema, Types},
 };
 
 impl<'m> Walk<'m> {
@@ -17,7 +17,7 @@ impl<'m> Walk<'m> {
             let referred =
                 schema.reference().into_iter().chain(schema.constraints.iter().filter_map(Constraint::target));
             let definitions = referred.filter_map(|id| walk.model.definitions.get(id));
-            for definition in definitions.filter(|one| one.dialect != Dialect::JsonSchema) {
+            for definition in definitions.filter(|one| !one.dialect.follows_the_standard()) {
                 forget_inner_kind(definition, value);
                 walk.enter(definition, |walk| walk.decode(&definition.schema, value));
             }
@@ -89,9 +89,9 @@ impl<'m> Walk<'m> {
     /// An item of a list or a value of a map.
     fn decode_element(&mut self, schema: &'m Schema, value: &mut Value) {
         if value.is_null() && !schema.nullable {
-            *value = match (&schema.default, self.dialect) {
-                (Some(default), Dialect::Custom) => Value::clone(default),
-                (_, Dialect::BuiltIn) => zero(schema.types),
+            *value = match &schema.default {
+                _ if self.dialect.has_zero_values() => zero(schema.types),
+                Some(default) if self.dialect.fills_in_defaults() => Value::clone(default),
                 _ => Value::Null,
             };
         }
@@ -128,7 +128,10 @@ impl<'m> Walk<'m> {
 
 /// Go takes any `apiVersion` and `kind` on an object inside another.
 fn forget_inner_kind(definition: &Definition, value: &mut Value) {
-    if let (Some(_), Dialect::BuiltIn, Value::Object(entries)) = (&definition.gvk, definition.dialect, value) {
+    if let Value::Object(entries) = value
+        && definition.gvk.is_some()
+        && definition.dialect.is_built_in()
+    {
         entries.retain(|name, value| !(value.is_string() && ["apiVersion", "kind"].contains(&name.as_str())));
     }
 }

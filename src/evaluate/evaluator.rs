@@ -23,12 +23,12 @@ impl<'m> Evaluator<'m> {
         if let Some(notice) = definition.kind().and_then(|_| self.compiled.deprecation(&definition.schema)) {
             walk.inside("apiVersion", |walk| walk.report(Problem::Deprecated(notice), None));
         }
-        if definition.dialect.is_plain() {
+        if !definition.dialect.prunes() {
             let subtypes = definition.subtypes.iter().filter_map(|id| Some(&self.model.definitions.get(id)?.schema));
             walk.close_records([&definition.schema].into_iter().chain(subtypes).collect(), value, definition.is_open);
         }
         walk.decode(&definition.schema, value);
-        let is_dropped = definition.dialect == Dialect::Custom && definition.status != RootStatus::Stored;
+        let is_dropped = definition.dialect.is_custom_resource() && definition.status != RootStatus::Stored;
         value.as_object_mut().filter(|_| is_dropped).map(|entries| entries.shift_remove("status"));
         let is_nameless = definition.is_stored() && !give_name(value);
         walk.validate(&definition.schema, value);

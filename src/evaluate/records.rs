@@ -58,7 +58,7 @@ fn parts<'m>(model: &'m Model, schemas: Vec<&'m Schema>) -> (Vec<&'m Schema>, bo
             schema.constraints.iter().filter(|one| matches!(one, Constraint::AnyOf(_) | Constraint::OneOf(_)));
         let is_free_form = |arm: &Schema| arm.types == Types::OBJECT && arm.members.is_none();
         // Kubernetes' own types are closed as they are decoded.
-        named(schema).any(|definition| !definition.dialect.is_plain())
+        named(schema).any(|definition| definition.dialect.prunes())
             || alternatives.flat_map(Constraint::subschemas).any(is_free_form)
             || schema.inline().is_some_and(|object| object.extra != Extra::Unstated)
     };

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     base::path::FieldPath,
-    model::{Constraint, Dialect, Rule, Schema},
+    model::{Constraint, Rule, Schema},
 };
 
 impl<'m> Walk<'m> {
@@ -52,7 +52,7 @@ impl<'m> Walk<'m> {
                 .map_or(Problem::Breaks(constraint), |text| Problem::Says(constraint, text)),
             Ok(Err(Stop::Error(_))) if !is_sound => return,
             Ok(Err(Stop::Error(why))) => Problem::Says(constraint, format!("{} ({why})", rule.demand())),
-            Ok(Err(Stop::Cost)) if self.dialect == Dialect::Custom => {
+            Ok(Err(Stop::Cost)) if self.dialect.limits_the_cost_of_rules() => {
                 Problem::Says(constraint, format!("{} (the rule ran past the server's cost limit)", rule.demand()))
             }
             Ok(Err(Stop::Cost)) => return self.give_up("a rule", "it ran past the cost limit"),

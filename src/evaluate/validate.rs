@@ -44,7 +44,7 @@ impl<'m> Walk<'m> {
             let is_exempt = |one: &Constraint| value.is_null() && !matches!(one, Constraint::Enum(_));
             // OpenAPI's `nullable` does the same.
             let (prunes, only_decodes) =
-                (walk.dialect.prunes() || walk.dialect == Dialect::Plain && schema.nullable, walk.only_decodes);
+                (walk.dialect.prunes() || walk.dialect.has_openapi_conventions() && schema.nullable, walk.only_decodes);
             let applies = |one: &&Constraint| {
                 !(prunes && is_exempt(one))
                     && (!only_decodes || matches!(one, Constraint::Format(format) if format.is_decoded()))
@@ -94,7 +94,7 @@ impl<'m> Walk<'m> {
     }
 
     fn members(&mut self, object: &'m Object, entries: &Map<String, Value>) {
-        let (around, is_built_in) = (self.only_decodes, self.dialect == Dialect::BuiltIn);
+        let (around, is_built_in) = (self.only_decodes, self.dialect.is_built_in());
         for (name, value) in entries {
             self.only_decodes =
                 around || is_built_in && name == "status" && object.properties.contains_key("apiVersion");

@@ -14,7 +14,7 @@ mod syntax;
 mod types;
 
 pub use layout::{ModuleLayout, identity, placement::CommonPrefix};
-pub use lower::lower;
+pub use lower::{Lowered, lower};
 pub use options::{Checks, Layout, PlanOptions};
 pub use plan::Planner;
 pub use syntax::names::segment;

@@ -1,4 +1,4 @@
-//! All the definitions of some sources.
+//! All the definitions of some sources. Each stage of the pipeline wraps this in a type of its own.
 
 use std::collections::{BTreeMap, BTreeSet};
 

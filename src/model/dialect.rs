@@ -71,6 +71,11 @@ impl Dialect {
         self == Self::JsonSchema
     }
 
+    /// Whether a CEL rule that runs past the cost limit refuses the object. Other validators have no such limit.
+    pub fn limits_the_cost_of_rules(self) -> bool {
+        self == Self::Custom
+    }
+
     /// Whether `x-kubernetes-list-type` forbids duplicates. On built-in kinds it only steers merging.
     pub fn enforces_list_types(self) -> bool {
         self != Self::BuiltIn

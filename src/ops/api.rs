@@ -10,7 +10,7 @@ use crate::{
     document::Input,
     fetch::{self, Fetched, Fetcher, Freshness, Source},
     io::process::Failure,
-    model::{Filter, Model, Title},
+    model::{Filter, Stated, Title},
     oci::Access,
     read::{self, Inventory, ProtoOptions, Reading},
 };
@@ -24,7 +24,7 @@ use crate::{
 /// ```
 #[derive(Debug, Clone)]
 pub struct Api {
-    pub(super) model: Model,
+    pub(super) model: Stated,
     pub(super) warnings: Vec<Warning>,
 }
 
@@ -101,7 +101,7 @@ impl Api {
     }
 
     #[cfg(test)]
-    pub(crate) fn model(&self) -> &Model {
+    pub(crate) fn model(&self) -> &Stated {
         &self.model
     }
 
@@ -140,7 +140,7 @@ impl<'o> Loading<'o> {
             all.absorb(found.unwrap_or_else(|| read(source))?);
         }
         let mut api = self.assemble(all)?;
-        api.model.title = api.model.title.or_else(|| sources.first()?.stem().map(Title::Document));
+        api.model.title = api.model.title.take().or_else(|| sources.first()?.stem().map(Title::Document));
         Ok(api)
     }
 

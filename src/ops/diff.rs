@@ -10,6 +10,7 @@ use rayon::prelude::*;
 
 use super::{
     api::{Api, LoadOptions},
+    rules,
     waivers::Waivers,
 };
 use crate::{
@@ -25,8 +26,7 @@ use crate::{
     fetch::Source,
     kcl::{self, CommonPrefix},
     manifests::Objects,
-    model::Filter,
-    read::overlay::{self, NEWEST, OLDEST, Occasion},
+    model::{Definition, Filter},
 };
 
 /// What to compare. Each field is the flag of the same name of `kcl-export diff`.
@@ -46,6 +46,12 @@ pub struct DiffOptions {
     /// Leave out the kinds whose group/version/Kind matches this glob
     #[cfg_attr(feature = "cli", arg(long, value_name = "GLOB"))]
     pub exclude: Vec<String>,
+    /// The release whose rules built-in kinds get: one for all sources, or one for each (by default their own)
+    #[cfg_attr(feature = "cli", arg(long, value_name = "X.Y", value_delimiter = ','))]
+    pub kubernetes_version: Vec<String>,
+    /// Add the rules in this file to the definitions of every source
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
+    pub overlay: Vec<PathBuf>,
     /// List additions too, and shorten nothing
     #[cfg_attr(feature = "cli", arg(long))]
     pub all: bool,
@@ -163,31 +169,20 @@ impl Diff {
     pub(super) fn compare(apis: &[(&str, &Api)], options: &DiffOptions, waivers: &mut Waivers) -> Result<Self> {
         let filter = Filter::new(&options.include, &options.exclude)?;
         let objects = if options.manifests.is_empty() { None } else { Some(Objects::read(&options.manifests)?) };
-        // Otherwise a rule that only one side has been given would show as a change.
-        let has_rules =
-            apis.iter().all(|(_, api)| api.model.release.is_some_and(|release| (OLDEST..=NEWEST).contains(&release)));
-        let amended = |(_, api): &(&str, &Api)| {
-            let mut model = api.model.clone();
-            overlay::amend(&mut model, Occasion { release: api.model.release.filter(|_| has_rules), is_complete: true })
-                .map(|()| model)
-        };
-        let stated = apis.par_iter().map(amended).collect::<Result<Vec<_>>>()?;
+        let stated = Vec::from_iter(apis.iter().map(|(_, api)| &api.model));
+        let (amended, note) = rules::amend_sides(&stated, &options.kubernetes_version, &options.overlay)?;
         // Changes are named by the fields and schemas that a module has.
-        let mut models = stated.iter().map(kcl::lower).collect::<Result<Vec<_>>>()?;
-        models.par_iter_mut().for_each(diff::normalise);
+        let mut models = amended.iter().map(kcl::lower).collect::<Result<Vec<_>>>()?;
+        models.par_iter_mut().for_each(|model| diff::normalise(model));
         let mut warnings: Vec<Warning> = apis.iter().flat_map(|(_, api)| api.diagnostics()).cloned().collect();
-        warnings.extend(filter.check(&Vec::from_iter(&models))?);
-        let side = |((label, _), (stated, model)): (&(&str, &Api), (_, _))| {
+        warnings.extend(note);
+        warnings.extend(filter.check(&Vec::from_iter(models.iter().map(|model| &**model)))?);
+        let mut sides = Vec::new();
+        for ((label, _), model) in apis.iter().zip(&models) {
             let prefix = CommonPrefix::of(model);
-            Side::new(
-                label.to_string(),
-                stated,
-                model,
-                &filter,
-                Box::new(move |definition| prefix.qualified_name(definition)),
-            )
-        };
-        let sides: Vec<Side> = apis.iter().zip(stated.iter().zip(&models)).map(side).collect();
+            let name_of = Box::new(move |definition: &Definition| prefix.qualified_name(definition));
+            sides.push(Side::new(label.to_string(), model.amended, model, &filter, name_of));
+        }
 
         let lacks_descriptions = options.descriptions && apis.iter().any(|(_, api)| api.model.is_from_snapshot);
         let note =

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{api::Api, options::Options, rules};
+use super::{api::Api, options::Options};
 use crate::{
     base::{
         error::{ErrorKind, Result},
@@ -13,11 +13,12 @@ use crate::{
     document::{SNAPSHOT, has_extension},
     io::files,
     kcl::{
-        self, CommonPrefix, ModuleLayout, PlanOptions, Planner,
+        self, CommonPrefix, Lowered, ModuleLayout, PlanOptions, Planner,
         identity::{self, Identity},
         render::{Overrides, Rendered, Renderer, Template, Templates},
     },
     model::{Filter, Gvk, Model},
+    overlay::Amended,
     package::{self, Change, Comparison},
     snapshot,
 };
@@ -94,15 +95,13 @@ impl Module {
         }
         threads::on_pool(|| {
             let build = || {
-                let mut model = api.model.clone();
-                let notes =
-                    rules::add(&mut model, options.kubernetes_version.as_deref(), &options.overlay, options.complete)?;
-                Self::build(&model, options).map(|module| (module, notes))
+                let (model, note) = options.rule_flags().amend(api.model.clone(), options.complete)?;
+                Self::build(&model, options).map(|module| (module, note))
             };
             let (built, snapshot) = rayon::join(build, || options.snapshot(&api.model));
-            let (mut module, notes) = built?;
+            let (mut module, note) = built?;
             module.rendered.tree.files.insert(SNAPSHOT.into(), snapshot?);
-            module.warnings.extend(notes);
+            module.warnings.extend(note);
             options.add.iter().try_for_each(|path| package::add(&mut module.rendered.tree, path))?;
             if options.strict {
                 module.require_whole(api)?;
@@ -207,8 +206,8 @@ impl Module {
         Err(ErrorKind::Conflict.error(folder.display(), cause, "run again once all can be read, or pass --force"))
     }
 
-    fn build(stated: &Model, options: &Options) -> Result<Self> {
-        let mut model = kcl::lower(stated)?;
+    fn build(amended: &Amended, options: &Options) -> Result<Self> {
+        let mut model = kcl::lower(amended)?;
         let overrides = options.templates.as_deref().map(read_templates).transpose()?.unwrap_or_default();
         // Before the filter, so that leaving out some kinds does not move the others.
         let prefix = CommonPrefix::of(&model);
@@ -222,7 +221,7 @@ impl Module {
             omits_defaults: options.omit_defaults,
         };
         let layout = ModuleLayout::new(&model, &prefix, plan_options, &identity.name)?;
-        let planner = Planner::new(&model, stated, &layout, plan_options);
+        let planner = Planner::new(&model, &layout, plan_options);
         let is_taken = |name: &str| layout.has_directory(name) || plan_options.depends_on_k8s && name == "k8s";
         if is_taken(&identity.name) && options.name.is_some() {
             let cause =
@@ -255,7 +254,7 @@ impl Module {
     }
 }
 
-fn narrow(model: &mut Model, options: &Options) -> Result<Vec<Warning>> {
+fn narrow(model: &mut Lowered, options: &Options) -> Result<Vec<Warning>> {
     let filter = Filter::new(&options.include, &options.exclude)?;
     let warnings = filter.check(&[model])?;
     if options.omit_status {

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::{rules, shaping::Shaping};
+use super::{rules::RuleFlags, shaping::Shaping};
 use crate::{
     base::error::Result,
     kcl::{Checks, Layout},
-    model::{Filter, Model},
+    model::{Filter, Stated},
 };
 
 /// How to generate a module. Each field is the flag of the same name of `kcl-export generate`.
@@ -72,14 +72,18 @@ pub struct Options {
 }
 
 impl Options {
+    pub(super) fn rule_flags(&self) -> RuleFlags<'_> {
+        RuleFlags { release: self.kubernetes_version.as_deref(), overlays: &self.overlay }
+    }
+
     /// The part of an API that the module covers.
-    pub(super) fn covered(&self, model: &Model) -> Result<Model> {
-        let mut model = rules::settled(model, self.kubernetes_version.as_deref(), &self.overlay)?;
+    pub(super) fn covered(&self, model: &Stated) -> Result<Stated> {
+        let mut model = self.rule_flags().settle(model)?;
         Filter::new(&self.include, &self.exclude)?.apply(&mut model);
         Ok(model)
     }
 
-    pub(super) fn snapshot(&self, model: &Model) -> Result<Vec<u8>> {
+    pub(super) fn snapshot(&self, model: &Stated) -> Result<Vec<u8>> {
         let &Self { layout, checks, complete, compact, omit_status, omit_defaults, .. } = self;
         let k8s_dependency = self.k8s_dependency.clone();
         Shaping { layout, checks, complete, compact, omit_status, omit_defaults, k8s_dependency }

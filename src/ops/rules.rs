@@ -1,4 +1,4 @@
-//! Adds to a model what its sources do not say: the server's own rules, and the user's overlays.
+//! Reads the flags that say which rules a model gets: `--kubernetes-version` and `--overlay`.
 
 use std::path::PathBuf;
 
@@ -8,37 +8,83 @@ use crate::{
         warning::{Warning, WarningKind},
     },
     io::files,
-    model::{Model, Release},
-    read::overlay::{self, NEWEST, OLDEST, Occasion, Overlay},
+    model::{Release, Stated},
+    overlay::{self, Amended, Amendments, NEWEST, OLDEST, Overlay},
 };
 
-/// `release` is what the user asked for.
-pub fn add(model: &mut Model, release: Option<&str>, overlays: &[PathBuf], is_complete: bool) -> Result<Vec<Warning>> {
-    let occasion = Occasion { release: chosen(release)?.or(model.release), is_complete };
-    overlay::amend(model, occasion)?;
-    for path in overlays {
-        Overlay::parse(&path.to_string_lossy(), &files::read_text(path)?)?.amend(model, occasion)?;
-    }
-    let cause = occasion
-        .release
-        .map_or("the sources do not say which release they are".to_owned(), |release| format!("{release} is too old"));
-    let note = format!(
-        "built-in kinds get no rules beyond their schemas, since {cause}; --kubernetes-version takes {OLDEST} to {NEWEST}"
-    );
-    Ok(Vec::from_iter(overlay::lacks_rules(model, occasion.release).then(|| WarningKind::Assumed.warning(note))))
+/// The flags of `generate` and `vet`.
+pub struct RuleFlags<'f> {
+    pub release: Option<&'f str>,
+    pub overlays: &'f [PathBuf],
 }
 
-/// The model as a module's users meet it, with what `vet` and `diff` could not add to it later.
-pub fn settled(model: &Model, release: Option<&str>, overlays: &[PathBuf]) -> Result<Model> {
-    let mut model = Model { release: chosen(release)?.or(model.release), ..model.clone() };
-    if !overlays.is_empty() {
-        add(&mut model, None, overlays, true)?;
-        model.amended = model.definitions.keys().cloned().collect();
+impl RuleFlags<'_> {
+    /// Also returns a note if built-in kinds are left without rules.
+    pub fn amend(&self, model: Stated, is_complete: bool) -> Result<(Amended, Option<Warning>)> {
+        let release = self.release_for(&model)?;
+        let note = overlay::lacks_rules(&model, release).then(|| without_rules(release));
+        Ok((amendments(self.overlays, is_complete)?.apply_to_one(model, release)?, note))
     }
-    Ok(model)
+
+    /// The model as a source for others. Its release and overlays are put in, since they could not be added later.
+    pub fn settle(&self, model: &Stated) -> Result<Stated> {
+        let mut model = model.clone();
+        model.release = self.release_for(&model)?;
+        if self.overlays.is_empty() {
+            return Ok(model);
+        }
+        Ok(self.amend(model, true)?.0.restated())
+    }
+
+    fn release_for(&self, model: &Stated) -> Result<Option<Release>> {
+        Ok(self.release.map(release).transpose()?.or(model.release))
+    }
 }
 
-fn chosen(release: Option<&str>) -> Result<Option<Release>> {
-    let refuse = |text, why| ErrorKind::Usage.error(format!("--kubernetes-version {text}"), why, "write it like 1.34");
-    release.map(|text| text.parse().map_err(|why| refuse(text, why))).transpose()
+/// Amends the sides of a comparison. `releases` has none, one for all the sides, or one for each.
+pub fn amend_sides(
+    sides: &[&Stated],
+    releases: &[String],
+    overlays: &[PathBuf],
+) -> Result<(Vec<Amended>, Option<Warning>)> {
+    let asked = releases.iter().map(|text| release(text)).collect::<Result<Vec<_>>>()?;
+    let mut chosen: Vec<Option<Release>> = match asked[..] {
+        [] => sides.iter().map(|side| side.release).collect(),
+        [only] => vec![Some(only); sides.len()],
+        _ if asked.len() == sides.len() => asked.iter().copied().map(Some).collect(),
+        _ => {
+            let cause = format!("names {} releases for {} sources", asked.len(), sides.len());
+            return Err(ErrorKind::Usage.error("--kubernetes-version", cause, "name one for all, or one for each"));
+        }
+    };
+    // A rule that only one side has been given would show as a change.
+    let has_rules = |release: &Option<Release>| release.is_some_and(|release| (OLDEST..=NEWEST).contains(&release));
+    let mut note = None;
+    if !chosen.iter().all(has_rules) {
+        chosen.fill(None);
+        let text =
+            format!("the rules of built-in kinds are not compared; --kubernetes-version takes {OLDEST} to {NEWEST}");
+        note = (!asked.is_empty()).then(|| WarningKind::Assumed.warning(text));
+    }
+    let sides = sides.iter().map(|side| Stated::clone(side)).zip(chosen).collect();
+    Ok((amendments(overlays, true)?.apply(sides)?, note))
+}
+
+fn amendments(paths: &[PathBuf], is_complete: bool) -> Result<Amendments> {
+    let read = |path: &PathBuf| Overlay::parse(&path.to_string_lossy(), &files::read_text(path)?);
+    Ok(Amendments { overlays: paths.iter().map(read).collect::<Result<_>>()?, is_complete })
+}
+
+fn release(text: &str) -> Result<Release> {
+    text.parse()
+        .map_err(|why| ErrorKind::Usage.error(format!("--kubernetes-version {text}"), why, "write it like 1.34"))
+}
+
+fn without_rules(release: Option<Release>) -> Warning {
+    let cause = match release {
+        Some(release) => format!("{release} is too old"),
+        None => "the sources do not say which release they are".to_owned(),
+    };
+    let advice = format!("--kubernetes-version takes {OLDEST} to {NEWEST}");
+    WarningKind::Assumed.warning(format!("built-in kinds get no rules beyond their schemas, since {cause}; {advice}"))
 }

@@ -6,7 +6,7 @@ use crate::{
     base::error::{Error, Result},
     document::SNAPSHOT,
     kcl::{Checks, Layout},
-    model::Model,
+    model::Stated,
     package::MARKER,
     snapshot,
 };
@@ -25,7 +25,7 @@ pub struct Shaping {
 }
 
 impl Shaping {
-    pub fn snapshot(&self, model: &Model) -> Result<Vec<u8>> {
+    pub fn snapshot(&self, model: &Stated) -> Result<Vec<u8>> {
         let text = snapshot::write(model, self).map_err(|error| Error::io(SNAPSHOT.as_ref(), error))?;
         Ok(format!("# {MARKER} The module's API, for diff and vet.\n{text}").into())
     }

@@ -8,7 +8,7 @@ use std::{
 use rayon::prelude::*;
 use serde_json::Value;
 
-use super::{api::Api, rules, waivers::Waivers};
+use super::{api::Api, rules::RuleFlags, waivers::Waivers};
 use crate::{
     base::{
         error::{ErrorKind, Result},
@@ -16,7 +16,7 @@ use crate::{
         warning::Warning,
     },
     manifests::{self, ManifestFile, ManifestFiles, Unreadable},
-    model::{Definition, Model},
+    model::{Definition, Stated},
     read,
     vet::{
         Catalog, Finding, Judge, Tally,
@@ -165,8 +165,10 @@ impl Vet {
     }
 }
 
-fn catalog(mut model: Model, options: &VetOptions, warnings: &mut Vec<Warning>) -> Result<Catalog> {
-    warnings.extend(rules::add(&mut model, options.kubernetes_version.as_deref(), &options.overlay, true)?);
+fn catalog(model: Stated, options: &VetOptions, warnings: &mut Vec<Warning>) -> Result<Catalog> {
+    let flags = RuleFlags { release: options.kubernetes_version.as_deref(), overlays: &options.overlay };
+    let (model, note) = flags.amend(model, true)?;
+    warnings.extend(note);
     Ok(Catalog::new(model))
 }
 

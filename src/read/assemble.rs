@@ -16,7 +16,7 @@ use crate::{
         warning::Warning,
     },
     document::Loader,
-    model::{Filter, Gvk, Model, Title},
+    model::{Filter, Gvk, Model, Stated, Title},
 };
 
 /// A fault in a kind that the filter leaves out is no error.
@@ -26,7 +26,7 @@ pub fn assemble(
     root_name: Option<&str>,
     filter: &Filter,
     loader: &dyn Loader,
-) -> Result<(Model, Vec<Warning>)> {
+) -> Result<(Stated, Vec<Warning>)> {
     let (wanted, passed_over): (Vec<_>, Vec<_>) = found.unreadable.into_iter().partition(|one| filter.takes(&one.gvk));
     if let Some(crd::Unreadable { gvk, error }) = wanted.into_iter().next() {
         return Err(or_exclude(error, &gvk));
@@ -66,7 +66,7 @@ pub fn assemble(
     }
     supplied::add_missing(&mut model)?;
     found.warnings.extend(helm::Unrendered::warnings(&found.unrendered));
-    Ok((model, found.warnings))
+    Ok((Stated(model), found.warnings))
 }
 
 fn or_exclude(error: Error, gvk: &Gvk) -> Error {

@@ -4,7 +4,7 @@ use super::{crd, supplied};
 use crate::{
     base::error::Result,
     document::Document,
-    model::{Definition, Model},
+    model::{Definition, Stated},
 };
 
 /// The versions that a CRD serves. Any other document has none.
@@ -17,7 +17,7 @@ pub fn crd_versions(document: &Document) -> Vec<Result<Definition>> {
 }
 
 /// Each CRD takes the place of all that the model had of its kind, as if it were applied.
-pub fn apply_crds(model: &mut Model, versions: Vec<Definition>) -> Result<()> {
+pub fn apply_crds(model: &mut Stated, versions: Vec<Definition>) -> Result<()> {
     let name = |one: &Definition| one.gvk.clone().map(|gvk| (gvk.group, gvk.kind));
     let replaced: foldhash::HashSet<_> = versions.iter().map(name).collect();
     model.definitions.retain(|_, one| replaced.is_empty() || !replaced.contains(&name(one)));

@@ -8,11 +8,12 @@ use crate::{
         text,
     },
     evaluate::{Compiled, Evaluator},
-    model::{Definition, DefinitionId, Gvk, Model, NameSource, Object, Schema},
+    model::{Definition, DefinitionId, Gvk, NameSource, Object, Schema},
+    overlay::Amended,
 };
 
 pub struct Catalog {
-    model: Model,
+    model: Amended,
     compiled: Compiled,
     kinds: HashMap<Gvk, DefinitionId>,
     /// The names of the fields that have the format `password`.
@@ -20,7 +21,7 @@ pub struct Catalog {
 }
 
 impl Catalog {
-    pub fn new(model: Model) -> Self {
+    pub fn new(model: Amended) -> Self {
         let kinds = model.definitions.values().filter_map(|one| Some((one.gvk.clone()?, one.id.clone()))).collect();
         let mut passwords = Vec::new();
         let others = model.definitions.values().filter(|one| !one.gvk.as_ref().is_some_and(Gvk::is_secret));

@@ -106,7 +106,7 @@ fn built_in_kinds_get_the_servers_verdict() {
 #[test]
 #[ignore = "needs ../shared: run `make conformance`"]
 fn every_built_in_rule_has_its_place_and_its_check() {
-    let (project, rules) = (Project::new(), PathBuf::from(REPOSITORY).join("src/read/overlay/rules"));
+    let (project, rules) = (Project::new(), PathBuf::from(REPOSITORY).join("src/overlay/rules"));
     let generate = |release: &str| {
         format!(
             "generate {} --kubernetes-version {release} --complete --strict --compact --name m --out m",

@@ -198,3 +198,26 @@ fn an_overlay_finds_a_field_in_the_last_of_many_all_of_parts() {
     let report = vet(&project, &json!({"field99": -1}), "--overlay overlay.yaml --schema Whole");
     assert_has!(report, "exit 1", "field99: must be at least 0");
 }
+
+#[test]
+fn diff_takes_a_release_for_each_side() {
+    let project = Project::new();
+    let spec = KUBERNETES.replace("v1.34.1", "unversioned").replace("imagePullPolicy", "restartPolicy");
+    project.write("spec.yaml", spec);
+    let diff = |releases: &str| project.run(&format!("diff spec.yaml spec.yaml --kubernetes-version {releases}"));
+    assert_eq!(diff("1.29").code, 0);
+    assert_has!(diff("1.28,1.29").out, "breaking", "restartPolicy");
+    assert_has!(diff("1.27,1.29").err, "are not compared");
+    assert_has!(diff("1.28,1.29,1.30").err, "names 3 releases for 2 sources");
+}
+
+#[test]
+fn diff_applies_an_overlay_to_each_side_that_has_the_field() {
+    let project = Project::new();
+    project.write("old.yaml", "definitions: {Order: {properties: {size: {type: integer}}}}");
+    project.write("new.yaml", "definitions: {Order: {properties: {size: {type: integer, minimum: 1}, note: {}}}}");
+    project.write("house.yaml", "format: 1\ndefinitions: {Order: {size: positive, note: {maxLength: 9}}}");
+    assert_eq!(project.run("diff old.yaml new.yaml").code, 1);
+    project.ok("diff old.yaml new.yaml --overlay house.yaml");
+    assert_has!(project.error("diff old.yaml old.yaml --overlay house.yaml"), "note is no field there");
+}

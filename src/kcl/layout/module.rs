@@ -13,7 +13,7 @@ use crate::{
         error::Result,
         path::{FieldPath, Segment},
     },
-    kcl::{options::PlanOptions, syntax::names::segment},
+    kcl::{lower::Lowered, options::PlanOptions, syntax::names::segment},
     model::{Definition, Model},
 };
 
@@ -35,7 +35,7 @@ pub struct Members<'p> {
 }
 
 impl<'m> ModuleLayout<'m> {
-    pub fn new(model: &'m Model, prefix: &CommonPrefix, options: PlanOptions, module: &str) -> Result<Self> {
+    pub fn new(model: &'m Lowered, prefix: &CommonPrefix, options: PlanOptions, module: &str) -> Result<Self> {
         let mut placements = placement::place(model, prefix, &options)?;
         let shared = placement::free_directory("shared", &placements, module);
         cycles::untangle(&mut placements, &shared);
@@ -100,7 +100,7 @@ impl<'m> ModuleLayout<'m> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Api, kcl::lower};
+    use crate::{Api, kcl::lower, overlay::Amendments};
 
     #[test]
     fn each_object_of_a_kind_has_an_address_without_rendering() {
@@ -119,7 +119,9 @@ spec:
         properties:
           spec: {properties: {from: &end {properties: {host: {type: string}}}, peers: {items: *end}}}
 ";
-        let model = lower(Api::parse("crd", crd).unwrap().model()).unwrap();
+        let stated = Api::parse("crd", crd).unwrap().model().clone();
+        let amended = Amendments { overlays: Vec::new(), is_complete: false }.apply_to_one(stated, None).unwrap();
+        let model = lower(&amended).unwrap();
         let layout = ModuleLayout::new(&model, &CommonPrefix::of(&model), PlanOptions::default(), "m").unwrap();
         let tunnel = model.kinds().into_values().next().unwrap();
         let at = |path: &str| {

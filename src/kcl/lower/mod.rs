@@ -10,4 +10,4 @@ mod plain;
 mod reach;
 mod steps;
 
-pub use steps::lower;
+pub use steps::{Lowered, lower};

@@ -1,13 +1,39 @@
-//! The steps, in their order.
+//! The third stage of a model, and the only way to it.
+
+use std::ops::{Deref, DerefMut};
 
 use super::{fold::Folder, hints};
 use crate::{
     base::error::Result,
     model::{Definition, Extra, Model, NameSource, Object, Schema},
+    overlay::Amended,
 };
 
-pub fn lower(model: &Model) -> Result<Model> {
-    let (mut folder, mut lowered) = (Folder::new(model), model.clone());
+/// A model in the shape that KCL's types can hold.
+#[derive(Debug)]
+pub struct Lowered<'a> {
+    model: Model,
+    /// What it was made from. Checks that no type can make are written from this.
+    pub amended: &'a Amended,
+}
+
+impl Deref for Lowered<'_> {
+    type Target = Model;
+
+    fn deref(&self) -> &Model {
+        &self.model
+    }
+}
+
+impl DerefMut for Lowered<'_> {
+    fn deref_mut(&mut self) -> &mut Model {
+        &mut self.model
+    }
+}
+
+pub fn lower(model: &Amended) -> Result<Lowered<'_>> {
+    let mut folder = Folder::new(model);
+    let mut lowered = Model::clone(model);
     lowered.definitions.retain(|_, definition| definition.name_source != NameSource::Anonymous);
     for definition in model.definitions.values().filter(|one| one.name_source != NameSource::Anonymous) {
         if let Some((mut schema, is_record)) = folder.folded(definition)? {
@@ -18,7 +44,7 @@ pub fn lower(model: &Model) -> Result<Model> {
         }
     }
     hints::omit_defaults_that_affect_validation(&mut lowered, model);
-    Ok(lowered)
+    Ok(Lowered { model: lowered, amended: model })
 }
 
 /// A KCL schema catches a misspelt field only if it is closed, so records are, as Kubernetes' are.

@@ -13,6 +13,7 @@ use crate::{
     cel::Parser,
     kcl::{
         layout::ModuleLayout,
+        lower::Lowered,
         options::PlanOptions,
         runtime::{
             Helper, support,
@@ -33,12 +34,12 @@ pub struct Planner<'m> {
 }
 
 impl<'m> Planner<'m> {
-    pub fn new(model: &'m Model, stated: &'m Model, layout: &'m ModuleLayout<'m>, options: PlanOptions) -> Self {
+    pub fn new(model: &'m Lowered, layout: &'m ModuleLayout<'m>, options: PlanOptions) -> Self {
         let mut referenced = HashSet::default();
         for definition in model.definitions.values().filter(|definition| definition.is_record) {
             definition.schema.visit_references(&mut |id| referenced.extend((*id != definition.id).then_some(&**id)));
         }
-        Self { model, stated: Unlowered::new(stated), options, layout, referenced, rules: Parser::default() }
+        Self { model, stated: Unlowered::new(model.amended), options, layout, referenced, rules: Parser::default() }
     }
 
     /// The path and code of the support package, if any helper is called.

@@ -18,11 +18,8 @@ use crate::{
         text, threads,
     },
     io::files,
-    model::Model,
-    ops::{
-        api::{Api, LoadOptions},
-        rules,
-    },
+    model::Stated,
+    ops::api::{Api, LoadOptions},
     package::STAGING,
 };
 
@@ -91,17 +88,14 @@ impl Project {
         let load = |entry: &Entry| {
             let (api, _) =
                 entry.load(options, Some(lock.pins(&entry.key))).map_err(|error| error.within(&entry.key))?;
-            Ok(Api {
-                model: rules::settled(&api.model, entry.options.kubernetes_version.as_deref(), &entry.options.overlay)?,
-                ..api
-            })
+            Ok(Api { model: entry.options.rule_flags().settle(&api.model)?, ..api })
         };
         let apis: Vec<Result<Api>> = threads::on_pool(|| Ok(entries.par_iter().map(load).collect()))?;
-        let mut all = Api { model: Model::default(), warnings: Vec::new() };
+        let mut all = Api { model: Stated::default(), warnings: Vec::new() };
         for (entry, api) in entries.iter().zip(apis) {
             let Api { mut model, warnings } = api?;
             model.qualify(&entry.key);
-            all.warnings.extend(warnings.into_iter().chain(all.model.adopt(model, &entry.key)));
+            all.warnings.extend(warnings.into_iter().chain(all.model.adopt(model.0, &entry.key)));
         }
         Ok(all)
     }

@@ -118,29 +118,28 @@ impl Overlay {
         Ok(())
     }
 
-    /// Whatever matches nothing is an error, also where this occasion has no use for it.
-    pub fn amend(&self, model: &mut Model, occasion: Occasion) -> Result<()> {
+    /// Whatever matches nothing in any of the models is an error, also where it holds only for finished objects.
+    pub(super) fn amend(&self, models: &mut [(Model, Occasion)]) -> Result<()> {
         for entry in &self.entries {
-            let blame =
-                |fault: Fault| self.error(fault.under(&entry.place).under(&entry.subjects).under("definitions"));
-            let amendments: Vec<&Amendment> = entry.amendments.iter().filter(|one| occasion.takes(one)).collect();
-            amendments.iter().try_for_each(|one| require_valid_rules(one)).map_err(blame)?;
-            for subject in entry.subjects.split(", ").filter(|_| !amendments.is_empty()) {
-                let ids = self.subjects(model, subject);
-                if ids.is_empty() {
-                    let names = model.definitions.keys().filter_map(|id| id.rsplit('.').next());
-                    return Err(self.error(
-                        unknown("kind or definition of the sources", subject, names)
-                            .under(&entry.subjects)
-                            .under("definitions"),
-                    ));
+            let is_taken = |one: &&Amendment| models.iter().any(|(_, occasion)| occasion.takes(one));
+            let amendments: Vec<&Amendment> = entry.amendments.iter().filter(is_taken).collect();
+            if amendments.is_empty() {
+                continue;
+            }
+            let blame = |fault: Fault| self.error(fault.under(&entry.subjects).under("definitions"));
+            let blame_place = |fault: Fault| blame(fault.under(&entry.place));
+            amendments.iter().try_for_each(|one| require_valid_rules(one)).map_err(blame_place)?;
+            for subject in entry.subjects.split(", ") {
+                let ids = Vec::from_iter(models.iter().map(|(model, _)| self.subjects(model, subject)));
+                if ids.iter().all(Vec::is_empty) {
+                    let known = models.iter().flat_map(|(model, _)| model.definitions.keys());
+                    let names = known.filter_map(|id| id.rsplit('.').next());
+                    return Err(blame(unknown("kind or definition of the sources", subject, names)));
                 }
-                for (path, amendment) in
-                    entry.paths.iter().flat_map(|path| amendments.iter().map(move |one| (path, one)))
-                {
-                    // A field may be in only some versions of a kind.
-                    let outcomes: Vec<_> = ids.iter().map(|id| apply(model, id, path, amendment, occasion)).collect();
-                    outcomes.into_iter().reduce(Result::or).unwrap_or(Ok(())).map_err(blame)?;
+                for path in &entry.paths {
+                    for amendment in &amendments {
+                        apply_where_it_fits(models, &ids, path, amendment).map_err(blame_place)?;
+                    }
                 }
             }
         }
@@ -164,6 +163,22 @@ impl Overlay {
             }),
         }
     }
+}
+
+/// A field may be in only some versions of a kind, so this fails only if it fits none. `ids` has a list for each model.
+fn apply_where_it_fits(
+    models: &mut [(Model, Occasion)],
+    ids: &[Vec<DefinitionId>],
+    path: &FieldPath,
+    amendment: &Amendment,
+) -> fault::Result<()> {
+    let mut outcomes = Vec::new();
+    for ((model, occasion), ids) in models.iter_mut().zip(ids) {
+        if occasion.takes(amendment) {
+            outcomes.extend(ids.iter().map(|id| apply(model, id, path, amendment, *occasion)));
+        }
+    }
+    outcomes.into_iter().reduce(Result::or).unwrap_or(Ok(()))
 }
 
 pub(super) fn apply(
