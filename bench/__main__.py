@@ -6,6 +6,7 @@ from pathlib import Path
 
 import adoption
 import consumer
+import previous
 import project
 import public_api
 import scale
@@ -15,6 +16,7 @@ from measure import PROGRAM
 
 PARTS = {
     "speed": speed.bench,
+    "previous": previous.bench,
     "project": project.bench,
     "consumer": consumer.bench,
     "adoption": adoption.bench,

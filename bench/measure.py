@@ -13,6 +13,7 @@ REPOSITORY = Path(__file__).resolve().parent.parent
 PROGRAM = Path(os.environ.get("CARGO_TARGET_DIR", REPOSITORY / "target")) / "dist/kcl-export"
 SHARED = Path(os.environ.get("SHARED", REPOSITORY / "../shared")).resolve()
 KUBERNETES = SHARED / "data/k8s/swagger-1.36.json"
+PREVIOUS_RELEASE = "a371e14"
 RELEASE = ["--kubernetes-version", "1.36"]
 
 Command = Sequence[str | Path]

@@ -1,8 +1,8 @@
 //! Where work runs: threads with room for deep schemas.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex, PoisonError};
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::{ThreadPool, ThreadPoolBuilder, prelude::*};
 
 use super::{
     error::{Error, ErrorKind, Result},
@@ -18,6 +18,30 @@ pub fn on_pool<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
         ThreadPoolBuilder::new().num_threads(threads).stack_size(limits::STACK_BYTES).build().map_err(cannot_start)
     });
     POOL.as_ref().map_err(Clone::clone)?.install(work)
+}
+
+/// Works on the items in parallel, and returns the results in their order.
+/// Each use of a parallel iterator compiles rayon's scheduler anew, so all go through this one.
+pub fn map<T: Send, R: Send>(items: impl IntoIterator<Item = T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
+    let slots = Vec::from_iter(items.into_iter().map(|item| Mutex::new((Some(item), None))));
+    each_index(slots.len(), &|index| {
+        let (item, result) = &mut *slots[index].lock().unwrap_or_else(PoisonError::into_inner);
+        *result = item.take().map(&work);
+    });
+    slots.into_iter().filter_map(|slot| slot.into_inner().ok()?.1).collect()
+}
+
+/// The same for work that can fail. The error is that of the first item that has one.
+pub fn try_map<T: Send, R: Send>(
+    items: impl IntoIterator<Item = T>,
+    work: impl Fn(T) -> Result<R> + Sync,
+) -> Result<Vec<R>> {
+    map(items, work).into_iter().collect()
+}
+
+fn each_index(count: usize, work: &(dyn Fn(usize) + Sync)) {
+    // Items differ widely in size, so any one of them may go to an idle thread.
+    (0..count).into_par_iter().with_max_len(1).for_each(work);
 }
 
 pub fn cannot_start(error: impl std::error::Error + Send + Sync + 'static) -> Error {

@@ -2,7 +2,6 @@
 //! towards differences, so shared and recursive definitions cost no more than others.
 
 use foldhash::{HashMap, HashSet};
-use rayon::prelude::*;
 
 use super::{
     change::{Category, Difference},
@@ -12,7 +11,7 @@ use super::{
 use crate::{
     base::{
         path::{FieldPath, Segment},
-        text,
+        text, threads,
     },
     model::Schema,
 };
@@ -50,7 +49,7 @@ impl<'m> Graph<'m> {
         let (mut nodes, mut count, mut pending) = (Vec::new(), roots.len(), roots);
         while !pending.is_empty() {
             let compare = |pair: Pair<'m>| (pair, Comparer::run(old, new, scope, pair));
-            for (pair, found) in std::mem::take(&mut pending).into_par_iter().map(compare).collect::<Vec<_>>() {
+            for (pair, found) in threads::map(std::mem::take(&mut pending), compare) {
                 let followed =
                     found.links.into_iter().filter(|(_, next)| !by_name || next.old.owner.id != next.new.owner.id);
                 let links = followed.map(|(path, next)| {

@@ -2,8 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use rayon::prelude::*;
-
 use super::{
     blame::{self, Use},
     change::{Category, Impact, Trigger},
@@ -12,7 +10,7 @@ use super::{
     side::Side,
 };
 use crate::{
-    base::{path::FieldPath, text},
+    base::{path::FieldPath, text, threads},
     evaluate::{Fault, Problem},
     manifests::{Manifest, Objects, Unreadable, name_of},
 };
@@ -48,7 +46,7 @@ pub fn judge(
         comparison.changes.iter().filter_map(|one| Some((&*one.id, one.advice.as_deref()?))).collect();
     let mut unknown = BTreeSet::new();
     let mut findings: Vec<ObjectImpact> = unreadable.iter().map(of_unreadable).collect();
-    for (object, touches) in objects.iter().zip(objects.par_iter().map(touches).collect::<Vec<_>>()) {
+    for (object, touches) in objects.iter().zip(threads::map(objects.iter(), touches)) {
         let (kind, name) = (object.gvk.to_string(), name_of(&object.value));
         if touches.is_none() {
             unknown.insert(kind.clone());

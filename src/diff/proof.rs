@@ -1,7 +1,5 @@
 //! Gives changes their witnesses. One that could not be decided breaks if it has one.
 
-use rayon::prelude::*;
-
 use super::{
     change::{Category, Impact},
     comparison::{Change, KindChange, Location},
@@ -9,6 +7,7 @@ use super::{
     side::Side,
     witness,
 };
+use crate::base::threads;
 
 /// So many of each impact are searched, so that the time stays linear in the size of the sources.
 const MOST_CHANGES: usize = 400;
@@ -16,7 +15,7 @@ const MOST_CHANGES: usize = 400;
 const MOST_PLACES: usize = 3;
 
 pub fn prove(sides: [&Side; 2], graph: &Graph, kinds: &[&str], changes: &mut [Change], removed: &mut [KindChange]) {
-    removed.par_iter_mut().take(MOST_CHANGES).for_each(|one| one.witness = witness::of_kind(sides[0], &one.kind));
+    threads::map(removed.iter_mut().take(MOST_CHANGES), |one| one.witness = witness::of_kind(sides[0], &one.kind));
     let may_break = |one: &&mut Change| {
         one.impact != Impact::Safe && !matches!(one.change, Category::Renamed | Category::Deprecated)
     };
@@ -24,7 +23,7 @@ pub fn prove(sides: [&Side; 2], graph: &Graph, kinds: &[&str], changes: &mut [Ch
         changes.iter_mut().filter(may_break).partition(|one| one.impact == Impact::Breaking);
     let chosen: Vec<&mut Change> =
         [breaking, undecided].into_iter().flat_map(|all| all.into_iter().take(MOST_CHANGES)).collect();
-    chosen.into_par_iter().for_each(|change| {
+    threads::map(chosen, |change| {
         let mut places: Vec<&Location> = change.at.iter().collect();
         places.sort_by_key(|at| at.steps.0.len());
         let search = |at: &Location| {

@@ -1,6 +1,5 @@
 //! Cuts a `kind: List` into its items, so that a cluster's worth of CRDs is never one tree in memory.
 
-use rayon::prelude::*;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
@@ -8,7 +7,7 @@ use super::{
     parse::{self, Keep},
     stream::Part,
 };
-use crate::base::{error::Result, progress};
+use crate::base::{error::Result, progress, threads};
 
 /// kubectl and the API server both put `items` this early. Looking no further spares specs a second pass.
 const HEAD: usize = 512;
@@ -24,8 +23,13 @@ pub fn read_parts<'t, T: Send>(
 ) -> Vec<Result<T>> {
     let each = |parts: &[Part<'t>]| {
         let advance = (parts.len() >= MANY_PARTS).then(|| progress::items("Reading", parts.len()));
-        let results = parts.par_iter().map(|part| read(*part, parts.len()));
-        results.inspect(|_| advance.iter().for_each(|advance| advance(1))).collect::<Vec<_>>()
+        threads::map(parts, |part| {
+            let result = read(*part, parts.len());
+            if let Some(advance) = &advance {
+                advance(1);
+            }
+            result
+        })
     };
     let by_item = if let [only] = parts { items(*only, is_list).map(|items| each(&items)) } else { None };
     // Items that share anchors do not parse one by one.

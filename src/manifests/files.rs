@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use foldhash::{HashMap, HashSet};
-use rayon::prelude::*;
 
 use super::{
     file::{ManifestFile, Purpose},
@@ -46,12 +45,13 @@ impl ManifestFiles {
 }
 
 fn mark_patches(files: &mut [ManifestFile]) {
-    let kustomizations = files.par_iter_mut().filter(|file| file.purpose == Purpose::Kustomization);
-    let patches: HashSet<PathBuf> = kustomizations.flat_map_iter(kustomize::patch_files).collect();
+    let kustomizations = files.iter_mut().filter(|file| file.purpose == Purpose::Kustomization);
+    let patches: HashSet<PathBuf> =
+        threads::map(kustomizations, kustomize::patch_files).into_iter().flatten().collect();
     if patches.is_empty() {
         return;
     }
-    files.par_iter_mut().for_each(|file| {
+    threads::map(files, |file| {
         if patches.contains(&file.canonical_path()) {
             file.purpose = Purpose::Patch;
         }

@@ -2,8 +2,6 @@
 
 use std::path::PathBuf;
 
-use rayon::prelude::*;
-
 use super::{
     entry::Manifest,
     file::{ManifestFile, Purpose},
@@ -11,7 +9,10 @@ use super::{
     reader::{Batch, Reading, read},
     unreadable::Unreadable,
 };
-use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::{
+    error::{Error, ErrorKind, Result},
+    threads,
+};
 
 #[derive(Debug, Default)]
 pub struct Objects {
@@ -24,7 +25,7 @@ impl Objects {
     pub fn read(paths: &[PathBuf]) -> Result<Self> {
         let ManifestFiles { mut files, by_path } = ManifestFiles::find(paths)?;
         // Collected in two steps, so that the error is that of the first faulty file on every run.
-        let results: Vec<Result<Self>> = files.par_iter_mut().map(Self::in_file).collect();
+        let results: Vec<Result<Self>> = threads::map(files.iter_mut(), Self::in_file);
         let by_file = results.into_iter().collect::<Result<Vec<_>>>()?;
         let has_any = by_file.iter().any(|objects| !objects.is_empty());
         for (path, indices) in paths.iter().zip(by_path) {

@@ -2,7 +2,6 @@
 
 use std::{collections::BTreeSet, ffi::OsStr, path::PathBuf};
 
-use rayon::prelude::*;
 use serde_json::Value;
 
 use crate::{
@@ -134,7 +133,7 @@ impl<'o> Loading<'o> {
     pub fn api(&self, sources: &[Source]) -> Result<Api> {
         let read = |source: &Source| self.fetcher.fetch(source, |fetched| self.inventory(source, fetched));
         // Files share the cores. The other sources wait on a server or a pipe, and take turns.
-        let local: Vec<_> = sources.par_iter().map(|one| matches!(one, Source::Path(_)).then(|| read(one))).collect();
+        let local: Vec<_> = threads::map(sources, |one| matches!(one, Source::Path(_)).then(|| read(one)));
         let mut all = Inventory::default();
         for (source, found) in sources.iter().zip(local) {
             all.absorb(found.unwrap_or_else(|| read(source))?);

@@ -6,8 +6,6 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use rayon::prelude::*;
-
 use super::{
     api::{Api, LoadOptions},
     rules,
@@ -173,7 +171,7 @@ impl Diff {
         let (amended, note) = rules::amend_sides(&stated, &options.kubernetes_version, &options.overlay)?;
         // Changes are named by the fields and schemas that a module has.
         let mut models = amended.iter().map(kcl::lower).collect::<Result<Vec<_>>>()?;
-        models.par_iter_mut().for_each(|model| diff::normalise(model));
+        threads::map(&mut models, |model| diff::normalise(model));
         let mut warnings: Vec<Warning> = apis.iter().flat_map(|(_, api)| api.diagnostics()).cloned().collect();
         warnings.extend(note);
         warnings.extend(filter.check(&Vec::from_iter(models.iter().map(|model| &**model)))?);

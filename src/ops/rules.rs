@@ -66,7 +66,7 @@ pub fn amend_sides(
             format!("the rules of built-in kinds are not compared; --kubernetes-version takes {OLDEST} to {NEWEST}");
         note = (!asked.is_empty()).then(|| WarningKind::Assumed.warning(text));
     }
-    let sides = sides.iter().map(|side| Stated::clone(side)).zip(chosen).collect();
+    let sides = sides.iter().copied().cloned().zip(chosen).collect();
     Ok((amendments(overlays, true)?.apply(sides)?, note))
 }
 

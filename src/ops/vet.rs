@@ -5,7 +5,6 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use rayon::prelude::*;
 use serde_json::Value;
 
 use super::{api::Api, rules::RuleFlags, waivers::Waivers};
@@ -179,7 +178,7 @@ fn judge_all(
     warnings: &mut Vec<Warning>,
 ) -> Result<Tally> {
     // CRDs are read in a pass of their own, since a CRD may come after its objects.
-    let crds_by_file: Vec<_> = files.par_iter_mut().map(manifests::crds_in).collect();
+    let crds_by_file: Vec<_> = threads::map(&mut *files, manifests::crds_in);
     let mut tally = Tally::default();
     let mut versions = Vec::new();
     for (file, crds) in files.iter().zip(crds_by_file) {
@@ -211,7 +210,7 @@ fn judge_all(
         is_strict: options.strict,
     };
     let judge_file = |file: &mut ManifestFile| Judge { expects_objects: file.is_named, ..judge }.file(file);
-    for more in files.par_iter_mut().map(judge_file).collect::<Vec<_>>() {
+    for more in threads::map(files, judge_file) {
         tally.absorb(more?);
     }
     // Freeing a large model takes as long as judging a few files.

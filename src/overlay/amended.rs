@@ -2,14 +2,12 @@
 
 use std::ops::Deref;
 
-use rayon::prelude::*;
-
 use super::{
     built_in,
     file::{Occasion, Overlay},
 };
 use crate::{
-    base::error::Result,
+    base::{error::Result, threads},
     model::{Model, Release, Stated},
 };
 
@@ -32,7 +30,7 @@ impl Amendments {
             built_in::amend(&mut model, occasion)?;
             Ok((model, occasion))
         };
-        let mut models = models.into_par_iter().map(with_rules).collect::<Result<Vec<_>>>()?;
+        let mut models = threads::try_map(models, with_rules)?;
         for overlay in &self.overlays {
             overlay.amend(&mut models)?;
         }

@@ -2,14 +2,12 @@
 
 use std::sync::LazyLock;
 
-use rayon::prelude::*;
-
 use super::{
     amendment::{Amendment, Effect, Shapes},
     file::{Occasion, Overlay, apply},
 };
 use crate::{
-    base::{error::Result, path::FieldPath},
+    base::{error::Result, path::FieldPath, threads},
     model::{Constraint, Definition, Model, NameSource, OBJECT_META, Release},
 };
 
@@ -68,8 +66,7 @@ pub fn amend(model: &mut Model, occasion: Occasion) -> Result<()> {
     let has_custom = model.definitions.values().any(|one| one.dialect.is_custom_resource());
     let groups = GROUPS.iter().filter(|_| is_known && model.has_built_in_kinds());
     let files: Vec<_> = rules!["meta"].iter().filter(|_| is_known || has_custom).chain(groups).copied().collect();
-    let overlays: Vec<Overlay> =
-        files.par_iter().map(|(name, text)| Overlay::parse(name, text)).collect::<Result<_>>()?;
+    let overlays: Vec<Overlay> = threads::try_map(files, |(name, text)| Overlay::parse(name, text))?;
     let is_bound = |one: &Definition| {
         is_known
             || one.dialect.is_custom_resource()

@@ -2,15 +2,16 @@
 
 use std::{borrow::Cow, collections::BTreeMap, fs, io, path::Path};
 
-use rayon::prelude::*;
-
 use super::{
     kcl_mod,
     ledger::Ledger,
     tree::{KCL_MOD, LEDGER, Tree},
 };
 use crate::{
-    base::error::{AtPath, ErrorKind, Result},
+    base::{
+        error::{AtPath, ErrorKind, Result},
+        threads,
+    },
     io::files,
 };
 
@@ -84,7 +85,7 @@ impl<'t> Comparison<'t> {
                 ))
             }
         };
-        let compared: Vec<Result<Option<FileChange>>> = tree.files.par_iter().map(compare).collect();
+        let compared: Vec<Result<Option<FileChange>>> = threads::map(&tree.files, compare);
         let mut files: Vec<FileChange> = compared.into_iter().filter_map(Result::transpose).collect::<Result<_>>()?;
         let unchanged = tree.files.len() - files.len();
         for path in stale.into_iter().filter(|path| folders[parent(path)] == Folder::Present) {

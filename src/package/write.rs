@@ -3,8 +3,6 @@
 
 use std::{collections::BTreeSet, fs, path::Path};
 
-use rayon::prelude::*;
-
 use super::{
     comparison::{Change, Comparison, FileChange, Folder, parent},
     ledger::Ledger,
@@ -13,7 +11,7 @@ use super::{
 use crate::{
     base::{
         error::{AtPath, ErrorKind, Result},
-        text,
+        text, threads,
     },
     io::files,
 };
@@ -63,7 +61,7 @@ fn apply(comparison: &Comparison, tree: &Tree, target: &Path, staging: &Path) ->
     fs::create_dir(staging).at(target)?;
     let by_folder: Vec<&[&FileChange]> = written.chunk_by(|a, b| parent(&a.path) == parent(&b.path)).collect();
     // A folder takes one new file at a time, so threads only gain across folders.
-    by_folder.into_par_iter().try_for_each(|files| {
+    threads::try_map(by_folder, |files| {
         let folder = parent(&files[0].path);
         fs::create_dir_all(staging.join(folder)).at(&target.join(folder))?;
         files.iter().try_for_each(|one| {

@@ -2,7 +2,6 @@
 
 use std::{collections::BTreeMap, path::Path};
 
-use rayon::prelude::*;
 use serde_json::Value;
 
 use super::{
@@ -16,7 +15,7 @@ use super::{
 use crate::{
     base::{
         error::{ErrorKind, Result},
-        progress,
+        progress, threads,
     },
     document::{Bundle, Folder, Input, Loader, SNAPSHOT, decode, has_extension},
     model::{Filter, Title},
@@ -62,7 +61,7 @@ impl Reading<'_> {
                 (_, part) => self.member(path, input, chart.zip(part.copied())),
             }
         };
-        let mut found = Inventory::gather(files.par_iter().map(read_entry).collect())?;
+        let mut found = Inventory::gather(threads::map(files.iter(), read_entry))?;
         found.warnings.append(&mut charts.warnings);
         // Beside other sources, such a file is a part of one, or was made from one for an editor.
         if !(found.custom.is_empty() && found.specs.is_empty() && found.protos.is_empty()) {

@@ -1,12 +1,12 @@
 //! The documents of one API server. Only an aggregated API, or one that is not wanted, may be left out.
 
-use rayon::prelude::*;
 use serde_json::Value;
 
 use super::{file, inventory::Inventory, openapi::Spec};
 use crate::{
     base::{
         error::{ErrorKind, Result},
+        threads,
         warning::WarningKind,
     },
     document::{Loader, Served},
@@ -18,7 +18,7 @@ pub fn read(place: &str, groups: &[Served], filter: &Filter, loader: &dyn Loader
         let input = document.as_ref().map_err(Clone::clone)?;
         file::read(input, &input.bytes(loader)?)
     };
-    let read: Vec<Result<Inventory>> = groups.par_iter().map(read_group).collect();
+    let read: Vec<Result<Inventory>> = threads::map(groups.iter(), read_group);
     let specs = read.iter().flatten().flat_map(|found| &found.specs);
     let known: foldhash::HashSet<String> = specs.flat_map(Spec::names).map(str::to_owned).collect();
     let whole = |found: Inventory| match found

@@ -1,13 +1,11 @@
 //! Plans one file: its schemas, its aliases and the imports that they need.
 
-use rayon::prelude::*;
-
 use super::{
     planner::Planner,
     variables::{Alias, FilePlan, Gap, Import, ImportSource},
 };
 use crate::{
-    base::path::FieldPath,
+    base::{path::FieldPath, threads},
     kcl::{
         expr::Printer,
         layout::{
@@ -29,12 +27,11 @@ pub fn plan_package(planner: &Planner, package: &Package, members: &Members) -> 
     let catalog = planner.layout.catalog(members);
     let shared = package.beneath(&planner.layout.shared);
     let new = || FilePlanner::new(planner, package, &shared, &catalog);
-    let mut files: Vec<FilePlan> =
-        catalog.files.par_iter().map(|(stem, contents)| new().plan(stem, contents)).collect();
+    let mut files: Vec<FilePlan> = threads::map(&catalog.files, |(stem, contents)| new().plan(stem, contents));
     if planner.options.compact {
         files = vec![FilePlan::merged(package.path("schemas.k"), files)];
     }
-    files.par_extend(catalog.shared_files.par_iter().map(|(stem, contents)| new().plan_shared(stem, contents)));
+    files.extend(threads::map(&catalog.shared_files, |(stem, contents)| new().plan_shared(stem, contents)));
     files
 }
 

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{
@@ -12,7 +11,7 @@ use super::{
 use crate::{
     base::{
         error::{ErrorKind, Result},
-        progress,
+        progress, threads,
     },
     kcl::{
         layout::{Members, identity::Identity, placement::Package},
@@ -63,7 +62,7 @@ impl Renderer<'_> {
         let advance = progress::items("Generating", packages.len());
         let render = |(package, members): (&&Package, &Members)| self.package(package, members).inspect(|_| advance(1));
         let mut all = Rendered::default();
-        for part in packages.par_iter().map(render).collect::<Vec<_>>() {
+        for part in threads::map(&packages, render) {
             let part = part?;
             all.tree.files.extend(part.tree.files);
             all.coverage.add(part.coverage);
@@ -85,7 +84,7 @@ impl Renderer<'_> {
     fn package(&self, package: &Package, members: &Members) -> Result<Rendered> {
         let files = file::plan_package(self.planner, package, members);
         let render = |file| self.templates.render(Template::Schema, file);
-        let texts: Vec<Result<String>> = files.par_iter().map(render).collect();
+        let texts: Vec<Result<String>> = threads::map(&files, render);
         let mut part = Rendered::default();
         if self.has_pages {
             let page = self.templates.render(Template::Package, &pages::Page::new(self.identity, package, &files))?;

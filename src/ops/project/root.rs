@@ -5,8 +5,6 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
-use rayon::prelude::*;
-
 use super::{
     entry::Entry,
     file::{FILE, NEW_FILE, ProjectFile},
@@ -90,7 +88,7 @@ impl Project {
                 entry.load(options, Some(lock.pins(&entry.key))).map_err(|error| error.within(&entry.key))?;
             Ok(Api { model: entry.options.rule_flags().settle(&api.model)?, ..api })
         };
-        let apis: Vec<Result<Api>> = threads::on_pool(|| Ok(entries.par_iter().map(load).collect()))?;
+        let apis: Vec<Result<Api>> = threads::on_pool(|| Ok(threads::map(&entries, load)))?;
         let mut all = Api { model: Stated::default(), warnings: Vec::new() };
         for (entry, api) in entries.iter().zip(apis) {
             let Api { mut model, warnings } = api?;

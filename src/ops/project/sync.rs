@@ -2,8 +2,6 @@
 
 use std::path::PathBuf;
 
-use rayon::prelude::*;
-
 use super::{
     entry::{Entry, Pins},
     lock::LOCK,
@@ -148,7 +146,7 @@ pub(super) fn each<T: Send>(
         advance(1);
         (entry.key.clone(), outcome)
     };
-    threads::on_pool(|| Ok(entries.par_iter().with_max_len(1).map(one).collect()))
+    threads::on_pool(|| Ok(threads::map(entries, one)))
 }
 
 /// Writes a generated module to the entry's folder.
