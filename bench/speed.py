@@ -18,7 +18,7 @@ def bench(scratch: Path) -> None:
     show_ratio("--check, against cp -r", check, copy, 2)
     show("peak memory", peak_mib([*generate, fresh]), " MiB", 64)
 
-    ruled = [PROGRAM, "generate", KUBERNETES, *RELEASE, "--complete", "--no-docs", "--out"]
+    ruled = [PROGRAM, "generate", KUBERNETES, *RELEASE, "--no-docs", "--out"]
     run([*ruled, kept])
     copy, first = seconds(["cp", "-r", kept, fresh], [*ruled, fresh], emptying=fresh)
     show_ratio("with the server's rules, against cp -r", first, copy, 2.5)

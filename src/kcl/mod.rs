@@ -1,5 +1,5 @@
 //! Every decision about the generated code, and its rendering. Each folder uses only those before it:
-//! `lower`, `syntax`, `runtime`, `expr`, `types`, `layout`, `cel`, `checks`, `plan` and `render`.
+//! `lower`, `syntax`, `runtime`, `expr`, `types`, `layout`, `cel`, `rules`, `checks`, `plan` and `render`.
 
 mod cel;
 mod checks;
@@ -9,6 +9,7 @@ mod lower;
 mod options;
 mod plan;
 pub mod render;
+mod rules;
 mod runtime;
 mod syntax;
 mod types;

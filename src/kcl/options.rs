@@ -34,6 +34,8 @@ pub enum Layout {
 pub struct PlanOptions {
     pub checks: Checks,
     pub layout: Layout,
+    /// Each schema has its own checks, and there are no rule tables.
+    pub has_nested_checks: bool,
     /// ObjectMeta comes from the k8s module.
     pub depends_on_k8s: bool,
     /// One file for each package, without docstrings.

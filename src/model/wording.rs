@@ -33,9 +33,7 @@ impl Constraint {
                 )
             }
             Self::Pattern(pattern) => format!("must match {}", text::shortened(pattern, 200)),
-            Self::Format(Format::Int32) => "must fit in 32 bits".to_owned(),
-            Self::Format(Format::Quantity) => "must be a quantity, such as 500m or 2Gi".to_owned(),
-            Self::Format(format) => format!("must be a valid {}", format.name()),
+            Self::Format(format) => format.demand().to_owned(),
             Self::UniqueItems => "must not hold duplicates".to_owned(),
             Self::UniqueKeys(keys) => format!("must not hold two items with the same {}", keys.join(" and ")),
             Self::AnyOf(arms) => format!("must match at least one of: {}", labels(arms)),
@@ -48,6 +46,38 @@ impl Constraint {
             Self::Not(_) => format!("must not match: {}", labels(self.subschemas())),
             Self::Rule(rule) => rule.demand(),
             _ => format!("must meet its {}", self.keyword()),
+        }
+    }
+}
+
+impl Format {
+    fn demand(self) -> &'static str {
+        match self {
+            Self::Int32 => "must fit in 32 bits",
+            Self::Quantity => "must be a quantity, such as 500m or 2Gi",
+            Self::Byte | Self::GoBytes => "must be base64",
+            Self::DateTime | Self::GoTime => "must be a date and time, such as 2030-01-31T12:00:00Z",
+            Self::Date => "must be a date, such as 2030-01-31",
+            Self::Duration => "must be a duration, such as 90s or 1h30m",
+            Self::BsonObjectId => "must be a BSON object id of 24 hexadecimal digits",
+            Self::Cidr => "must be a CIDR block, such as 10.0.0.0/8",
+            Self::CreditCard => "must be a credit card number",
+            Self::Email => "must be an email address",
+            Self::HexColor => "must be a colour such as #ff8800",
+            Self::RgbColor => "must be a colour such as rgb(255, 136, 0)",
+            Self::Hostname => "must be a host name",
+            Self::Ipv4 => "must be an IPv4 address",
+            Self::Ipv6 => "must be an IPv6 address",
+            Self::Isbn => "must be an ISBN",
+            Self::Isbn10 => "must be an ISBN of 10 digits",
+            Self::Isbn13 => "must be an ISBN of 13 digits",
+            Self::Mac => "must be a MAC address",
+            Self::Ssn => "must be a US social security number",
+            Self::Uri => "must be a URL or an absolute path",
+            Self::Uuid => "must be a UUID",
+            Self::Uuid3 => "must be a UUID of version 3",
+            Self::Uuid4 => "must be a UUID of version 4",
+            Self::Uuid5 => "must be a UUID of version 5",
         }
     }
 }

@@ -216,6 +216,7 @@ impl Module {
         let plan_options = PlanOptions {
             checks: options.checks,
             layout: options.layout,
+            has_nested_checks: options.nested_checks,
             depends_on_k8s: identity.k8s_dependency.is_some(),
             compact: options.compact,
             omits_defaults: options.omit_defaults,

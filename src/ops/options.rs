@@ -39,6 +39,9 @@ pub struct Options {
     /// Also check what only a finished object can meet, such as a selector that matches its template
     #[cfg_attr(feature = "cli", arg(long))]
     pub complete: bool,
+    /// Check each nested schema on its own as it is built. Slower, and a failure does not name the object
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub nested_checks: bool,
     /// The release whose rules built-in kinds get (by default the sources' own)
     #[cfg_attr(feature = "cli", arg(long, value_name = "X.Y"))]
     pub kubernetes_version: Option<String>,
@@ -84,9 +87,9 @@ impl Options {
     }
 
     pub(super) fn snapshot(&self, model: &Stated) -> Result<Vec<u8>> {
-        let &Self { layout, checks, complete, compact, omit_status, omit_defaults, .. } = self;
+        let &Self { layout, checks, complete, nested_checks, compact, omit_status, omit_defaults, .. } = self;
         let k8s_dependency = self.k8s_dependency.clone();
-        Shaping { layout, checks, complete, compact, omit_status, omit_defaults, k8s_dependency }
+        Shaping { layout, checks, complete, nested_checks, compact, omit_status, omit_defaults, k8s_dependency }
             .snapshot(&self.covered(model)?)
     }
 }

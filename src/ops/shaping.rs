@@ -18,6 +18,8 @@ pub struct Shaping {
     pub layout: Layout,
     pub checks: Checks,
     pub complete: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub nested_checks: bool,
     pub compact: bool,
     pub omit_status: bool,
     pub omit_defaults: bool,

@@ -89,6 +89,7 @@ fn of_options(old: &Shaping, new: &Shaping) -> Vec<Break> {
     let all = [
         (strictness(new.checks) > strictness(old.checks), "checks", "enforces more constraints"),
         (new.complete && !old.complete, "complete", "refuses partial objects"),
+        (new.nested_checks && !old.nested_checks, "nested-checks", "refuses partial nested instances"),
         (new.omit_status && !old.omit_status, "omit-status", "takes status away"),
         (new.omit_defaults && !old.omit_defaults, "omit-defaults", "no longer fills in defaults"),
     ];

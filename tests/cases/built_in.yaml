@@ -8,13 +8,13 @@
   schema: {type: string, format: byte}
   accept: ["", "YQ==", "YWJj\nYWJj"]
   reject:
-    byte: [YQ, a b]
+    base64: [YQ, a b]
 - name: a time is what Go parses
   schema: {$ref: '#/definitions/io.k8s.apimachinery.pkg.apis.meta.v1.Time'}
   definitions: {io.k8s.apimachinery.pkg.apis.meta.v1.Time: {type: string, format: date-time}}
   accept: ["2024-02-29T10:00:00Z", "2024-01-01T10:00:00.5+01:00"]
   reject:
-    date-time: ["2023-02-29T10:00:00Z", "2024-01-01t10:00:00z", "2024-01-01"]
+    date and time: ["2023-02-29T10:00:00Z", "2024-01-01t10:00:00z", "2024-01-01"]
 - name: a quantity may be a number
   schema: {$ref: '#/definitions/io.k8s.apimachinery.pkg.api.resource.Quantity'}
   definitions: {io.k8s.apimachinery.pkg.api.resource.Quantity: {type: string}}
@@ -30,7 +30,7 @@
   schema: {type: array, items: {type: string}, x-kubernetes-list-type: set, maxItems: 2}
   accept: [[a, a]]
   reject:
-    maxItems: [[a, b, c]]
+    at most 2 items: [[a, b, c]]
 - name: a record has no unknown fields
   schema: {type: object, required: [a], properties: {a: {type: string, format: hostname}}}
   accept: [{a: not a host}]

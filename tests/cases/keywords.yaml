@@ -251,7 +251,7 @@
     'len: must have at most 2 characters': [{len: abc}]
     'all[*]: must match a': [{all: [b]}]
     'type: must be at least 1': [{type: 0}]
-    'regex: must be a valid ipv4': [{regex: x}]
+    'regex: must be an IPv4 address': [{regex: x}]
     'str: must match a': [{str: b}]
 - name: structured defaults do not blend
   schema:

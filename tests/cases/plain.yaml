@@ -3,7 +3,7 @@
   schema: {type: integer, minimum: 1.5}
   accept: [2]
   reject:
-    minimum: [1]
+    at least 1.5: [1]
 - name: const
   schema: {type: integer, const: 3}
   accept: [3]
@@ -14,7 +14,7 @@
   definitions: {acme.base.Named: {type: object, required: [name], properties: {name: {type: string}}}}
   accept: [{name: a, size: 3}]
   reject:
-    maximum: [{name: a, size: 4}]
+    at most 3: [{name: a, size: 4}]
     "'name'": [{size: 1}]
 - name: if and then
   schema:
@@ -34,12 +34,12 @@
   schema: {type: object, additionalProperties: {type: integer}, propertyNames: {maxLength: 2}}
   accept: [{ab: 1}]
   reject:
-    maxLength: [{abc: 1}]
+    at most 2 characters: [{abc: 1}]
 - name: a duration is not Go's
   schema: {type: object, properties: {wait: {type: string, format: duration}, id: {type: string, format: uuid}}}
   accept: [{wait: PT5M}]
   reject:
-    uuid: [{id: x}]
+    UUID: [{id: x}]
 - name: a discriminator chooses among alternatives that overlap
   definitions:
     acme.pets.Cat: {type: object, required: [sort], properties: {sort: {type: string}, lives: {type: integer, maximum: 9}}}

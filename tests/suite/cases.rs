@@ -24,6 +24,18 @@ fn in_own_words(blame: &str, version: &str) -> String {
     }
 }
 
+/// The compiler's own words, without the source that it quotes.
+fn said(message: &str) -> String {
+    message.lines().filter(|line| !line.trim_start().starts_with(|c: char| c.is_ascii_digit())).collect()
+}
+
+/// Where a nested check says `[*]`, a table gives the index or the key. A table also names a repeated or null item.
+fn blames(message: &str, blame: &str) -> bool {
+    let pattern =
+        regex_lite::escape(blame).replace(r"\[\*\]", r"(\[(\*|\d+)\]|\.\w+)").replacen(": ", r"(\[\d+\])?: ", 1);
+    regex_lite::Regex::new(&pattern).unwrap().is_match(&said(message))
+}
+
 fn judge(file: &str, flags: &str, compilers: &[&str]) {
     let cases = cases::load(file);
     let samples: Vec<_> =
@@ -33,19 +45,15 @@ fn judge(file: &str, flags: &str, compilers: &[&str]) {
     for version in compilers {
         let verdicts = project.verdicts_of(version, &objects);
         for (((case, value, blame), (_, object)), verdict) in samples.iter().zip(&objects).zip(verdicts) {
-            // The quoted source holds a check's message too, so only the compiler's own words count.
-            let said = |message: &str| {
-                message
-                    .lines()
-                    .filter(|line| !line.trim_start().starts_with(|c: char| c.is_ascii_digit()))
-                    .collect::<String>()
-            };
             let is_right = match (&verdict, blame) {
                 (Ok(output), None) => keeps(object, output),
-                (Err(message), Some(blame)) => said(message).contains(&in_own_words(blame, version)),
+                (Err(message), Some(blame)) => blames(message, &in_own_words(blame, version)),
                 _ => false,
             };
-            wrong.extend((!is_right).then(|| format!("KCL {version}: {}: {value}: {verdict:?}", case.name)));
+            if !is_right {
+                let verdict = verdict.map_err(|message| said(&message));
+                wrong.push(format!("KCL {version}: {}: {value}: {blame:?}: {verdict:?}", case.name));
+            }
         }
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
@@ -69,6 +77,13 @@ fn cel() {
 #[test]
 fn a_compact_module_gives_the_same_verdicts() {
     judge("keywords", "--compact", &COMPILERS[..1]);
+}
+
+#[test]
+fn nested_checks_give_the_same_verdicts() {
+    for file in ["keywords", "cel", "roots", "built_in"] {
+        judge(file, "--nested-checks", &[COMPILERS[0], COMPILERS[2]]);
+    }
 }
 
 #[test]

@@ -271,6 +271,42 @@ fn the_json_schema_test_suite_fails_only_where_that_is_known() {
 
 #[test]
 #[ignore = "needs ../shared: run `make conformance`"]
+fn failed_checks_say_where() {
+    let run = tool("located", &["--exporter", PROGRAM, "-v", &shared("cases/crds"), &shared("suites/builtin")]);
+    println!("{}", run.out);
+    assert_eq!(run.code, 0, "{}", run.err);
+}
+
+#[test]
+#[ignore = "needs ../shared: run `make conformance`"]
+fn programs_survive_a_change_to_their_module() {
+    // Each check is a script that needs the KCL compiler from the first Python on the PATH.
+    let path = format!("{}:{}", python().parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let run =
+        finish(Command::new(shared("tools/checks")).args([PROGRAM, &shared("suites/modules")]).env("PATH", path), b"");
+    assert_eq!(run.code, 0, "{}{}", run.out, run.err);
+}
+
+#[test]
+#[ignore = "needs ../shared: run `make conformance`"]
+fn few_lines_of_code_are_long() {
+    let kubernetes = format!("{} --kubernetes-version 1.36 --complete", shared("data/k8s/swagger-1.36.json"));
+    for inputs in [kubernetes, real_crds()] {
+        let project = Project::new();
+        project.ok(&format!("generate {inputs} --name m --out m"));
+        let mut files = project.files("m");
+        files.retain(|path, _| path.ends_with(".k") && !path.starts_with("support/") && !path.starts_with("rules/"));
+        // Every second piece is a docstring.
+        let code = files.values().flat_map(|text| text.split("\"\"\"\n").step_by(2)).flat_map(str::lines);
+        let lines = Vec::from_iter(code.filter(|line| !["", "r"].contains(&line.trim())));
+        let long = lines.iter().filter(|line| line.chars().count() > 120).count();
+        println!("{long} of {} lines of code are longer than 120 characters", lines.len());
+        assert!(lines.len() > 1000 && long * 100 <= lines.len() * 3);
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared: run `make conformance`"]
 fn modules_of_kcl_import_can_be_replaced() {
     let run = tool("dropin", &["--exporter", PROGRAM, "-v", &shared("suites/kcl-import")]);
     println!("{}", run.out.lines().last().unwrap_or_default());

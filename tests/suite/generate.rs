@@ -64,7 +64,16 @@ fn imports_work_as_the_root_and_under_another_name() {
 #[test]
 fn upstream_swagger_is_placed_and_typed_as_a_cluster_takes_it() {
     let project = Project::with_module(UPSTREAM, "");
-    assert_eq!(code_files(&project), ["api/apps/v1/deployment.k", "api/core/v1/pod_ip.k", "support/support.k"]);
+    assert_eq!(
+        code_files(&project),
+        [
+            "api/apps/v1/deployment.k",
+            "api/core/v1/pod_ip.k",
+            "rules/api_apps_v1/rules.k",
+            "rules/api_core_v1/rules.k",
+            "support/support.k"
+        ]
+    );
     let program = |body: &str| project.kcl(&format!("import m.api.apps.v1\nx = v1.Deployment {{{body}}}"));
     let pod = json!({"limits": {"a": 1, "b": 0.5, "c": "2Gi"}, "ports": [1, 1], "raw": {"apiVersion": "apps/v1", "kind": "Deployment"}});
     let output =
@@ -175,7 +184,7 @@ fn equal_shapes_are_one_schema_and_keep_every_name_and_description() {
     let spec = json!({"type": "object", "properties": {"secret": shape("A secret."), "volumes": {"type": "array", "items": shape("A volume.")}}});
     let project = Project::with_module(crd("Widget", &spec), "");
     let code = project.read("m/example_com/v1/widget.k");
-    assert_has!(code, "schema WidgetSecret:", "type WidgetVolume = WidgetSecret", "A secret.", "A volume.");
+    assert_has!(code, "schema WidgetSecret:", "\nWidgetVolume = WidgetSecret", "A secret.", "A volume.");
     let output =
         project.kcl("import m.example_com.v1\nx = v1.Widget {spec.volumes = [v1.WidgetVolume {key = 'k'}]}").unwrap();
     assert_eq!(output["x"]["spec"]["volumes"][0]["key"], "k");
@@ -201,7 +210,10 @@ fn the_version_layout_names_a_clash_and_filters_resolve_it() {
 fn object_meta_can_come_from_the_k8s_module() {
     let project = Project::with_module(widget(), "--k8s-dependency oci://registry.example/kcl/k8s:1.36");
     assert_has!(project.read("m/kcl.mod"), r#"k8s = { oci = "oci://registry.example/kcl/k8s", tag = "1.36" }"#);
-    assert_eq!(code_files(&project), ["example_com/v1/widget.k", "support/support.k"]);
+    assert_eq!(
+        code_files(&project),
+        ["example_com/v1/widget.k", "rules/example_com_v1/widget/rules.k", "support/support.k"]
+    );
     project.write(
         "k8s.yaml",
         "definitions: {io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta: {properties: {theirs: {type: string}, name: {type: string}, generateName: {type: string}}}}",
@@ -287,9 +299,9 @@ fn rules_that_cannot_be_enforced_are_counted_and_documented() {
     let run = project.ok("generate spec.yaml --name m --out m --verbose");
     assert_has!(run.out, "1 of 2 CEL rules enforced, besides 1 that only an update can break");
     assert_has!(run.err, "self.a.matches(self.a)", "not a constant");
+    assert_has!(project.read("m/rules/example_com_v1/ruled/rules.k"), "# self.a != 'x'");
     assert_has!(
         project.read("m/example_com/v1/ruled.k"),
-        "# self.a != 'x'",
         "Not enforced here: the rule self.a.matches(self.a)",
         "On an update, the server also checks the rule self.a == oldSelf.a",
     );
@@ -347,7 +359,7 @@ fn a_default_does_not_make_kcl_build_what_is_given_twice() {
         yaml("{type: object, properties: {n: {type: integer, minimum: 0}}}"),
         |inner, _| json!({"type": "object", "properties": {"l": {"type": "array", "items": inner, "default": [{}]}}}),
     );
-    let project = Project::with_module(crd("Deep", &spec), "");
+    let project = Project::with_module(crd("Deep", &spec), "--nested-checks");
     let file = "m/example_com/v1/deep.k";
     let count = "m/example_com/v1/count";
     let counter =

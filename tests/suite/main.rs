@@ -1,6 +1,7 @@
 //! The product, tested through its command line and its library. Generated code is judged by the real KCL compiler.
 
 mod architecture;
+mod authoring;
 mod cases;
 mod cel;
 mod charts;

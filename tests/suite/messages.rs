@@ -18,13 +18,16 @@ fn refusals(project: &Project, schema: &str, object: &str) -> Vec<String> {
 fn the_offending_value_is_shown_with_its_key() {
     let job = "{containers: [{name: a, limits: {cpu: '1', memory: 512MB}}]}";
     for message in refusals(&Project::with_module(SWAGGER, ""), "m.api.batch.v1.Job", job) {
+        assert_has!(message, "containers[0].limits.memory: must be a quantity, such as 500m or 2Gi, got \"512MB\"");
+    }
+    for message in refusals(&Project::with_module(SWAGGER, "--nested-checks"), "m.api.batch.v1.Job", job) {
         assert_has!(message, "got '512MB', under the key 'memory'");
     }
     let (project, proxy) = (Project::with_module(CRDS, ""), "m.net_example_com.v1.HTTPProxy");
     for (spec, shown) in [
-        ("{hosts: [fine, 'Not {} fine'], routes: []}", "(pattern), got 'Not {} fine'"),
-        ("{routes: [{port: 70000}]}", "(maximum), got 70000"),
-        ("{routes: [{port: 1}, {port: 1}]}", "got [1, 1]"),
+        ("{hosts: [fine, 'Not {} fine'], routes: []}", "hosts[1]: must match ^[a-z0-9.-]+$, got \"Not {} fine\""),
+        ("{routes: [{port: 70000}]}", "routes[0].port: must be at most 65535, got 70000"),
+        ("{routes: [{port: 1}, {port: 1}]}", "routes[1]: must not hold two items with the same port"),
     ] {
         refusals(&project, proxy, &format!("{{spec: {spec}}}")).iter().for_each(|message| assert_has!(message, shown));
     }
@@ -32,12 +35,15 @@ fn the_offending_value_is_shown_with_its_key() {
 
 #[test]
 fn secrets_and_passwords_are_not_shown() {
-    let secret = refusals(&Project::with_module(SWAGGER, ""), "m.api.core.v1.Secret", "{data: {token: hunter2!}}");
-    secret.iter().for_each(|message| assert_has!(message, "must be a valid byte (format), under the key 'token'"));
-    let password =
-        refusals(&Project::with_module(CRDS, ""), "m.net_example_com.v1.Tunnel", "{spec: {password: hunter2}}");
-    password.iter().for_each(|message| assert_has!(message, "password: must have at least 8 characters"));
-    assert!(secret.iter().chain(&password).all(|message| !message.contains("hunter2")));
+    for flags in ["", "--nested-checks"] {
+        let secret =
+            refusals(&Project::with_module(SWAGGER, flags), "m.api.core.v1.Secret", "{data: {token: hunter2!}}");
+        secret.iter().for_each(|message| assert_has!(message, "must be base64", "token"));
+        let password =
+            refusals(&Project::with_module(CRDS, flags), "m.net_example_com.v1.Tunnel", "{spec: {password: hunter2}}");
+        password.iter().for_each(|message| assert_has!(message, "password: must have at least 8 characters"));
+        assert!(secret.iter().chain(&password).all(|message| !message.contains("hunter2")));
+    }
 }
 
 #[test]

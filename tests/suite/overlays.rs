@@ -8,7 +8,7 @@ use crate::{
 };
 
 /// As much of Kubernetes as these tests need.
-const KUBERNETES: &str = "
+pub const KUBERNETES: &str = "
 swagger: '2.0'
 info: {title: Kubernetes, version: v1.34.1}
 definitions:

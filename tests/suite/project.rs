@@ -55,8 +55,8 @@ fn serve_folder(folder: &Path) -> (String, Arc<AtomicUsize>) {
 }
 
 fn maximum(project: &Project, module: &str) -> u32 {
-    let code = project.read(&format!("modules/{module}/example_com/v1/widget.k"));
-    regex_lite::Regex::new(r"size <= (\d+)").unwrap().captures(&code).unwrap()[1].parse().unwrap()
+    let code = project.read(&format!("modules/{module}/rules/example_com_v1/widget/rules.k"));
+    regex_lite::Regex::new(r"must be at most (\d+)").unwrap().captures(&code).unwrap()[1].parse().unwrap()
 }
 
 fn clear(project: &Project, folders: &str) {

@@ -78,7 +78,7 @@ fn schemas_describe_the_json_form_with_the_markers_constraints() {
         ("{seats: 1, colour: yellow}", "colour: must have at most 5"),
         ("{seats: 1, engine: {power: 1}}", "engine"),
         ("{seats: 1, load: 5kg}", "load: must be a quantity"),
-        ("{seats: 1, built: yesterday}", "built: must be a valid"),
+        ("{seats: 1, built: yesterday}", "built: must be a date and time"),
         ("{seats: 1, trailer: {kind: TrailerTemplateSpec}}", "kind"),
     ];
     for ((_, says), verdict) in faults.iter().zip(project.verdicts(&faults.map(|(spec, _)| car(spec)))) {
@@ -169,7 +169,7 @@ message PaintReview {
     ];
     let verdicts = project.verdicts(&objects.map(|object| ("m.api.paint.v1.PaintReview".to_owned(), yaml(object))));
     assert_eq!(verdicts[0].as_ref().unwrap()["apiVersion"], "paint.k8s.io/v1");
-    for (verdict, says) in verdicts[1..].iter().zip(["Red", "(enum)", "(maxLength)", r"pattern ^\d+$"]) {
+    for (verdict, says) in verdicts[1..].iter().zip(["Red", "must be one of", "must have at most", r"pattern ^\d+$"]) {
         assert_has!(verdict.as_ref().unwrap_err(), says);
     }
 }

@@ -47,7 +47,8 @@ fn the_templates_of_263167a_make_a_module_that_works() {
         project.kcl(&format!("import m.net_example_com.v1.http_proxy as p\nx = p.HTTPProxyRoute {{{entries}}}"))
     };
     assert_eq!(route("port = 1").unwrap()["x"], json!({"port": 1, "type": "Prefix", "retryOn": [503]}));
-    assert_has!(route("port = 1, retryOn = [502, 404]").unwrap_err(), "got 404");
+    let proxy = "import m.net_example_com.v1\nx = v1.HTTPProxy {spec.routes = [{port = 1, retryOn = [502, 404]}]}";
+    assert_has!(project.kcl(proxy).unwrap_err(), "got 404");
 }
 
 #[test]

@@ -5,6 +5,7 @@
     compiler.py resolve PROJECT_DIR               the same for main.k, with the dependencies of its kcl.mod
     compiler.py style MODULE_DIR                  fail if the formatter would change, or the linter objects to, a file
     compiler.py hover PACKAGE_DIR                 print the descriptions that an editor would show
+    compiler.py defaults PACKAGE_DIR              print the defaults that `kcl doc` would show
 """
 
 import json
@@ -77,9 +78,18 @@ def style(module):
         raise RuntimeError("\n".join(faults[:20]))
 
 
-def hover(package):
+def schemas_of(package):
     arguments = api.GetSchemaTypeMappingArgs(exec_args=api.ExecProgramArgs(k_filename_list=[package]))
-    schemas = kcl.get_schema_type_mapping(arguments).schema_type_mapping
+    return kcl.get_schema_type_mapping(arguments).schema_type_mapping
+
+
+def defaults(package):
+    schemas = schemas_of(package)
+    return {name: {key: value.default for key, value in schema.properties.items()} for name, schema in schemas.items()}
+
+
+def hover(package):
+    schemas = schemas_of(package)
     return {
         name: {"": schema.schema_doc, **{key: value.description for key, value in schema.properties.items()}}
         for name, schema in schemas.items()
@@ -88,7 +98,7 @@ def hover(package):
 
 if __name__ == "__main__":
     try:
-        command = {"run": run, "each": each, "resolve": resolve, "style": style, "hover": hover}[sys.argv[1]]
+        command = {"run": run, "each": each, "resolve": resolve, "style": style, "hover": hover, "defaults": defaults}[sys.argv[1]]
         print(json.dumps(command(*sys.argv[2:])))
     except Exception as error:
         print(message(error), file=sys.stderr)

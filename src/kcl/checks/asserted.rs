@@ -19,15 +19,7 @@ impl<'m> Checker<'m> {
     pub(super) fn asserted(&self, schema: &'m Schema, at: &Place<'m>) -> CheckList {
         let secret = schema.secret.then(|| at.secret());
         let at = secret.as_ref().unwrap_or(at);
-        let of_type = match at.is_of(schema.types) {
-            holds if holds.is(true) => CheckList::default(),
-            holds if at.is_this() => CheckList::check(holds, at, "type", &format!("must be of type {}", schema.types)),
-            holds => {
-                let found = Evidence::Measure(Builtin::TypeOf.of(at.expr.bare()));
-                CheckList::showing(found, holds, at, "type", &format!("must be of type {}", schema.types))
-            }
-        };
-        let mut list = of_type.guarded(&at.expr.given());
+        let mut list = self.of_type(schema, at);
         for constraint in &schema.constraints {
             list.add(self.of_constraint(constraint, schema, at));
         }
@@ -48,6 +40,17 @@ impl<'m> Checker<'m> {
             None => list.add(schema.inline().map(|object| self.members(object, at)).unwrap_or_default()),
         }
         list
+    }
+
+    pub(super) fn of_type(&self, schema: &Schema, at: &Place<'m>) -> CheckList {
+        let holds = at.is_of(schema.types);
+        if holds.is(true) {
+            return CheckList::default();
+        }
+        let found =
+            if at.is_this() { Evidence::Nothing } else { Evidence::Measure(Builtin::TypeOf.of(at.expr.bare())) };
+        CheckList::showing(found, holds, at, "type", &format!("must be of type {}", schema.types))
+            .guarded(&at.expr.given())
     }
 
     fn members(&self, object: &'m Object, at: &Place<'m>) -> CheckList {
@@ -101,7 +104,7 @@ impl<'m> Checker<'m> {
         list.guarded(&at.expr.given().and(at.is_of(Types::OBJECT)))
     }
 
-    fn only(&self, names: &[&str], at: &Place<'m>) -> CheckList {
+    pub(super) fn only(&self, names: &[&str], at: &Place<'m>) -> CheckList {
         const KEYWORD: &str = "additionalProperties";
         let Some(record) = at.record().filter(|record| !record.is_open()) else {
             let is_known = |key: &Place| key.expr.binary(Operator::In, Expr::list(names.iter().copied()));

@@ -13,6 +13,12 @@ pub struct Check {
     pub condition: Expr,
     pub guard: Expr,
     pub message: Expr,
+    /// The message without its path and the offending value, which a rule table adds itself.
+    pub demand: String,
+    /// For a rule with a `messageExpression`: its text, and when that can be used.
+    pub computed: Option<(Expr, Expr)>,
+    /// For a rule with a `fieldPath`, the way from its subject to the blamed field.
+    pub blamed: FieldPath<'static>,
     /// The loops, outermost first, that lead to the offending values, if the message names their variables.
     pub search: Vec<Loop>,
     /// What it enforces, for reports.
@@ -50,6 +56,11 @@ pub struct CheckList {
 }
 
 impl Check {
+    pub fn new(condition: Expr, subject: Subject, demand: String, message: Expr) -> Self {
+        let blamed = FieldPath::default();
+        Self { condition, guard: true.into(), message, demand, computed: None, blamed, search: Vec::new(), subject }
+    }
+
     /// The check as one expression.
     pub fn holds(&self) -> Expr {
         (!self.guard.clone()).or(self.condition.clone())

@@ -18,6 +18,9 @@ use crate::{
     model::{Constraint, Extra, NameSource, Schema, Types},
 };
 
+pub const NO_PARENT: &str = "a KCL schema cannot name itself or its quoted attributes, and this one has no parent";
+pub const UNKNOWN_IN_UNION: &str = "has an unknown field";
+
 impl<'m> Checker<'m> {
     /// The check block of a record's schema. A root, whose name is given, has no parent to take the rest.
     pub fn of_schema(&self, schema: &'m Schema, root: Option<&str>) -> CheckList {
@@ -37,8 +40,7 @@ impl<'m> Checker<'m> {
             let own = this.last_instance_of(name);
             list.add(self.left_to_parent(record, schema, &own).guarded(&own.expr.given()));
         } else if root.is_some() {
-            let reason = "a KCL schema cannot name itself or its quoted attributes, and this one has no parent";
-            list.add(self.left_to_parent(record, schema, &this).given_up(reason));
+            list.add(self.left_to_parent(record, schema, &this).given_up(NO_PARENT));
         }
         // Only the first failure is shown, and a rule takes for granted what the other checks ensure.
         list.checks.sort_by_key(|check| matches!(check.subject.what, What::Rule { .. }));
@@ -46,7 +48,7 @@ impl<'m> Checker<'m> {
     }
 
     /// `None` if the schema's own check block cannot say it.
-    fn of_own(&self, constraint: &'m Constraint, schema: &'m Schema) -> Option<CheckList> {
+    pub(super) fn of_own(&self, constraint: &'m Constraint, schema: &'m Schema) -> Option<CheckList> {
         let list = self.of_constraint(constraint, schema, &self.this(schema));
         (!list.checks.iter().any(Check::mentions_this)).then_some(list)
     }
@@ -94,7 +96,7 @@ impl<'m> Checker<'m> {
         list
     }
 
-    fn of_instance(&self, record: Record<'m>, schema: &'m Schema, at: &Place<'m>) -> CheckList {
+    pub(super) fn of_instance(&self, record: Record<'m>, schema: &'m Schema, at: &Place<'m>) -> CheckList {
         let id = schema.reference().map(|id| &**id);
         let mut list = match self.model.referred(schema).filter(|named| named.dialect.is_plain()) {
             // It checks all of itself.
@@ -110,12 +112,12 @@ impl<'m> Checker<'m> {
         list = list.guarded(&at.expr.given().and(at.is_of(Types::OBJECT)));
         if Form::of(schema) == Form::Union {
             let is_instance = Builtin::TypeOf.of(at.expr.clone()).binary(Operator::Ne, "dict");
-            list.add(CheckList::check(is_instance, at, "properties", "has an unknown field"));
+            list.add(CheckList::check(is_instance, at, "properties", UNKNOWN_IN_UNION));
         }
         list
     }
 
-    fn left_to_parent(&self, record: Record<'m>, schema: &'m Schema, at: &Place<'m>) -> CheckList {
+    pub(super) fn left_to_parent(&self, record: Record<'m>, schema: &'m Schema, at: &Place<'m>) -> CheckList {
         let object = record.object;
         let quoted = object.properties.iter().filter(|(name, _)| !names::is_nameable(name));
         let mut list: CheckList = quoted.map(|(name, field)| self.of_field(record, name, field, at)).collect();

@@ -46,13 +46,8 @@ impl<'m> Checker<'m> {
                 .and_then(|record| self.own_fields(record, constraint))
                 .unwrap_or(at.expr.bare());
             let message = Helper::Fault.of([value.clone(), key.clone(), format!("{:#}", at.path).as_str().into()]);
-            list.add(CheckList::of(Check {
-                condition: Helper::Conforms.of([value, key]),
-                guard: at.expr.given(),
-                message,
-                search: Vec::new(),
-                subject,
-            }));
+            let check = Check::new(Helper::Conforms.of([value, key]), subject, constraint.demand(), message);
+            list.add(CheckList::of(Check { guard: at.expr.given(), ..check }));
         }
         list
     }

@@ -49,7 +49,6 @@ impl CheckList {
         if condition.is(true) {
             return Self::default();
         }
-        let (message, subject) = (at.message(&format!("{text} ({keyword})"), evidence), at.subject(keyword));
-        Self::of(Check { condition, guard: true.into(), message, search: Vec::new(), subject })
+        Self::of(Check::new(condition, at.subject(keyword), text.to_owned(), at.message(text, evidence)))
     }
 }

@@ -53,6 +53,11 @@ impl<'m> Place<'m> {
         self.inner(self.expr.clone(), self.path.clone(), schema)
     }
 
+    /// The same value under a name of its own, outside any loop.
+    pub fn renamed(&self, expr: Expr) -> Self {
+        Self { expr, key: None, loops: 0, in_kind: false, ..self.clone() }
+    }
+
     pub fn secret(&self) -> Self {
         Self { is_secret: true, ..self.clone() }
     }
@@ -172,10 +177,13 @@ impl<'m> Place<'m> {
         self.within(demand(&value), each, Types::OBJECT)
     }
 
+    /// Any one of the value's keys.
+    pub fn key(&self) -> Self {
+        Self { path: self.path.child(Segment::Keys), is_secret: false, ..self.element("_key", Some(&STRING)) }
+    }
+
     pub fn each_key(&self, demand: impl FnOnce(&Self) -> CheckList) -> CheckList {
-        let path = self.path.child(Segment::Keys);
-        let key = Self { path, is_secret: false, ..self.element("_key", Some(&STRING)) };
-        self.within(demand(&key), Loop::new(&[&self.variable("_key")], self.keys(), true.into()), Types::OBJECT)
+        self.within(demand(&self.key()), Loop::new(&[&self.variable("_key")], self.keys(), true.into()), Types::OBJECT)
     }
 
     pub fn element(&self, variable: &str, declared: Option<&'m Schema>) -> Self {

@@ -7,6 +7,7 @@ use super::{
     place::Place,
 };
 use crate::{
+    base::path::FieldPath,
     kcl::{
         cel::{self, Refusal},
         expr::{Expr, Node, Operator},
@@ -31,8 +32,9 @@ impl<'m> Checker<'m> {
         };
         let prefix = Expr::from(if at.path.is_empty() { String::new() } else { format!("{:#}: ", at.path) }.as_str());
         let mut message = at.message(&rule.demand(), Evidence::Value(owner.types));
+        let computed = translation.message.clone().filter(|_| !at.is_secret && !has_secret(owner));
         if let Some((computed, is_usable)) =
-            translation.message.filter(|(text, when)| !text.mentions_this() && !when.mentions_this())
+            computed.clone().filter(|(text, when)| !text.mentions_this() && !when.mentions_this())
         {
             let then = if at.path.is_empty() { computed } else { prefix.binary(Operator::Add, computed) };
             message = Node::If { condition: is_usable, then, otherwise: message }.into();
@@ -41,7 +43,9 @@ impl<'m> Checker<'m> {
         let guard = [at.expr.given(), at.is_of(owner.types), translation.guard].into_iter();
         let given = at.expr.given();
         let guard = Expr::all(guard.chain(is_complete.iter().map(|check| check.holds().assuming(&given))));
-        CheckList::of(Check { condition: translation.holds, guard, message, search: Vec::new(), subject })
+        let blamed = rule.field_path.as_deref().and_then(FieldPath::parse).unwrap_or_default();
+        let check = Check::new(translation.holds, subject, rule.demand(), message);
+        CheckList::of(Check { guard, computed, blamed, ..check })
     }
 
     /// KCL looks for required attributes last of all. A rule waits for those that it reads, or it would take the blame.
@@ -68,6 +72,11 @@ impl<'m> Checker<'m> {
         }
         list
     }
+}
+
+/// A computed message could show it.
+fn has_secret(schema: &Schema) -> bool {
+    schema.secret || schema.parts().any(has_secret)
 }
 
 fn holds_any(schema: &Schema, fields: &[&Schema]) -> bool {

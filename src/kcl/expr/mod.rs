@@ -4,5 +4,5 @@ mod printer;
 mod shorthand;
 mod tree;
 
-pub use printer::Printer;
+pub use printer::{Builtins, Needs, Printer};
 pub use tree::{Builtin, Callee, Expr, Loop, Node, Operator, Quantifier};

@@ -14,13 +14,33 @@ use crate::kcl::{
     },
 };
 
-#[derive(Debug, Default)]
-pub struct Printer {
-    /// Set for a schema whose attributes may hide builtins, which are then called by other names.
-    pub builtins_are_hidden: bool,
+/// What the printed code needs from outside itself.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Needs {
     pub uses_regex: bool,
     pub helpers: BTreeSet<Helper>,
     pub table: Table,
+    /// The builtins that it calls by their name after a `_`, which its file must define.
+    pub builtins: BTreeSet<&'static str>,
+}
+
+/// An attribute hides a builtin function of the same name, even inside a lambda of another package.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Builtins {
+    #[default]
+    ByName,
+    /// Through the support package, for a schema whose attributes may hide them.
+    FromSupport,
+    /// Through the file's own variables, for a rule table. That has its own copy of each helper too.
+    FromFile,
+}
+
+#[derive(Debug, Default)]
+pub struct Printer {
+    pub builtins: Builtins,
+    pub needs: Needs,
+    /// An argument is not written out. This has its place in the text, and its index.
+    pub arguments: Vec<(usize, usize)>,
     /// In code, keys are quoted: KCL reads a bare one as the type alias of that name, if there is one.
     has_bare_keys: bool,
     /// Set while a path is written whose steps may be absent.
@@ -41,7 +61,20 @@ enum Binding {
     Atom,
 }
 
+impl Needs {
+    pub fn add(&mut self, other: Self) {
+        self.uses_regex |= other.uses_regex;
+        self.helpers.extend(other.helpers);
+        self.table.add(other.table);
+        self.builtins.extend(other.builtins);
+    }
+}
+
 impl Printer {
+    pub fn for_tables() -> Self {
+        Self { builtins: Builtins::FromFile, ..Self::default() }
+    }
+
     /// For docstrings and examples.
     pub fn for_readers() -> Self {
         Self { has_bare_keys: true, ..Self::default() }
@@ -76,12 +109,13 @@ impl Printer {
             Node::Str(text) => self.push(&literal::string(text)),
             Node::Pattern(text) => self.push(&literal::pattern(text)),
             Node::Schema(key, table) => {
-                self.table.add(table.clone());
+                self.needs.table.add(table.clone());
                 self.push(&literal::string(key));
             }
             Node::None => self.push("None"),
             Node::Undefined | Node::This => self.push("Undefined"),
             Node::Name(name) => self.push(&names::attribute(name)),
+            Node::Argument(index) => self.arguments.push((self.out.len(), *index)),
             Node::Instances(name) => self.out.extend([name, ".instances(full_pkg=True)"]),
             Node::Member(of, name) => {
                 self.write(of, Binding::Atom);
@@ -157,17 +191,24 @@ impl Printer {
 
     fn callee(&mut self, callee: Callee) {
         match callee {
-            Callee::Builtin(builtin) => match builtin_names(builtin) {
-                (_, alias) if self.builtins_are_hidden => self.callee(Callee::Support(alias)),
-                (name, _) => self.push(name),
+            Callee::Builtin(builtin) => match (self.builtins, builtin_names(builtin)) {
+                (Builtins::ByName, (name, _)) => self.push(name),
+                (Builtins::FromSupport, (_, alias)) => self.callee(Callee::Support(alias)),
+                (Builtins::FromFile, (name, _)) => {
+                    self.needs.builtins.insert(name);
+                    self.out.extend(["_", name]);
+                }
             },
             Callee::Regex(name) => {
-                self.uses_regex = true;
+                self.needs.uses_regex = true;
                 self.out.extend([REGEX_ALIAS, ".", name]);
             }
             Callee::Support(helper) => {
-                self.helpers.insert(helper);
-                self.out.extend([SUPPORT_ALIAS, ".", helper.name()]);
+                self.needs.helpers.insert(helper);
+                match self.builtins {
+                    Builtins::FromFile => self.out.extend(["_", helper.name()]),
+                    Builtins::ByName | Builtins::FromSupport => self.out.extend([SUPPORT_ALIAS, ".", helper.name()]),
+                }
             }
         }
     }

@@ -31,6 +31,8 @@ pub enum Node {
     /// The instance being checked. KCL has no word for it, so a check that keeps it belongs to the parent.
     This,
     Name(String),
+    /// One of the constants that a rule table passes to a lambda.
+    Argument(usize),
     /// Those of the schema with this name, so far.
     Instances(String),
     Member(Expr, String),
@@ -380,6 +382,51 @@ impl Expr {
         }
     }
 
+    /// The expression with each outermost part replaced for which `replace` gives something.
+    pub fn rewritten(&self, replace: &mut dyn FnMut(&Self) -> Option<Self>) -> Self {
+        if let Some(replacement) = replace(self) {
+            return replacement;
+        }
+        let mut one = |part: &Self| part.rewritten(replace);
+        let node = match self.node() {
+            Node::Member(of, name) => Node::Member(one(of), name.clone()),
+            Node::Index(of, key) => Node::Index(one(of), one(key)),
+            Node::Call(callee, arguments) => Node::Call(*callee, arguments.iter().map(one).collect()),
+            Node::Method(of, name, arguments) => Node::Method(one(of), name, arguments.iter().map(one).collect()),
+            Node::Given(value) => Node::Given(one(value)),
+            Node::Not(inner) => Node::Not(one(inner)),
+            Node::Untyped(value) => Node::Untyped(one(value)),
+            Node::And(terms) => Node::And(terms.iter().map(one).collect()),
+            Node::Or(terms) => Node::Or(terms.iter().map(one).collect()),
+            Node::List(items) => Node::List(items.iter().map(one).collect()),
+            Node::Binary(operator, a, b) => Node::Binary(*operator, one(a), one(b)),
+            Node::Between(least, value, most) => Node::Between(*least, one(value), *most),
+            Node::If { condition, then, otherwise } => {
+                Node::If { condition: one(condition), then: one(then), otherwise: one(otherwise) }
+            }
+            Node::Dict(entries) => Node::Dict(entries.iter().map(|(key, value)| (key.clone(), one(value))).collect()),
+            Node::Quantified(quantifier, each, body) => {
+                Node::Quantified(*quantifier, each.rewritten(&mut one), one(body))
+            }
+            Node::Collect(loops, element) => {
+                Node::Collect(loops.iter().map(|each| each.rewritten(&mut one)).collect(), one(element))
+            }
+            Node::Bool(_)
+            | Node::Int(_)
+            | Node::Float(_)
+            | Node::Str(_)
+            | Node::Pattern(_)
+            | Node::Schema(..)
+            | Node::None
+            | Node::Undefined
+            | Node::This
+            | Node::Name(_)
+            | Node::Argument(_)
+            | Node::Instances(_) => return self.clone(),
+        };
+        node.into()
+    }
+
     /// How many of the conditions hold.
     pub fn count(conditions: impl IntoIterator<Item = Self>) -> Self {
         Builtin::Sum.of(Self::list(conditions.into_iter().map(|condition| condition.choose(1, 0))))
@@ -389,6 +436,10 @@ impl Expr {
 impl Loop {
     pub fn new(variables: &[&str], over: Expr, filter: Expr) -> Self {
         Self { variables: variables.iter().map(|name| (*name).to_owned()).collect(), over, filter }
+    }
+
+    fn rewritten(&self, rewrite: &mut impl FnMut(&Expr) -> Expr) -> Self {
+        Self { variables: self.variables.clone(), over: rewrite(&self.over), filter: rewrite(&self.filter) }
     }
 
     pub fn quantify(self, quantifier: Quantifier, body: Expr) -> Expr {

@@ -15,11 +15,11 @@ use super::{
     placement::Placement,
 };
 use crate::{
-    base::path::FieldPath,
+    base::path::{FieldPath, Segment},
     kcl::{
         options::{Layout, PlanOptions},
         syntax::names,
-        types::Record,
+        types::{Form, Record},
     },
     model::{Constraint, Definition, Dialect, Members, NameSource, Schema},
 };
@@ -48,8 +48,8 @@ pub type ClassId = usize;
 #[derive(Debug, Clone, Copy)]
 pub enum Meaning<'m> {
     Class(ClassId),
-    /// The same, under a name that programs know as a schema's and may inherit from.
-    Schema(ClassId),
+    /// The same, under a name that several kinds of the package have. Only a `type` may be declared twice.
+    Namesake(ClassId),
     /// A reference to a definition.
     Reference(&'m Schema),
 }
@@ -99,13 +99,13 @@ impl<'m> Catalog<'m> {
                     definition.gvk.as_ref().filter(|_| as_kcl_import && definition.name_source == NameSource::Group);
                 if let Some(short) = kind.map(|gvk| names::schema(&gvk.kind)).filter(|short| short != name) {
                     taken.insert(short.clone());
-                    catalog.file(&placement.declared().file).synonyms.push((short, Meaning::Class(id)));
+                    catalog.file(&placement.declared().file).synonyms.push((short, Meaning::Namesake(id)));
                 }
             } else {
                 catalog.file(&placement.declared().file).aliases.push(placement);
             }
         }
-        catalog.declare_nested(&sites, &mut taken, as_kcl_import);
+        catalog.declare_nested(&sites, &mut taken);
         catalog
     }
 
@@ -120,6 +120,16 @@ impl<'m> Catalog<'m> {
     /// The name of the nested object at a path that starts with its definition's label.
     pub fn name_at(&self, path: &FieldPath<'m>) -> Option<&str> {
         self.names.get(path).map(String::as_str)
+    }
+
+    /// The name that a class's own definition has for the record that one of its fields holds.
+    pub fn name_in(&self, class: &Class<'m>, name: &'m str, mut field: &'m Schema, record: &Schema) -> Option<&str> {
+        let mut path = class.path.child(name);
+        while !std::ptr::eq(field, record) {
+            field = Form::items(field).or_else(|| Form::values(field))?;
+            path.0.push(Segment::Items);
+        }
+        self.name_at(&path)
     }
 
     fn file(&mut self, stem: &'m str) -> &mut FileContents<'m> {
@@ -137,7 +147,7 @@ impl<'m> Catalog<'m> {
         id
     }
 
-    fn declare_nested(&mut self, sites: &[Site<'m>], taken: &mut HashSet<String>, as_kcl_import: bool) {
+    fn declare_nested(&mut self, sites: &[Site<'m>], taken: &mut HashSet<String>) {
         let mut order: Vec<usize> = (0..sites.len()).collect();
         order.sort_by_cached_key(|index| sites[*index].precedence());
         let mut named = vec![(String::new(), 0); sites.len()];
@@ -163,8 +173,7 @@ impl<'m> Catalog<'m> {
                 continue;
             };
             if first != index {
-                let meaning = if as_kcl_import { Meaning::Schema(id) } else { Meaning::Class(id) };
-                self.file(file).synonyms.push((name, meaning));
+                self.file(file).synonyms.push((name, Meaning::Class(id)));
                 let class = &mut self.classes[id];
                 class.users.insert(file);
                 class.description = class.description.filter(|own| site.description == Some(own));
@@ -180,7 +189,7 @@ impl<'m> Catalog<'m> {
             match &class.shared_file {
                 None => own.classes.push(id),
                 Some(shared) => {
-                    own.synonyms.push((names::declared(&class.name), Meaning::Schema(id)));
+                    own.synonyms.push((names::declared(&class.name), Meaning::Class(id)));
                     self.shared_files.entry(shared.clone()).or_default().classes.push(id);
                 }
             }

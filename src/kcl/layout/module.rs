@@ -1,9 +1,11 @@
 //! The layout of a whole module, which says what a program imports and names for any part of a kind.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::{HashMap, HashSet};
 
 use super::{
-    catalog::Catalog,
+    catalog::{Catalog, Class},
     cycles, nested,
     placement::{self, Address, CommonPrefix, Package, Placement, Placements},
     sharing,
@@ -14,7 +16,7 @@ use crate::{
         path::{FieldPath, Segment},
     },
     kcl::{lower::Lowered, options::PlanOptions, syntax::names::segment},
-    model::{Definition, Model},
+    model::{Definition, Model, NameSource},
 };
 
 pub struct ModuleLayout<'m> {
@@ -24,6 +26,10 @@ pub struct ModuleLayout<'m> {
     /// The top-level folder for what cannot be declared at its own address.
     pub shared: String,
     pub support: Package,
+    /// The top-level folder for rule tables.
+    pub rules: String,
+    /// For each package, its folder under `rules`.
+    rule_folders: HashMap<Package, String>,
 }
 
 /// The definitions that have an address in one package.
@@ -40,12 +46,28 @@ impl<'m> ModuleLayout<'m> {
         let shared = placement::free_directory("shared", &placements, module);
         cycles::untangle(&mut placements, &shared);
         let support = Package::of([placement::free_directory("support", &placements, module)]);
-        Ok(Self { model, options, placements, shared, support })
+        let rules = placement::free_directory("rules", &placements, module);
+        let rule_folders = rule_folders(&placements);
+        Ok(Self { model, options, placements, shared, support, rules, rule_folders })
     }
 
     /// KCL cannot tell a top-level directory from a module of the same name.
     pub fn has_directory(&self, name: &str) -> bool {
         self.placements.values().any(|one| one.public.package.0.first().is_some_and(|top| *top == segment(name)))
+    }
+
+    pub fn rule_folder(&self, package: &Package) -> &str {
+        self.rule_folders.get(package).map_or("", String::as_str)
+    }
+
+    /// A kind whose file can be imported alone has a rule table of its own, which is named after that file.
+    pub fn own_table<'c>(&self, class: &Class<'c>) -> Option<&'c str> {
+        (class.definition.name_source == NameSource::Group && !self.options.compact).then_some(class.file)
+    }
+
+    /// Where the table of a package is, or that of one of its kinds. Each is a KCL package of one file.
+    pub fn table_package(&self, package: &Package, kind: Option<&str>) -> Package {
+        Package::of([self.rules.as_str(), self.rule_folder(package)].into_iter().chain(kind))
     }
 
     pub fn packages(&self) -> BTreeMap<&Package, Members<'_>> {
@@ -95,6 +117,20 @@ impl<'m> ModuleLayout<'m> {
         let catalog = self.catalog(packages.get(&placement.declared().package)?);
         Some(Address { name: catalog.name_at(&inside)?.to_owned(), ..placement.declared().clone() })
     }
+}
+
+/// A package's segments, joined. The folders inside it are for its kinds.
+fn rule_folders(placements: &Placements) -> HashMap<Package, String> {
+    let packages = BTreeSet::from_iter(placements.values().map(|one| &one.declared().package));
+    let mut taken = HashSet::default();
+    let folder = |package: &Package| {
+        let mut name = segment(&if package.0.is_empty() { "root".to_owned() } else { package.0.join("_") });
+        while !taken.insert(name.to_lowercase()) {
+            name.push('_');
+        }
+        (package.clone(), name)
+    };
+    packages.into_iter().map(folder).collect()
 }
 
 #[cfg(test)]

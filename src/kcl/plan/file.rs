@@ -2,43 +2,49 @@
 
 use super::{
     planner::Planner,
-    variables::{Alias, FilePlan, Gap, Import, ImportSource},
+    rules::plan_tables,
+    variables::{Alias, FilePlan, Gap, Import, ImportSource, PackagePlan},
 };
 use crate::{
     base::{path::FieldPath, threads},
     kcl::{
+        checks::Reach,
         expr::Printer,
         layout::{
             Members,
-            catalog::{Catalog, ClassId, FileContents, Meaning},
+            catalog::{Catalog, Class, ClassId, FileContents, Meaning},
             placement::{self, Address, Package, Placement},
         },
+        rules::Link,
         syntax::{
             docstring,
-            names::{self, REGEX_ALIAS, SUPPORT_ALIAS},
+            names::{self, REGEX_ALIAS, RULES_ALIAS, SUPPORT_ALIAS},
         },
         types::{SchemaName, Type},
     },
     model::{Dialect, Schema},
 };
 
-/// The files of one package, and those under `shared/` that it needs.
-pub fn plan_package(planner: &Planner, package: &Package, members: &Members) -> Vec<FilePlan> {
+pub fn plan_package(planner: &Planner, package: &Package, members: &Members) -> PackagePlan {
     let catalog = planner.layout.catalog(members);
     let shared = package.beneath(&planner.layout.shared);
     let new = || FilePlanner::new(planner, package, &shared, &catalog);
     let mut files: Vec<FilePlan> = threads::map(&catalog.files, |(stem, contents)| new().plan(stem, contents));
+    let mut shared_files: Vec<FilePlan> =
+        threads::map(&catalog.shared_files, |(stem, contents)| new().plan_shared(stem, contents));
+    let rules = files.iter_mut().chain(&mut shared_files).flat_map(|file| file.rules.drain(..)).collect();
+    let (tables, rules_on_update) = plan_tables(planner, package, &catalog, &rules);
     if planner.options.compact {
         files = vec![FilePlan::merged(package.path("schemas.k"), files)];
     }
-    files.extend(threads::map(&catalog.shared_files, |(stem, contents)| new().plan_shared(stem, contents)));
-    files
+    files.append(&mut shared_files);
+    PackagePlan { files, tables, rules_on_update }
 }
 
 pub struct FilePlanner<'p> {
     pub planner: &'p Planner<'p>,
     package: &'p Package,
-    catalog: &'p Catalog<'p>,
+    pub catalog: &'p Catalog<'p>,
     /// The folder for the package's shared files.
     shared: &'p Package,
     /// Set while one of those is planned.
@@ -59,27 +65,27 @@ impl<'p> FilePlanner<'p> {
 
     fn plan(mut self, stem: &str, contents: &'p FileContents<'p>) -> FilePlan {
         self.file.path = self.folder().path(&format!("{stem}.k"));
-        self.file.schemas = contents.classes.iter().map(|id| self.schema(&self.catalog.classes[*id])).collect();
+        self.file.schemas = contents.classes.iter().map(|id| self.schema(*id)).collect();
         self.file.aliases = contents.aliases.iter().map(|placement| self.alias(placement)).collect();
         for (name, meaning) in &contents.synonyms {
             let kcl_type = match meaning {
-                Meaning::Class(id) | Meaning::Schema(id) => Type::Schema(self.class(*id)),
+                Meaning::Class(id) | Meaning::Namesake(id) => Type::Schema(self.class(*id)),
                 Meaning::Reference(schema) => self.type_of(schema, Dialect::Custom),
             };
-            let is_variable = matches!(meaning, Meaning::Schema(_));
+            let is_variable = matches!(kcl_type, Type::Schema(_)) && !matches!(meaning, Meaning::Namesake(_));
             self.file.aliases.push(Alias { name: name.clone(), kcl_type, doc: Vec::new(), is_variable });
         }
-        if self.printer.uses_regex {
+        if self.printer.needs.uses_regex {
             self.file.imports.insert(Import {
                 source: ImportSource::Standard,
                 path: "regex".into(),
                 alias: REGEX_ALIAS.into(),
             });
         }
-        if !self.printer.helpers.is_empty() {
+        if !self.printer.needs.helpers.is_empty() {
             self.import(&self.planner.layout.support, SUPPORT_ALIAS.into());
         }
-        FilePlan { helpers: self.printer.helpers, table: self.printer.table, ..self.file }
+        FilePlan { helpers: self.printer.needs.helpers, table: self.printer.needs.table, ..self.file }
     }
 
     pub fn type_of(&mut self, schema: &'p Schema, dialect: Dialect) -> Type {
@@ -87,6 +93,32 @@ impl<'p> FilePlanner<'p> {
             Some(id) => Some(self.class(id)),
             None => self.definition(record.reference()?),
         })
+    }
+
+    /// Where the demands of the record that this schema stands for are found.
+    pub fn reach(&self, schema: &'p Schema, dialect: Dialect) -> Reach {
+        let referred = self.planner.model.referred(schema);
+        if referred.is_some_and(|one| one.kind().is_some() || !self.planner.entries.is_constrained(one)) {
+            return Reach::Nowhere;
+        }
+        match (self.catalog.class_of(schema, dialect), referred) {
+            (Some(id), _) => Reach::Linked(Link::Class(id)),
+            (None, Some(one)) if self.planner.layout.placements.contains_key(&*one.id) => {
+                Reach::Linked(Link::Definition(one.id.clone()))
+            }
+            (None, _) => Reach::Inline,
+        }
+    }
+
+    /// Imports the rule table of a definition's class, and returns the alias.
+    pub fn import_rules(&mut self, class: &Class) -> String {
+        let layout = self.planner.layout;
+        let kind = layout.own_table(class);
+        // One alias cannot stand for two tables in a package.
+        let alias = kind.map_or(RULES_ALIAS.to_owned(), |kind| format!("_{}_{kind}", layout.rules));
+        let path = self.relative(&layout.table_package(self.package, kind));
+        self.file.imports.insert(Import { source: ImportSource::Rules, path, alias: alias.clone() });
+        alias
     }
 
     fn folder(&self) -> &'p Package {
@@ -136,7 +168,12 @@ impl<'p> FilePlanner<'p> {
             described.unwrap_or_default().trim().lines().map(|line| docstring::line(line).trim_end().into()).collect();
         if let Some(moved) = placement.moved.as_ref().filter(|moved| moved.package != *self.package) {
             let kcl_type = Type::Schema(self.at(moved));
-            return Alias { name: placement.public.name.clone(), kcl_type, doc, is_variable: false };
+            return Alias {
+                name: placement.public.name.clone(),
+                kcl_type,
+                doc,
+                is_variable: placement.definition.is_record,
+            };
         }
         let imports = self.file.imports.clone();
         let mut kcl_type = self.type_of(&definition.schema, definition.dialect);
@@ -149,7 +186,8 @@ impl<'p> FilePlanner<'p> {
                 reason,
             });
         }
-        Alias { name: placement.declared().name.clone(), kcl_type, doc, is_variable: false }
+        let is_variable = matches!(kcl_type, Type::Schema(_));
+        Alias { name: placement.declared().name.clone(), kcl_type, doc, is_variable }
     }
 }
 
@@ -157,7 +195,7 @@ impl<'p> FilePlanner<'p> {
 fn alias(package: &Package) -> String {
     let joined: String = package.0.iter().map(|segment| format!("_{}", segment.replace('_', "__"))).collect();
     let is_ambiguous = package.0.iter().any(|segment| segment.starts_with('_') || segment.ends_with('_'));
-    if is_ambiguous || [REGEX_ALIAS, SUPPORT_ALIAS, "_k8s_meta"].contains(&joined.as_str()) {
+    if is_ambiguous || [REGEX_ALIAS, RULES_ALIAS, SUPPORT_ALIAS, "_k8s_meta"].contains(&joined.as_str()) {
         format!("{joined}_{}", crate::base::text::fingerprint(&package.to_string()))
     } else {
         joined

@@ -3,8 +3,9 @@
 mod example;
 pub mod file;
 mod planner;
+mod rules;
 mod schema;
 mod variables;
 
 pub use planner::Planner;
-pub use variables::{Alias, Coverage, Example, FilePlan, ImportSource, KindPlan};
+pub use variables::{Alias, Coverage, Example, FilePlan, ImportSource, KindPlan, PackagePlan};

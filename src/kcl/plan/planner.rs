@@ -15,6 +15,7 @@ use crate::{
         layout::ModuleLayout,
         lower::Lowered,
         options::PlanOptions,
+        rules::{Entries, Words},
         runtime::{
             Helper, support,
             table::{Table, Unlowered},
@@ -30,6 +31,8 @@ pub struct Planner<'m> {
     pub layout: &'m ModuleLayout<'m>,
     /// The definitions that have a parent to take the checks that they cannot make themselves.
     pub(super) referenced: HashSet<&'m str>,
+    pub(super) entries: Entries<'m>,
+    pub(super) words: Words,
     pub(super) rules: Parser,
 }
 
@@ -39,15 +42,29 @@ impl<'m> Planner<'m> {
         for definition in model.definitions.values().filter(|definition| definition.is_record) {
             definition.schema.visit_references(&mut |id| referenced.extend((*id != definition.id).then_some(&**id)));
         }
-        Self { model, stated: Unlowered::new(model.amended), options, layout, referenced, rules: Parser::default() }
+        Self {
+            model,
+            stated: Unlowered::new(model.amended),
+            options,
+            layout,
+            referenced,
+            entries: Entries::of(model),
+            words: Words::default(),
+            rules: Parser::default(),
+        }
     }
 
     /// The path and code of the support package, if any helper is called.
     pub fn support(&self, helpers: &BTreeSet<Helper>, mut table: Table) -> Option<(String, String)> {
-        if !table.schemas.is_empty() {
-            self.stated.writer().complete(&mut table);
-        }
+        self.complete(&mut table);
         (!helpers.is_empty()).then(|| (self.layout.support.path("support.k"), support::source(helpers, &table)))
+    }
+
+    /// Adds the definitions that a table's schemas refer to.
+    pub(super) fn complete(&self, table: &mut Table) {
+        if !table.schemas.is_empty() {
+            self.stated.writer().complete(table);
+        }
     }
 
     pub fn kinds(&self) -> Vec<KindPlan> {

@@ -9,20 +9,23 @@ use super::{
 use crate::{
     base::{path::FieldPath, text},
     kcl::{
-        checks::{Check, Checker, Note, Subject, What},
-        expr::Printer,
-        layout::catalog::Class,
+        checks::{Check, CheckList, Checker, Note, Subject, Tabler, UNKNOWN_IN_UNION, What},
+        expr::{Builtins, Printer},
+        layout::catalog::{Class, ClassId},
+        options::Checks,
+        rules::{ClassRules, ENTRY, Entry, Node},
         syntax::{docstring, literal, names},
         types::{
-            Record, Type,
+            Record, SchemaName, Type,
             defaults::{self, AttributeDefault},
         },
     },
-    model::{Dialect, NameSource, Schema},
+    model::{NameSource, Schema},
 };
 
 impl<'p> FilePlanner<'p> {
-    pub fn schema(&mut self, class: &'p Class<'p>) -> SchemaPlan {
+    pub fn schema(&mut self, id: ClassId) -> SchemaPlan {
+        let class = &self.catalog.classes[id];
         let (planner, definition) = (self.planner, class.definition);
         let mut plan = SchemaPlan {
             name: names::declared(&class.name),
@@ -36,7 +39,8 @@ impl<'p> FilePlanner<'p> {
         };
         let Some(record) = Record::declared_by(class.schema) else { return plan };
         let properties = &record.object.properties;
-        self.printer.builtins_are_hidden = record.is_open() || properties.keys().any(|name| names::is_builtin(name));
+        let hides_builtins = record.is_open() || properties.keys().any(|name| names::is_builtin(name));
+        self.printer.builtins = if hides_builtins { Builtins::FromSupport } else { Builtins::ByName };
         if record.is_open() {
             let values = record.object.values().filter(|_| properties.keys().all(|name| names::is_declarable(name)));
             plan.extra_type = Some(values.map_or(Type::Any, |all| self.type_of(all, definition.dialect)).to_string());
@@ -55,7 +59,12 @@ impl<'p> FilePlanner<'p> {
             planner.options.checks,
             kind,
         );
-        let mut list = checker.of_schema(class.schema, is_root.then_some(&plan.name));
+        let has_own_checks = definition.dialect.is_plain() || planner.options.has_nested_checks;
+        let mut list = match planner.options.checks {
+            Checks::None => CheckList::default(),
+            _ if has_own_checks => checker.of_schema(class.schema, is_root.then_some(&plan.name)),
+            _ => self.leave_to_table(id, &checker, &mut plan),
+        };
         for (name, field) in properties {
             list.notes.extend(name_gap(name));
             if names::is_declarable(name) {
@@ -66,8 +75,7 @@ impl<'p> FilePlanner<'p> {
                 if let Some(AttributeDefault::Dropped(_, reason)) = default {
                     list.notes.push(unenforced(name, "default", reason));
                 }
-                let required = record.object.required.contains(name);
-                let attribute = self.attribute(name, field, required, default, definition.dialect);
+                let attribute = self.attribute(class, name, field, default);
                 if !attribute.deferred.is_empty() {
                     plan.deferred
                         .push(DeferredDefault { name: attribute.name.clone(), value: attribute.deferred.clone() });
@@ -75,9 +83,9 @@ impl<'p> FilePlanner<'p> {
                 plan.attributes.push(attribute);
             }
         }
-        plan.checks = list.checks.into_iter().filter_map(|check| self.check(check)).collect();
-        if !plan.checks.is_empty() {
-            plan.checks.push(last_check());
+        let own_checks = Vec::from_iter(list.checks.into_iter().filter_map(|check| self.check(check)));
+        if !own_checks.is_empty() {
+            plan.checks.extend(own_checks.into_iter().chain([last_check()]));
         }
         let remarks = self.report(class, list.notes);
         if !planner.options.compact {
@@ -90,12 +98,13 @@ impl<'p> FilePlanner<'p> {
 
     fn attribute(
         &mut self,
-        name: &str,
+        class: &Class<'p>,
+        name: &'p str,
         field: &'p Schema,
-        required: bool,
         default: Option<AttributeDefault>,
-        dialect: Dialect,
     ) -> AttributePlan {
+        let dialect = class.definition.dialect;
+        let required = class.schema.inline().is_some_and(|object| object.required.contains(name));
         // The server fills in a default before it looks for required fields, also in place of a null.
         let is_filled_in = match default {
             Some(AttributeDefault::Omitted(_)) => dialect.fills_in_defaults(),
@@ -110,12 +119,13 @@ impl<'p> FilePlanner<'p> {
                 arms.push(empty);
             }
         }
+        let type_name = self.type_name(class, name, field, &kcl_type);
         let shown = default.map(|default| Printer::for_readers().print(&default.value().into()));
         let (mut doc_header, mut doc) = (String::new(), Vec::new());
         if !self.planner.options.compact {
             let stated = shown.as_ref().map(|value| format!(", default is {}", text::shortened(value, 200)));
             let need = if required { "required" } else { "optional" };
-            doc_header = docstring::line(&format!("{name} : {kcl_type:#}{}, {need}", stated.unwrap_or_default()));
+            doc_header = docstring::line(&format!("{name} : {type_name}{}, {need}", stated.unwrap_or_default()));
             doc = docstring::lines(&described(self.description(field), field.deprecated, &[]));
         }
         let (declared, deferred) = match default {
@@ -123,7 +133,10 @@ impl<'p> FilePlanner<'p> {
             Some(AttributeDefault::Deferred(value)) => (String::new(), self.printer.print(&value.into())),
             _ => (String::new(), String::new()),
         };
+        // KCL then builds the value three times. That is cheap for plain data, but would multiply in nested schemas.
+        let is_plain_data = matches!(&kcl_type, Type::List(inner) | Type::Map(inner) if inner.is_scalar());
         AttributePlan {
+            shows_deferred: !deferred.is_empty() && is_plain_data && !self.planner.options.compact,
             name: names::attribute(name),
             kcl_type,
             required,
@@ -131,8 +144,65 @@ impl<'p> FilePlanner<'p> {
             deferred,
             doc_header,
             doc,
-            reference: Reference { key: name.to_owned(), default: shown, description: field.description.clone() },
+            reference: Reference {
+                key: name.to_owned(),
+                type_name,
+                default: shown,
+                description: field.description.clone(),
+            },
         }
+    }
+
+    /// Equal shapes are one schema, which may be named after another kind. Readers get the name at this very path.
+    fn type_name(&self, class: &Class<'p>, name: &'p str, field: &'p Schema, kcl_type: &Type) -> String {
+        if kcl_type.schema().is_none() {
+            return kcl_type.to_string();
+        }
+        let mut is_named = true;
+        let own = Type::of(field, &mut |record| {
+            let name = self.catalog.name_in(class, name, field, record);
+            is_named &= name.is_some();
+            Some(SchemaName { alias: None, name: name?.to_owned() })
+        });
+        format!("{:#}", if is_named { &own } else { kcl_type })
+    }
+
+    /// Makes the schema's nodes of a rule table and, for a kind or a definition that no kind holds, the check that
+    /// walks the object. Returns what stays in the schema itself.
+    fn leave_to_table(&mut self, id: ClassId, checker: &Checker<'p>, plan: &mut SchemaPlan) -> CheckList {
+        let class = &self.catalog.classes[id];
+        let definition = class.definition;
+        let is_entry = !class.is_nested && self.planner.entries.is_entry(definition);
+        let is_inner = !is_entry || definition.kind().is_none() && self.planner.referenced.contains(&*definition.id);
+
+        let reach = |schema| self.reach(schema, definition.dialect);
+        let mut tabler = Tabler::new(checker, &reach, &self.planner.words);
+        let mut entry = is_entry.then(|| tabler.entry(definition));
+        let mut inner = None;
+        if is_inner {
+            // It has all that the entry has, so only it counts.
+            tabler = Tabler::new(checker, &reach, &self.planner.words);
+            inner = Some(tabler.inner(class.schema));
+        }
+        let Tabler { notes, tests, source_rules, has_union, .. } = tabler;
+        self.file.coverage.checks += tests;
+        self.file.coverage.rules_enforced += source_rules;
+
+        entry.take_if(|node| node.is_empty());
+        let entry = entry.map(|node| {
+            let attributes = handed_over(class.schema, &node);
+            let arguments = Vec::from_iter(attributes.iter().map(|name| names::attribute(name))).join(", ");
+            let key = if is_inner { format!("{} alone", plan.name) } else { plan.name.clone() };
+            let faults = format!("{}.{ENTRY}(\"{key}\", [{arguments}])", self.import_rules(class));
+            // KCL evaluates a message whenever the guard holds, so the guard is the failure itself.
+            let message = format!("{faults}[0]");
+            plan.checks.push(CheckPlan { comment: String::new(), condition: "False".into(), guard: faults, message });
+            Entry { key, node, attributes }
+        });
+        self.file.rules.push((id, ClassRules { inner, entry, source_rules }));
+        let mut checks = if has_union { checker.of_schema(class.schema, None).checks } else { Vec::new() };
+        checks.retain(|check| check.demand == UNKNOWN_IN_UNION);
+        CheckList { checks, notes }
     }
 
     /// A list or map that says nothing of itself is described by its items.
@@ -185,6 +255,14 @@ impl<'p> FilePlanner<'p> {
         }
         remarks
     }
+}
+
+/// The attributes that a walk from this node reads. A test on the whole object may read any.
+fn handed_over(schema: &Schema, node: &Node) -> Vec<String> {
+    let reads_all = !node.tests.is_empty() || !node.also.is_empty() || node.keys.is_some() || node.values.is_some();
+    let is_read = |name: &&String| reads_all || *name == "metadata" || node.fields.contains_key(*name);
+    let all = schema.inline().into_iter().flat_map(|object| object.properties.keys());
+    all.filter(|name| names::is_nameable(name)).filter(is_read).cloned().collect()
 }
 
 /// With a missing attribute, an unknown one or a wrong type, KCL quotes the last check that it ran, related or not.

@@ -7,12 +7,32 @@ use serde::Serialize;
 use crate::{
     base::path::FieldPath,
     kcl::{
-        layout::placement::{Address, Package},
+        layout::{
+            catalog::ClassId,
+            placement::{Address, Package},
+        },
+        rules::ClassRules,
         runtime::{Helper, table::Table},
         types::Type,
     },
     model::Gvk,
 };
+
+/// The files of one package, and those under `shared/` and `rules/` that it needs.
+pub struct PackagePlan {
+    pub files: Vec<FilePlan>,
+    pub tables: Vec<RuleFile>,
+    /// How many CEL rules stand in a status that the server drops from a new object.
+    pub rules_on_update: usize,
+}
+
+/// A rule table. No template arranges it.
+pub struct RuleFile {
+    pub path: String,
+    pub code: String,
+    /// What it takes from the support package.
+    pub helper: Option<Helper>,
+}
 
 #[derive(Debug, Default, Serialize)]
 pub struct FilePlan {
@@ -26,6 +46,9 @@ pub struct FilePlan {
     pub table: Table,
     #[serde(skip)]
     pub coverage: Coverage,
+    /// What its schemas leave to a rule table.
+    #[serde(skip)]
+    pub rules: Vec<(ClassId, ClassRules)>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -43,6 +66,8 @@ pub enum ImportSource {
     Own(Package),
     /// A file under `shared/` that declares some of the package's own schemas.
     Shared,
+    /// A file under `rules/`.
+    Rules,
 }
 
 #[derive(Debug, Serialize)]
@@ -71,6 +96,8 @@ pub struct AttributePlan {
     pub default: String,
     /// A default that must not be blended with a given value, or empty.
     pub deferred: String,
+    /// Whether to declare it with `deferred` as its default first, which is where `kcl doc` looks for one.
+    pub shows_deferred: bool,
     pub doc_header: String,
     pub doc: Vec<String>,
     #[serde(skip)]
@@ -81,6 +108,8 @@ pub struct AttributePlan {
 #[derive(Debug, Default)]
 pub struct Reference {
     pub key: String,
+    /// Its type, with the names that its own kind has for nested schemas.
+    pub type_name: String,
     pub default: Option<String>,
     pub description: Option<Arc<str>>,
 }

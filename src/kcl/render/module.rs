@@ -15,7 +15,7 @@ use crate::{
     },
     kcl::{
         layout::{Members, identity::Identity, placement::Package},
-        plan::{Coverage, Example, Planner, file},
+        plan::{Coverage, Example, PackagePlan, Planner, file},
         runtime::{Helper, table::Table},
     },
     package::{KCL_MOD, MARKER, Tree},
@@ -82,7 +82,7 @@ impl Renderer<'_> {
     }
 
     fn package(&self, package: &Package, members: &Members) -> Result<Rendered> {
-        let files = file::plan_package(self.planner, package, members);
+        let PackagePlan { files, tables, rules_on_update } = file::plan_package(self.planner, package, members);
         let render = |file| self.templates.render(Template::Schema, file);
         let texts: Vec<Result<String>> = threads::map(&files, render);
         let mut part = Rendered::default();
@@ -97,6 +97,12 @@ impl Renderer<'_> {
             part.table.add(file.table);
             part.tree.files.insert(file.path, tight(text?));
         }
+        for file in tables {
+            part.helpers.extend(file.helper);
+            part.tree.files.insert(file.path, tight(format!("# {MARKER}\n{}", file.code)));
+        }
+        part.coverage.rules_enforced -= rules_on_update;
+        part.coverage.rules_on_update += rules_on_update;
         Ok(part)
     }
 

@@ -119,6 +119,7 @@ impl Page {
             for schema in &file.schemas {
                 let attributes = schema.attributes.iter().map(|attribute| Row {
                     required: attribute.required,
+                    kcl_type: markdown_code(&attribute.reference.type_name),
                     default: attribute
                         .reference
                         .default
@@ -154,7 +155,7 @@ fn link(kcl_type: &Type, from: &Package, file: &FilePlan) -> Option<String> {
         Some(alias) => match &file.imports.iter().find(|import| import.alias == *alias)?.source {
             ImportSource::Own(package) => "../".repeat(from.0.len().max(1)) + &path(package),
             ImportSource::Shared => String::new(),
-            ImportSource::Standard | ImportSource::Dependency => return None,
+            ImportSource::Standard | ImportSource::Dependency | ImportSource::Rules => return None,
         },
     };
     Some(format!("{page}#{}", target.name.to_lowercase()))

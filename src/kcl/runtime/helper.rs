@@ -36,9 +36,11 @@ pub enum Helper {
     Entries,
     EscapedPath,
     Fault,
+    Faults,
     Filled,
     FirstOrEmpty,
     FirstPosition,
+    FirstRepeat,
     FitsInt,
     Flattened,
     #[strum(serialize = "float_")]
@@ -105,6 +107,7 @@ pub enum Helper {
     IsUuid4,
     IsUuid5,
     IsWhole,
+    IsWord,
     #[strum(serialize = "isunique_")]
     BuiltinIsunique,
     Keys,

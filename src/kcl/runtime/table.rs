@@ -125,7 +125,7 @@ impl Writer<'_> {
         if schema.types != Types::ALL {
             let mut names = Vec::from_iter(schema.types.each().map(|one| one.to_string()));
             names.extend(schema.nullable.then(|| "null".into()));
-            steps.push(Test::Type { names }.saying(format!("must be of type {} (type)", schema.types)));
+            steps.push(Test::Type { names }.saying(format!("must be of type {}", schema.types)));
         }
         if let Some(id) = schema.reference() {
             let step = self.step(&Constraint::Reference(id.clone()), dialect, table);
@@ -152,7 +152,7 @@ impl Writer<'_> {
     fn object(&self, object: &Object, dialect: Dialect, table: &mut Table) -> Steps {
         let on = On(Types::OBJECT);
         let in_code = |name: &String| code_names::of(name, object).to_owned();
-        let has = |name| Test::Has { on, name: in_code(name) }.saying("must be set (required)");
+        let has = |name| Test::Has { on, name: in_code(name) }.saying("must be set");
         let mut steps = Steps::from_iter(object.required.iter().map(has));
         let fields =
             object.properties.iter().map(|(name, field)| (in_code(name), self.schema(field, dialect, table))).collect();
@@ -174,7 +174,7 @@ impl Writer<'_> {
         let test = self.test(constraint, dialect, table)?;
         let has_own_message = constraint.subschemas().is_empty() && constraint.target().is_none()
             || matches!(test, Test::Any { .. } | Test::One { .. } | Test::Not { .. } | Test::Contains { .. });
-        let says = has_own_message.then(|| format!("{} ({})", constraint.demand(), constraint.keyword()));
+        let says = has_own_message.then(|| constraint.demand());
         let is_int32 = *constraint == Constraint::Format(Format::Int32);
         Some(Step { test, says, on: On(if is_int32 { Types::NUMBER } else { constraint.applies_to() }) })
     }
@@ -248,7 +248,7 @@ impl Writer<'_> {
 }
 
 fn unknown_field() -> Steps {
-    vec![Test::Type { names: Vec::new() }.saying("is no known field (additionalProperties)")]
+    vec![Test::Type { names: Vec::new() }.saying("is no known field")]
 }
 
 fn patterns(constraint: &Constraint) -> &[String] {

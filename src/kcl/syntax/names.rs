@@ -84,8 +84,9 @@ const STANDARD_MODULES: [&str; 15] = [
     "yaml",
 ];
 
-/// How generated files call the standard `regex` module and the support package.
+/// How generated files call the standard `regex` module, their package's rule table and the support package.
 pub const REGEX_ALIAS: &str = "_regex";
+pub const RULES_ALIAS: &str = "_rules";
 pub const SUPPORT_ALIAS: &str = "_support";
 
 /// File systems allow 255 bytes.

@@ -155,6 +155,14 @@ impl Type {
         }
     }
 
+    pub fn is_scalar(&self) -> bool {
+        match self {
+            Self::Bool | Self::Int | Self::Float | Self::Str | Self::Literal(_) => true,
+            Self::Union(arms) => arms.iter().all(Self::is_scalar),
+            Self::Any | Self::List(_) | Self::Map(_) | Self::Schema(_) => false,
+        }
+    }
+
     /// The first schema that it mentions.
     pub fn schema(&self) -> Option<&SchemaName> {
         match self {

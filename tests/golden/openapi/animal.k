@@ -11,5 +11,5 @@ schema Animal:
     age?: int
 
     check:
-        age >= 0 if age not in [None, Undefined], "age: must be at least 0 (minimum), got {}".format(age)
+        age >= 0 if age not in [None, Undefined], "age: must be at least 0, got {}".format(age)
         True, "not the cause: all checks here passed"

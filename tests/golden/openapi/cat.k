@@ -15,6 +15,6 @@ schema Cat:
     "x-chip"?: str
 
     check:
-        age >= 0 if age not in [None, Undefined], "age: must be at least 0 (minimum), got {}".format(age)
-        lives <= 9 if lives not in [None, Undefined], "lives: must be at most 9 (maximum), got {}".format(lives)
+        age >= 0 if age not in [None, Undefined], "age: must be at least 0, got {}".format(age)
+        lives <= 9 if lives not in [None, Undefined], "lives: must be at most 9, got {}".format(lives)
         True, "not the cause: all checks here passed"

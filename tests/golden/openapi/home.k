@@ -12,8 +12,8 @@ schema Home:
     address?: HomeAddress
 
     check:
-        _support.is_uuid(_support.untyped(pet)["x-chip"]) if pet not in [None, Undefined] and typeof(pet) != "str", "pet.x-chip: must be a valid uuid (format), got '{}'".format(_support.untyped(pet)["x-chip"])
-        typeof(pet) != "dict", "pet: has an unknown field (properties)"
+        _support.is_uuid(_support.untyped(pet)["x-chip"]) if pet not in [None, Undefined] and typeof(pet) != "str", "pet.x-chip: must be a UUID, got '{}'".format(_support.untyped(pet)["x-chip"])
+        typeof(pet) != "dict", "pet: has an unknown field"
         True, "not the cause: all checks here passed"
 
 schema HomeAddress:

@@ -1,5 +1,3 @@
-import json as _json
-
 _kind = lambda _v: any -> any {
     "null" if _v == None else ({bool = "boolean", str = "string", list = "array", int = "number", float = "number"}[_typeof(_v)] or "object")
 }

@@ -7,9 +7,9 @@ _EXPONENTS = {n = -9, u = -6, m = -3, k = 3, M = 6, G = 9, T = 12, P = 15, E = 1
 # A quantity is [its floor, the billionths above that, whether the server holds it as an integer].
 _quantity = lambda _s: any -> any {
     _suffix = _s.lstrip("+-0123456789.")
-    _number = _first_or_empty(_regex.findall(_s, r"^[+-]?[0-9.]*")).lstrip("+-").split(".") + [""]
-    _steps = _index_of("KMGTPE", _suffix[0]) + 1 if _suffix.endswith("i") else 0
-    _exponent = 0 if _steps or not _suffix else _EXPONENTS[_suffix] or _max(-99, _min(99, _whole(_tail(_suffix, 1))))
+    _number = _s.removesuffix(_suffix).lstrip("+-").split(".") + [""]
+    _steps = "KMGTPE".find(_suffix[0]) + 1 if _suffix.endswith("i") else 0
+    _exponent = 0 if _steps or not _suffix else _EXPONENTS[_suffix] or _max(-99, _min(99, _whole(_suffix[1::])))
     _size = _times_1024(_decimal(_number[0] + _number[1], _len(_number[0]) + _exponent), _steps)
     _precision = _max(1, _len(_number[0].lstrip("0"))) + _len(_number[1])
     _is_exact = not _number[1] and _precision + _steps * 3 < 15 if _steps else _precision <= 18 and _exponent >= _len(_number[1])
@@ -21,8 +21,8 @@ _quantity = lambda _s: any -> any {
 _decimal = lambda _figures: any, _point: any -> any {
     _padded = "0" * _max(0, -_point) + _figures + "0" * (_max(0, _point) + 9)
     _at = _max(0, _point)
-    _above = "0" + _substring(_padded, 0, _at)
-    _nanos = _whole(_substring(_padded, _at, _at + 9)) + (1 if _tail(_padded, _at + 9).strip("0") else 0)
+    _above = ("0" + _padded)[:_at + 1:]
+    _nanos = _whole(_padded[_at:_at + 9:]) + (1 if _padded[_at + 9::].strip("0") else 0)
     [_whole(_above) + _nanos // 1000000000, _nanos % 1000000000] if _is_whole(_above) else [_float(_above), 0]
 }
 

@@ -1,5 +1,7 @@
 import regex as _regex
 
+import json as _json
+
 import net as _net
 
 import math as _math
@@ -82,6 +84,16 @@ _plain_dict = lambda _v: any -> any {
 
 _is_unique = lambda _v: any -> bool {
     all _i, _x in _v {_x not in _v[:_i:]}
+}
+
+# Up to 63 lower-case letters, digits and inner dashes, with a letter first.
+_is_word = lambda _v {
+    _v != "" and not _v.strip("abcdefghijklmnopqrstuvwxyz0123456789-") and not _v[63::] and _v[0] not in "0123456789-" and _v[-1] != "-"
+}
+
+# The index of the first item that repeats an earlier one.
+_first_repeat = lambda _v {
+    ([_i for _i, _x in _v if _x in _v[:_i:]] + [""])[0]
 }
 
 # The server fills in a default in place of a null too, unless the field is nullable.

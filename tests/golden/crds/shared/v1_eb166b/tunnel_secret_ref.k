@@ -10,7 +10,3 @@ schema TunnelSecretRef:
     """
     name: str
     key?: str = "tls.crt"
-
-    check:
-        len(name) >= 1 if name not in [None, Undefined], "name: must have at least 1 character (minLength), got '{}'".format(name)
-        True, "not the cause: all checks here passed"

@@ -10,7 +10,3 @@ schema NetExampleComV1TunnelSpecSecretRef:
     """
     name: str
     key?: str
-
-    check:
-        len(name) >= 1 if name not in [None, Undefined], "name: must have at least 1 character (minLength), got '{}'".format(name)
-        True, "not the cause: all checks here passed"
