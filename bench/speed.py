@@ -1,8 +1,10 @@
 """The time of kcl-export on real specs."""
 
+import os
+import shutil
 from pathlib import Path
 
-from measure import KUBERNETES, PROGRAM, RELEASE, SHARED, heading, peak_mib, run, seconds, show, show_ratio
+from measure import KUBERNETES, PROGRAM, SHARED, heading, peak_mib, run, seconds, show, show_ratio
 
 
 def bench(scratch: Path) -> None:
@@ -18,10 +20,14 @@ def bench(scratch: Path) -> None:
     show_ratio("--check, against cp -r", check, copy, 2)
     show("peak memory", peak_mib([*generate, fresh]), " MiB", 64)
 
-    ruled = [PROGRAM, "generate", KUBERNETES, *RELEASE, "--no-docs", "--out"]
+    cached = scratch / "cache/k8s/v1.36.0"
+    cached.mkdir(parents=True)
+    shutil.copy(KUBERNETES, cached / "swagger.json")
+    os.environ["KCL_EXPORT_CACHE_DIR"] = str(scratch / "cache")
+    ruled = [PROGRAM, "generate", "k8s:1.36", "--offline", "--no-docs", "--out"]
     run([*ruled, kept])
     copy, first = seconds(["cp", "-r", kept, fresh], [*ruled, fresh], emptying=fresh)
-    show_ratio("with the server's rules, against cp -r", first, copy, 2.5)
+    show_ratio("k8s:1.36, which has the server's rules, against cp -r", first, copy, 2.5)
 
     heading("Other real inputs")
     projects = sorted(SHARED.glob("cases/crds/*/input"))

@@ -11,6 +11,7 @@ use crate::{
     io::process::Failure,
     model::{Filter, Stated, Title},
     oci::Access,
+    overlay,
     read::{self, Inventory, ProtoOptions, Reading},
 };
 
@@ -159,6 +160,9 @@ impl<'o> Loading<'o> {
     fn inventory(&self, name: &dyn std::fmt::Display, fetched: Fetched) -> Result<Inventory> {
         let values_name = self.options.values.then(|| self.options.root_name.as_deref().unwrap_or("Values"));
         let reading = Reading { loader: &self.fetcher, filter: &self.filter()?, values: &self.values, values_name };
+        if fetched.is_release {
+            overlay::prepare();
+        }
         let mut found = reading.read(&fetched.bundle)?;
         let charts: BTreeSet<PathBuf> =
             found.unrendered.iter().filter(|one| one.is_chart).map(|one| one.source.clone()).collect();

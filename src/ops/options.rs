@@ -1,6 +1,6 @@
 //! The options of `generate`, and the part of an API that they choose.
 
-use std::path::PathBuf;
+use std::{borrow::Cow, path::PathBuf};
 
 use super::{rules::RuleFlags, shaping::Shaping};
 use crate::{
@@ -80,9 +80,12 @@ impl Options {
     }
 
     /// The part of an API that the module covers.
-    pub(super) fn covered(&self, model: &Stated) -> Result<Stated> {
+    pub(super) fn covered<'m>(&self, model: &'m Stated) -> Result<Cow<'m, Stated>> {
         let mut model = self.rule_flags().settle(model)?;
-        Filter::new(&self.include, &self.exclude)?.apply(&mut model);
+        let filter = Filter::new(&self.include, &self.exclude)?;
+        if !filter.is_empty() {
+            filter.apply(model.to_mut());
+        }
         Ok(model)
     }
 
@@ -90,6 +93,6 @@ impl Options {
         let &Self { layout, checks, complete, nested_checks, compact, omit_status, omit_defaults, .. } = self;
         let k8s_dependency = self.k8s_dependency.clone();
         Shaping { layout, checks, complete, nested_checks, compact, omit_status, omit_defaults, k8s_dependency }
-            .snapshot(&self.covered(model)?)
+            .snapshot(&*self.covered(model)?)
     }
 }

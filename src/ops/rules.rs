@@ -1,6 +1,6 @@
 //! Reads the flags that say which rules a model gets: `--kubernetes-version` and `--overlay`.
 
-use std::path::PathBuf;
+use std::{borrow::Cow, path::PathBuf};
 
 use crate::{
     base::{
@@ -27,13 +27,15 @@ impl RuleFlags<'_> {
     }
 
     /// The model as a source for others. Its release and overlays are put in, since they could not be added later.
-    pub fn settle(&self, model: &Stated) -> Result<Stated> {
-        let mut model = model.clone();
-        model.release = self.release_for(&model)?;
+    pub fn settle<'m>(&self, model: &'m Stated) -> Result<Cow<'m, Stated>> {
+        let (release, mut model) = (self.release_for(model)?, Cow::Borrowed(model));
+        if model.release != release {
+            model.to_mut().release = release;
+        }
         if self.overlays.is_empty() {
             return Ok(model);
         }
-        Ok(self.amend(model, true)?.0.restated())
+        Ok(Cow::Owned(self.amend(model.into_owned(), true)?.0.restated()))
     }
 
     fn release_for(&self, model: &Stated) -> Result<Option<Release>> {

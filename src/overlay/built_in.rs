@@ -1,6 +1,6 @@
 //! The overlays that are part of the program: what the API server's Go code demands.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use super::{
     amendment::{Amendment, Effect, Shapes},
@@ -14,18 +14,37 @@ use crate::{
 pub const OLDEST: Release = Release(28);
 pub const NEWEST: Release = Release(36);
 
+/// A file of `rules/`, which is parsed when it is first needed.
+struct RuleFile {
+    name: &'static str,
+    text: &'static str,
+    parsed: OnceLock<Result<Overlay>>,
+}
+
+impl RuleFile {
+    fn overlay(&self) -> Result<&Overlay> {
+        self.parsed.get_or_init(|| Overlay::parse(self.name, self.text)).as_ref().map_err(Clone::clone)
+    }
+}
+
 macro_rules! rules {
     ($($name:literal),+) => {
-        [$((concat!("the built-in ", $name, ".yaml"), include_str!(concat!("rules/", $name, ".yaml")))),+]
+        [$(RuleFile {
+            name: concat!("the built-in ", $name, ".yaml"),
+            text: include_str!(concat!("rules/", $name, ".yaml")),
+            parsed: OnceLock::new(),
+        }),+]
     };
 }
 
 static SHAPES: LazyLock<Result<Shapes>> = LazyLock::new(|| {
-    let [(name, text)] = rules!["shapes"];
+    let [RuleFile { name, text, .. }] = rules!["shapes"];
     Ok(Overlay::read(name, text, &Shapes::default())?.shapes)
 });
 
-const GROUPS: [(&str, &str); 20] = rules![
+static METADATA: [RuleFile; 1] = rules!["meta"];
+
+static GROUPS: [RuleFile; 20] = rules![
     "admissionregistration",
     "apiextensions",
     "apiregistration",
@@ -55,6 +74,12 @@ impl Overlay {
     }
 }
 
+/// Starts to parse the rules on another core, which is idle while a release's one large document is parsed.
+pub fn prepare() {
+    // A fault is kept, and `amend` reports it.
+    rayon::spawn(|| METADATA.iter().chain(&GROUPS).for_each(|file| drop(file.overlay())));
+}
+
 /// Whether the model has built-in kinds that this release leaves without rules.
 pub fn lacks_rules(model: &Model, release: Option<Release>) -> bool {
     release < Some(OLDEST) && model.has_built_in_kinds()
@@ -65,8 +90,8 @@ pub fn amend(model: &mut Model, occasion: Occasion) -> Result<()> {
     let is_known = occasion.release >= Some(OLDEST);
     let has_custom = model.definitions.values().any(|one| one.dialect.is_custom_resource());
     let groups = GROUPS.iter().filter(|_| is_known && model.has_built_in_kinds());
-    let files: Vec<_> = rules!["meta"].iter().filter(|_| is_known || has_custom).chain(groups).copied().collect();
-    let overlays: Vec<Overlay> = threads::try_map(files, |(name, text)| Overlay::parse(name, text))?;
+    let files = METADATA.iter().filter(|_| is_known || has_custom).chain(groups);
+    let overlays: Vec<&Overlay> = threads::try_map(files, RuleFile::overlay)?;
     let is_bound = |one: &Definition| {
         is_known
             || one.dialect.is_custom_resource()

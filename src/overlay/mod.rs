@@ -7,5 +7,5 @@ mod built_in;
 mod file;
 
 pub use amended::{Amended, Amendments};
-pub use built_in::{NEWEST, OLDEST, lacks_rules};
+pub use built_in::{NEWEST, OLDEST, lacks_rules, prepare};
 pub use file::Overlay;

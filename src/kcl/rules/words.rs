@@ -56,11 +56,17 @@ fn matches_every_word(pattern: &str) -> Option<()> {
     let dfa = DFA::builder().configure(DFA::config().minimum_cache_clear_count(Some(0))).build(pattern).ok()?;
     let mut cache = dfa.create_cache();
     let mut states = HashSet::from_iter([dfa.start_state_forward(&mut cache, &Input::new("")).ok()?]);
+    // The automaton cannot tell the bytes of one class apart, so one stands for all. The dash may not end a word.
+    let distinct = |bytes: &[u8]| {
+        let mut seen = HashSet::default();
+        Vec::from_iter(bytes.iter().copied().filter(|byte| seen.insert((dfa.byte_classes().get(*byte), *byte == b'-'))))
+    };
+    let [first, middle, last] = [LETTERS, ALPHABET.len(), ALPHABET.len() - 1].map(|end| distinct(&ALPHABET[..end]));
     for length in 1..=LONGEST {
         let bytes = match length {
-            1 => &ALPHABET[..LETTERS],
-            LONGEST => &ALPHABET[..ALPHABET.len() - 1],
-            _ => ALPHABET,
+            1 => &first,
+            LONGEST => &last,
+            _ => &middle,
         };
         let mut next_states = HashSet::default();
         for (state, byte) in states.iter().flat_map(|state| bytes.iter().map(move |byte| (*state, *byte))) {

@@ -86,7 +86,7 @@ impl Project {
         let load = |entry: &Entry| {
             let (api, _) =
                 entry.load(options, Some(lock.pins(&entry.key))).map_err(|error| error.within(&entry.key))?;
-            Ok(Api { model: entry.options.rule_flags().settle(&api.model)?, ..api })
+            Ok(Api { model: entry.options.rule_flags().settle(&api.model)?.into_owned(), ..api })
         };
         let apis: Vec<Result<Api>> = threads::on_pool(|| Ok(threads::map(&entries, load)))?;
         let mut all = Api { model: Stated::default(), warnings: Vec::new() };

@@ -77,7 +77,7 @@ fn update(old: &Entry, locked: &Pins, options: &UpdateOptions) -> Result<(Synced
     match before {
         _ if synced.is_current() => {}
         Ok(before) => {
-            let after = Api { model: new.options.covered(&api.model)?, warnings: Vec::new() };
+            let after = Api { model: new.options.covered(&api.model)?.into_owned(), warnings: Vec::new() };
             synced.diff = Some(Diff::of(
                 &[(&format!("{} {from}", old.key), &before), (&to, &after)],
                 &DiffOptions { witnesses: true, ..DiffOptions::default() },
@@ -122,8 +122,12 @@ fn moved_sources(entry: &Entry, options: &UpdateOptions) -> Result<Vec<String>> 
 
 /// What the pins stood for. Where there are none, or upstream has lost it, the folder's snapshot says.
 fn previous(entry: &Entry, locked: &Pins, is_moved: bool, load: &LoadOptions) -> Result<Api> {
-    let pinned =
-        || Ok(Api { model: entry.options.covered(&entry.load(load, Some(locked))?.0.model)?, warnings: Vec::new() });
+    let pinned = || {
+        Ok(Api {
+            model: entry.options.covered(&entry.load(load, Some(locked))?.0.model)?.into_owned(),
+            warnings: Vec::new(),
+        })
+    };
     let generated = || Api::of(&[Source::Path(entry.folder())], load);
     if is_moved { pinned().or_else(|error| generated().map_err(|_| error)) } else { generated() }
 }

@@ -11,11 +11,15 @@ use super::{
     target::{Site, Target},
 };
 use crate::{
-    base::error::{ErrorKind, Result},
+    base::{
+        error::{ErrorKind, Result},
+        threads,
+    },
     document::Loader,
     model::{Constraint, Definition, DefinitionId, Dialect, Extra, NameSource, RootStatus, Schema, Types},
     read::{
-        crd, fault,
+        crd,
+        fault::{self, Fault},
         keywords::Reader,
         kubernetes,
         references::{self, Definitions},
@@ -38,13 +42,19 @@ pub fn read(specs: Vec<Spec>, loader: Option<&dyn Loader>) -> Result<Vec<Definit
 
 fn read_all(resolver: &mut Resolver) -> Result<Definitions> {
     let (mut definitions, mut next) = (Definitions::new(), 0);
+    let mut read_ahead = read_in_parallel(resolver).into_iter();
     while let Some(target) = resolver.queue.get(next).cloned() {
         next += 1;
+        let ready = read_ahead.next().flatten();
         let is_same = || resolver.named.get(&target.id).is_some_and(|first| first.value() == target.value());
         if definitions.contains_key(&target.id) && (target.spec.defers || is_same()) {
             continue;
         }
-        let definition = definition(&target, resolver).map_err(|fault| target.error(fault))?;
+        let definition = match ready {
+            Some(definition) => definition,
+            None => definition(&target, &mut |reference| resolver.resolve(&target.spec, reference))
+                .map_err(|fault| target.error(fault))?,
+        };
         match definitions.get(&target.id) {
             Some(first) => require_equal(first, &definition)?,
             None => drop(definitions.insert(target.id, definition)),
@@ -60,7 +70,17 @@ fn read_all(resolver: &mut Resolver) -> Result<Definitions> {
     Ok(definitions)
 }
 
-fn definition(target: &Target, resolver: &mut Resolver) -> fault::Result<Definition> {
+/// Reads the first definition of each name in the queue. One that has a fault, or a reference that would add to the
+/// queue, is `None` and is read again in its turn, so that neither the result nor the error depends on the threads.
+fn read_in_parallel(resolver: &Resolver) -> Vec<Option<Definition>> {
+    threads::map(&resolver.queue, |target| {
+        resolver.named.get(&target.id).filter(|first| first.key() == target.key())?;
+        let unknown = || Fault::new("leads to a new place", "read it in its turn");
+        definition(target, &mut |reference| resolver.resolve_known(&target.spec, reference).ok_or_else(unknown)).ok()
+    })
+}
+
+fn definition(target: &Target, resolve: &mut dyn FnMut(&str) -> fault::Result<Schema>) -> fault::Result<Definition> {
     let (value, dialect, is_record) = (target.value(), target.dialect(), target.is_record());
     let name_source = match extensions::name_source(value)? {
         _ if matches!(target.site, Site::Inner(_)) => NameSource::Anonymous,
@@ -68,7 +88,7 @@ fn definition(target: &Target, resolver: &mut Resolver) -> fault::Result<Definit
         stated => stated,
     };
     let (notation, status) = (target.spec.notation(value), target.status());
-    let resolve = &mut |_: &str, reference: &Value| resolver.resolve(&target.spec, fault::string(reference)?);
+    let resolve = &mut |_: &str, reference: &Value| resolve(fault::string(reference)?);
     let mut schema = Reader::new(dialect, notation, resolve).schema(value)?;
     if is_record {
         finish_record(&mut schema, value, dialect, status);

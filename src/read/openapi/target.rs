@@ -42,8 +42,8 @@ impl Target {
         self.find().unwrap_or(&Value::Null)
     }
 
-    pub fn key(&self) -> (*const Spec, Site, DefinitionId) {
-        (Arc::as_ptr(&self.spec), self.site.clone(), self.id.clone())
+    pub fn key(&self) -> (usize, Site, DefinitionId) {
+        (Arc::as_ptr(&self.spec).addr(), self.site.clone(), self.id.clone())
     }
 
     pub fn error(&self, fault: Fault) -> Error {
