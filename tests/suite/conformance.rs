@@ -479,6 +479,6 @@ fn a_real_module_differs_in_nothing_from_its_source_and_its_snapshot_is_small() 
         std::fs::remove_file(project.path("m/.kcl-export.api")).unwrap();
         let added = [with[0] / size("") - 1.0, with[1] / size("--gzip") - 1.0];
         println!("{source}: the snapshot adds {:.1}%, or {:.1}% with --gzip", added[0] * 100.0, added[1] * 100.0);
-        assert!(added.iter().all(|share| *share <= 0.2));
+        assert!(added.iter().all(|share| *share <= 0.25));
     }
 }

@@ -69,6 +69,8 @@ pub struct Catalog<'m> {
     pub classes: Vec<Class<'m>>,
     pub files: BTreeMap<&'m str, FileContents<'m>>,
     pub shared_files: BTreeMap<Arc<str>, FileContents<'m>>,
+    /// For each file and shared file, a short name that no other has. Import aliases are made from these.
+    pub initials: HashMap<String, String>,
     shapes: HashMap<ShapeKey<'m>, ClassId>,
     definitions: HashMap<&'m str, ClassId>,
     /// The name of each nested object, by its path.

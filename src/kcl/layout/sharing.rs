@@ -8,13 +8,15 @@ use std::{
     sync::Arc,
 };
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::catalog::{Catalog, Class, ClassId};
 use crate::{
     kcl::{syntax::names, types::Type},
     model::NameSource,
 };
+
+const MOST_INITIALS: usize = 2;
 
 pub fn assign(catalog: &mut Catalog, is_compact: bool) {
     let by_kind = !is_compact && catalog.classes.iter().all(|class| class.definition.name_source == NameSource::Group);
@@ -37,6 +39,23 @@ pub fn assign(catalog: &mut Catalog, is_compact: bool) {
         group.into_iter().for_each(|id| catalog.classes[id].shared_file = Some(stem.clone()));
     }
     catalog.fill_files();
+    let stems = catalog.files.keys().copied().chain(catalog.shared_files.keys().map(|stem| &**stem));
+    catalog.initials = initials(stems);
+}
+
+/// `secret_store` is `ss`. The names of schemas are long enough without their file's whole name in front.
+fn initials<'s>(stems: impl Iterator<Item = &'s str>) -> HashMap<String, String> {
+    let (mut all, mut counts) = (HashMap::default(), HashMap::default());
+    for stem in stems {
+        all.entry(stem.to_owned()).or_insert_with(|| {
+            let words = stem.split('_').filter_map(|word| word.chars().find(char::is_ascii_alphabetic));
+            let letters: String = words.take(MOST_INITIALS).collect();
+            let count: &mut usize = counts.entry(letters.clone()).or_default();
+            *count += 1;
+            if *count == 1 && !letters.is_empty() { letters } else { format!("{letters}{count}") }
+        });
+    }
+    all
 }
 
 /// In a package with `type port = int`, KCL reads the word `port` as `int`, even in a check on an attribute of that

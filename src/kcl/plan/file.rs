@@ -115,7 +115,8 @@ impl<'p> FilePlanner<'p> {
         let layout = self.planner.layout;
         let kind = layout.own_table(class);
         // One alias cannot stand for two tables in a package.
-        let alias = kind.map_or(RULES_ALIAS.to_owned(), |kind| format!("_{}_{kind}", layout.rules));
+        let alias =
+            kind.map_or(RULES_ALIAS.to_owned(), |kind| format!("_{}_{}", layout.rules, self.catalog.initials[kind]));
         let path = self.relative(&layout.table_package(self.package, kind));
         self.file.imports.insert(Import { source: ImportSource::Rules, path, alias: alias.clone() });
         alias
@@ -129,7 +130,8 @@ impl<'p> FilePlanner<'p> {
         let class = &self.catalog.classes[id];
         let alias = class.shared_file.as_deref().filter(|stem| Some(*stem) != self.shared_file).map(|stem| {
             // No package's alias ends in `_`.
-            let (path, alias) = (format!("{}.{stem}", self.relative(self.shared)), format!("_{stem}_"));
+            let (path, alias) =
+                (format!("{}.{stem}", self.relative(self.shared)), format!("_{}_", self.catalog.initials[stem]));
             self.file.imports.insert(Import { source: ImportSource::Shared, path, alias: alias.clone() });
             alias
         });
