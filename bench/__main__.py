@@ -6,6 +6,7 @@ from pathlib import Path
 
 import adoption
 import consumer
+import convert
 import previous
 import project
 import public_api
@@ -23,6 +24,7 @@ PARTS = {
     "scale": scale.bench,
     "public-api": public_api.bench,
     "vet": vet.bench,
+    "convert": convert.bench,
 }
 
 for part in sys.argv[1:] or PARTS:

@@ -30,6 +30,7 @@ mod base;
 mod cel;
 #[cfg(feature = "cli")]
 mod cli;
+mod convert;
 mod diff;
 mod document;
 mod evaluate;
@@ -59,6 +60,7 @@ pub use diff::{
 pub use kcl::{Checks, Layout};
 pub use ops::{
     api::{Api, LoadOptions},
+    convert::{Conversion, ConvertOptions},
     diff::{Diff, DiffOptions},
     generate::{Changes, Counts, Module, WriteMode},
     options::Options,

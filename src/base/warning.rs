@@ -25,6 +25,10 @@ pub enum WarningKind {
     Tag,
     /// A name will mislead KCL's clients.
     Name,
+    /// A document became a plain dict, or was not converted.
+    Unconverted,
+    /// A secret value was written to a file.
+    Secret,
 }
 
 impl WarningKind {

@@ -1,6 +1,7 @@
 //! The command line: arguments, and all printing. The work is the library's.
 
 mod bars;
+mod convert;
 mod diff;
 mod generate;
 mod output;

@@ -20,7 +20,20 @@ pub enum Outcome {
 
 /// Colours are dropped unless it is a terminal. A reader that has seen enough is no error.
 pub fn print(text: &str) -> Result<()> {
-    let mut out = anstream::stdout().lock();
+    write(anstream::stdout().lock(), text)
+}
+
+/// Prints a text byte for byte.
+pub fn print_code(text: &str) -> Result<()> {
+    write(std::io::stdout().lock(), text)
+}
+
+/// For a report, when standard output holds something else.
+pub fn print_aside(text: &str) {
+    let _ = write(anstream::stderr().lock(), text);
+}
+
+fn write(mut out: impl Write, text: &str) -> Result<()> {
     match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Error::io("standard output".as_ref(), error)),
         _ => Ok(()),

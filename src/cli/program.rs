@@ -7,7 +7,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 #[cfg(feature = "oci")]
 use super::publish;
 use super::{
-    bars, diff, generate,
+    bars, convert, diff, generate,
     output::{self, Outcome},
     project, vet,
 };
@@ -22,6 +22,7 @@ Examples:
   kcl-export update --dry-run
   kcl-export generate crds/ --name widgets --module-version 1.2.0
   kcl-export publish out/widgets oci://registry.example.com/kcl/widgets
+  kcl-export convert deploy/ --module out/k8s --out app
   kcl-export vet deploy/ --against k8s:1.36 --against crds/
   kcl-export diff k8s:1.33 k8s:1.36 --manifests deploy/
 
@@ -45,6 +46,8 @@ enum Command {
     Update(project::UpdateArguments),
     /// Generate a KCL module from API definitions
     Generate(generate::Arguments),
+    /// Convert YAML manifests to typed KCL
+    Convert(convert::Arguments),
     /// Give the API server's verdict on manifests, offline
     Vet(vet::Arguments),
     /// Compare API definitions: what breaks, whether it touches your objects, and what to write instead
@@ -81,6 +84,7 @@ fn execute(command: Command) -> Result<Outcome> {
         Command::Sync(arguments) => return project::sync(arguments),
         Command::Update(arguments) => return project::update(arguments),
         Command::Generate(arguments) => return generate::run(arguments),
+        Command::Convert(arguments) => return convert::run(arguments),
         Command::Vet(arguments) => return vet::run(arguments),
         Command::Diff(arguments) => return diff::run(arguments),
         #[cfg(feature = "oci")]

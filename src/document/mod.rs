@@ -1,10 +1,12 @@
 //! JSON and YAML to values, with the position of each. Nothing here does I/O.
 
 mod chunks;
+mod comments;
 mod event;
 mod input;
 mod json_events;
 mod list;
+mod nodes;
 mod parse;
 mod positions;
 mod stream;
@@ -12,8 +14,10 @@ pub mod toml;
 mod yaml;
 
 pub use chunks::each_chunk;
+pub use comments::Comments;
 pub use input::{Bundle, Folder, Input, Loader, Location, SNAPSHOT, Served, decode, has_extension, shown};
 pub use list::read_parts;
+pub use nodes::Node;
 pub use parse::{Document, Excerpt, Keep, is_list_kind, parse_all, parse_first};
 pub use positions::{Positions, Span};
 pub use stream::{Part, split};

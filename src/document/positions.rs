@@ -2,17 +2,15 @@
 //!
 //! Values keep no position, since most runs need none. `Positions` parses the text a second time, on demand.
 
-use std::{cell::OnceCell, ops::Range};
+use std::ops::Range;
 
 use super::{
-    event::{Event, EventKind, Style},
-    json_events::json_events,
-    stream::{Cursor, Part},
-    yaml,
+    comments::Comments,
+    nodes::{self, Node},
+    stream::Part,
 };
 use crate::base::{
     error::Position,
-    limits,
     path::{FieldPath, Segment},
 };
 
@@ -34,22 +32,6 @@ pub struct Span {
     pub bytes: Range<usize>,
 }
 
-#[derive(Default)]
-struct Node {
-    /// These are relative to the part.
-    line: usize,
-    column: usize,
-    bytes: Range<usize>,
-    width: usize,
-    /// The text of a key. It is empty for values.
-    name: String,
-    /// A mapping's keys and values take turns.
-    children: Vec<Node>,
-    is_mapping: bool,
-    /// The indices of a mapping's keys among its children, sorted by name at the first look-up.
-    sorted_keys: OnceCell<Vec<usize>>,
-}
-
 /// How far a path leads through what is written out. An alias, a merge key or a missing field ends it early.
 struct Reached<'n> {
     key: Option<&'n Node>,
@@ -60,14 +42,18 @@ struct Reached<'n> {
 impl<'t> Positions<'t> {
     /// A document with a syntax error has no positions, and nor have those after it.
     pub fn of(part: Part<'t>) -> Self {
-        let mut builder = Builder::new(part.text);
-        if let Some(events) = json_events(part.text) {
-            builder.add_all(events);
-        } else if let Ok(events) = yaml::Events::new(part.text) {
-            builder.add_all(events.map_while(Result::ok));
-            builder.find_comments_before(part.text.len());
-        }
-        Self { part, root: builder.root, comments: builder.comments }
+        let (root, comments) = nodes::parse(part.text);
+        Self { part, root, comments }
+    }
+
+    /// How the value at a path is written. `None` if an alias or a merge key brought it there.
+    pub fn node(&self, path: &FieldPath) -> Option<&Node> {
+        let reached = self.follow(path);
+        reached.is_whole_path.then_some(reached.value)
+    }
+
+    pub fn comments(&self) -> Comments<'_> {
+        Comments::new(self.part.text, &self.comments)
     }
 
     /// The span of the value, or of the nearest one around it that is written out.
@@ -85,13 +71,10 @@ impl<'t> Positions<'t> {
     }
 
     /// The comment, with its `#`, that follows the value at a path on the same line.
-    pub fn comment_after(&self, path: &FieldPath) -> Option<&'t str> {
+    pub fn comment_after(&self, path: &FieldPath) -> Option<&str> {
         let Reached { value, is_whole_path: true, .. } = self.follow(path) else { return None };
-        let next = self.comments.get(self.comments.partition_point(|comment| comment.start < value.bytes.end))?;
-        let between = &self.part.text[value.bytes.end..next.start];
-        let ends_its_line = self.part.text[..value.bytes.end].ends_with('\n');
-        let is_adjacent = !ends_its_line && between.bytes().all(|byte| matches!(byte, b' ' | b'\t' | b','));
-        is_adjacent.then(|| &self.part.text[next.clone()])
+        let later = &self.comments[self.comments.partition_point(|comment| comment.start < value.bytes.end)..];
+        Comments::new(self.part.text, later).take_adjacent(value.bytes.end)
     }
 
     /// Each key below the path that its mapping has had before, with its own path from there.
@@ -131,123 +114,6 @@ impl<'t> Positions<'t> {
         let bytes = self.part.offset + node.bytes.start..self.part.offset + node.bytes.end;
         Span { start: self.part.position(node.line, node.column), width: node.width, bytes }
     }
-}
-
-impl Node {
-    /// The key, if this is a mapping, and the value.
-    fn child(&self, segment: &Segment) -> Option<(Option<&Self>, &Self)> {
-        match segment {
-            Segment::Field(name) if self.is_mapping => {
-                let index = self.last_key_named(name)?;
-                Some((Some(&self.children[index]), self.children.get(index + 1)?))
-            }
-            // A path that was made from a JSON pointer spells an index as a name.
-            Segment::Field(name) => Some((None, self.children.get(name.parse::<usize>().ok()?)?)),
-            Segment::Index(index) if !self.is_mapping => Some((None, self.children.get(*index)?)),
-            _ => None,
-        }
-    }
-
-    /// A binary search, since a large mapping may have a finding at each of its keys.
-    fn last_key_named(&self, name: &str) -> Option<usize> {
-        let name_at = |index: &usize| self.children[*index].name.as_str();
-        let keys = self.sorted_keys.get_or_init(|| {
-            let mut keys: Vec<usize> = (0..self.children.len()).step_by(2).collect();
-            keys.sort_by_key(name_at);
-            keys
-        });
-        let up_to_name = &keys[..keys.partition_point(|index| name_at(index) <= name)];
-        up_to_name.last().copied().filter(|index| name_at(index) == name)
-    }
-}
-
-/// Makes the tree of nodes from events.
-struct Builder<'t> {
-    text: &'t str,
-    cursor: Cursor<'t>,
-    root: Node,
-    /// The collections that have not ended yet, innermost last.
-    open: Vec<Node>,
-    comments: Vec<Range<usize>>,
-    /// The text before this offset has been searched for comments.
-    searched: usize,
-}
-
-impl<'t> Builder<'t> {
-    fn new(text: &'t str) -> Self {
-        let cursor = Cursor::new(text);
-        Self { text, cursor, root: Node::default(), open: Vec::new(), comments: Vec::new(), searched: 0 }
-    }
-
-    fn add_all(&mut self, events: impl Iterator<Item = Event>) {
-        for event in events {
-            if self.open.len() > limits::DEPTH {
-                return;
-            }
-            self.add(event);
-        }
-    }
-
-    fn add(&mut self, Event { kind, bytes, .. }: Event) {
-        match kind {
-            EventKind::SequenceStart | EventKind::MappingStart => {
-                let is_mapping = matches!(kind, EventKind::MappingStart);
-                let node = Node { is_mapping, ..self.node_at(bytes) };
-                self.open.push(node);
-            }
-            EventKind::CollectionEnd => {
-                let Some(mut node) = self.open.pop() else { return };
-                // The end of an indented collection is only noticed at the next token, after any comments.
-                let has_brackets = self.text[node.bytes.start..].starts_with(['[', '{']);
-                let last_child_end = node.children.last().map_or(node.bytes.end, |last| last.bytes.end);
-                node.bytes.end = if has_brackets { bytes.end } else { last_child_end };
-                self.parent().children.push(node);
-            }
-            EventKind::Alias(_) => {
-                let node = self.node_at(bytes);
-                self.parent().children.push(node);
-            }
-            EventKind::Scalar(scalar) => {
-                // A comment may follow the `|` of a block scalar.
-                let header = if scalar.style == Style::Block { line_length(&self.text[bytes.clone()]) } else { 0 };
-                self.find_comments_before(bytes.start + header);
-                self.searched = self.searched.max(bytes.end);
-
-                let mut node = self.node_at(bytes);
-                if scalar.style != Style::Block {
-                    self.cursor.advance_to(node.bytes.end);
-                    node.width = self.cursor.column.saturating_sub(node.column);
-                }
-                let parent = self.parent();
-                if parent.is_mapping && parent.children.len().is_multiple_of(2) {
-                    node.name = scalar.text;
-                }
-                parent.children.push(node);
-            }
-        }
-    }
-
-    fn node_at(&mut self, bytes: Range<usize>) -> Node {
-        self.cursor.advance_to(bytes.start);
-        Node { line: self.cursor.line, column: self.cursor.column, bytes, ..Node::default() }
-    }
-
-    fn parent(&mut self) -> &mut Node {
-        self.open.last_mut().unwrap_or(&mut self.root)
-    }
-
-    /// libyaml drops comments. But between two scalars, each `#` starts one.
-    fn find_comments_before(&mut self, end: usize) {
-        while let Some(distance) = self.text.get(self.searched..end).and_then(|gap| gap.find('#')) {
-            let start = self.searched + distance;
-            self.searched = start + line_length(&self.text[start..]);
-            self.comments.push(start..self.searched);
-        }
-    }
-}
-
-fn line_length(text: &str) -> usize {
-    text.find(['\r', '\n']).unwrap_or(text.len())
 }
 
 #[cfg(test)]

@@ -138,3 +138,11 @@ pub fn resolved(path: &Path) -> PathBuf {
     };
     path.components().fold(std::env::current_dir().unwrap_or_default(), step)
 }
+
+/// The way from one folder to another, with `/` between its parts. Both are [`resolved`].
+pub fn relative(from: &Path, to: &Path) -> String {
+    let shared = from.iter().zip(to).take_while(|(ours, theirs)| ours == theirs).count();
+    let up = from.iter().skip(shared).map(|_| "..".into());
+    let steps = Vec::from_iter(up.chain(to.iter().skip(shared).map(|part| part.to_string_lossy())));
+    if steps.is_empty() { ".".to_owned() } else { steps.join("/") }
+}

@@ -18,5 +18,5 @@ pub use layout::{ModuleLayout, identity, placement::CommonPrefix};
 pub use lower::{Lowered, lower};
 pub use options::{Checks, Layout, PlanOptions};
 pub use plan::Planner;
-pub use syntax::names::segment;
+pub use syntax::{literal, names, names::segment};
 pub use types::defaults::spell_out_constants;

@@ -70,6 +70,10 @@ impl ManifestFile {
         Ok(Self { spool: Some(spool), ..Self::named(name.to_owned()) })
     }
 
+    pub fn is_piped(&self) -> bool {
+        self.spool.is_some()
+    }
+
     /// The same for all spellings of its path, such as `./a.yaml` and `a.yaml`.
     pub(super) fn canonical_path(&self) -> PathBuf {
         self.path.canonicalize().unwrap_or_else(|_| self.path.clone())

@@ -19,12 +19,15 @@ use crate::{
 pub enum Reading {
     /// Kubernetes objects, which may stand in Lists or inside other documents.
     Objects,
+    /// The same, and every comment is in the text of some batch.
+    ObjectsAndComments,
     /// Documents of one schema, such as a chart's values. Each is taken as it is.
     WholeDocuments(Yaml),
 }
 
 /// The documents that were parsed together. That is usually one document, or one item of a List.
 pub struct Batch<'t> {
+    pub part: Part<'t>,
     documents: Vec<Document<'t>>,
     reading: Reading,
     purpose: Purpose,
@@ -79,20 +82,22 @@ pub fn read<T: Send>(
 ) -> Result<()> {
     let purpose = file.purpose;
     let (keep, version) = match reading {
-        Reading::Objects => (Keep::Everything, Yaml::V1_1),
+        Reading::Objects | Reading::ObjectsAndComments => (Keep::Everything, Yaml::V1_1),
         Reading::WholeDocuments(version) => (Keep::Lists, version),
     };
-    // The items of a typed list, such as a `PodList`, take their kind from the list, and so cannot be parsed alone.
-    let is_parsed_by_item: fn(&str) -> bool = match reading {
-        Reading::Objects => |kind| kind == "List",
-        Reading::WholeDocuments(_) => |_| false,
-    };
     let outcome = file.each_chunk(|chunk| {
+        let is_parsed_by_item: fn(&str) -> bool = match reading {
+            // A comment may stand outside all items.
+            Reading::ObjectsAndComments if chunk.text.contains('#') => |_| false,
+            // The items of a typed list, such as a `PodList`, take their kind from the list, and cannot be parsed alone.
+            Reading::Objects | Reading::ObjectsAndComments => |kind| kind == "List",
+            Reading::WholeDocuments(_) => |_| false,
+        };
         let parts = chunk.split();
         let part_at = |line: usize| parts[..parts.partition_point(|part| part.line <= line)].last().unwrap_or(&chunk);
         let results = document::read_parts(&parts, is_parsed_by_item, |part, _| {
             let documents = part.parse_as(keep, version)?;
-            Ok(handle(Batch { documents, reading, purpose, line: part_at(part.line).line }))
+            Ok(handle(Batch { part, documents, reading, purpose, line: part_at(part.line).line }))
         });
         for result in results {
             gather(result.map_err(|error| {
@@ -117,7 +122,7 @@ pub fn crds_in(file: &mut ManifestFile) -> Vec<Result<Definition>> {
     let mentions_crd = |part: &Part| part.text.contains("CustomResourceDefinition");
     let versions_in = |part: Part, _| {
         let documents = part.parse(Keep::Everything)?;
-        let entries = Batch { documents, reading: Reading::Objects, purpose, line: part.line }.into_entries();
+        let entries = Batch { part, documents, reading: Reading::Objects, purpose, line: part.line }.into_entries();
         Ok(entries.iter().flat_map(|entry| crd_versions(&entry.document)).collect::<Vec<_>>())
     };
     let mut versions = Vec::new();

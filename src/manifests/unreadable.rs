@@ -1,12 +1,12 @@
 //! A document that does not parse.
 
 use crate::{
-    base::error::{Error, Position},
+    base::error::{Error, ErrorKind, Position},
     document::Part,
     read,
 };
 
-/// Each command reports this as a finding that fails the run, and goes on with the other documents.
+/// `vet` and `diff` report this as a finding that fails the run, and go on with the other documents.
 #[derive(Debug, Clone)]
 pub struct Unreadable {
     pub position: Position,
@@ -35,6 +35,11 @@ impl Unreadable {
         } else {
             self.advice.clone()
         }
+    }
+
+    /// For a command that cannot go on without the document.
+    pub fn into_error(self, command: &str) -> Error {
+        ErrorKind::Syntax.error_at(self.position.clone(), &self.message, self.advice(command))
     }
 
     /// For an error in the text of `part`.

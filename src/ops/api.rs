@@ -9,7 +9,7 @@ use crate::{
     document::Input,
     fetch::{self, Fetched, Fetcher, Freshness, Source},
     io::process::Failure,
-    model::{Filter, Stated, Title},
+    model::{Filter, Model, Stated, Title},
     oci::Access,
     overlay,
     read::{self, Inventory, ProtoOptions, Reading},
@@ -107,7 +107,11 @@ impl Api {
 
     #[cfg(feature = "oci")]
     pub(super) fn of_snapshot(name: &str, bytes: &[u8]) -> Result<Self> {
-        let modules = vec![(name.to_owned(), crate::snapshot::read(&name.into(), bytes)?)];
+        Self::of_modules(vec![(name.to_owned(), crate::snapshot::read(&name.into(), bytes)?)])
+    }
+
+    /// From the snapshots of modules, each with its place. Of two with one kind, the first counts.
+    pub(super) fn of_modules(modules: Vec<(String, Model)>) -> Result<Self> {
         Loading::new(&LoadOptions::default()).assemble(Inventory { modules, ..Inventory::default() })
     }
 

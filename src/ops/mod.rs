@@ -1,8 +1,10 @@
 //! One file for each command's workflow. This is the library's surface.
 
 pub mod api;
+pub mod convert;
 pub mod diff;
 pub mod generate;
+mod installed;
 pub mod options;
 #[cfg(feature = "oci")]
 pub mod pack;

@@ -105,8 +105,8 @@ impl fmt::Debug for Validator {
 /// ```
 #[derive(Debug)]
 pub struct Vet {
-    report: Report,
-    warnings: Vec<Warning>,
+    pub(super) report: Report,
+    pub(super) warnings: Vec<Warning>,
 }
 
 impl Vet {
@@ -164,7 +164,7 @@ impl Vet {
     }
 }
 
-fn catalog(model: Stated, options: &VetOptions, warnings: &mut Vec<Warning>) -> Result<Catalog> {
+pub(super) fn catalog(model: Stated, options: &VetOptions, warnings: &mut Vec<Warning>) -> Result<Catalog> {
     let flags = RuleFlags { release: options.kubernetes_version.as_deref(), overlays: &options.overlay };
     let (model, note) = flags.amend(model, true)?;
     warnings.extend(note);

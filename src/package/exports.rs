@@ -5,7 +5,7 @@ use std::{
     path::Path,
 };
 
-use super::contents::Files;
+use super::{contents::Files, declarations::declarations};
 
 /// Paths are dotted, and relative to the module.
 #[derive(Default)]
@@ -25,8 +25,7 @@ impl Exports {
         let dotted = |path: &Path| Vec::from_iter(path.iter().map(|part| part.to_string_lossy())).join(".");
         let mut all = Self::default();
         for (path, code) in files.iter().filter(|(path, _)| path.extension().is_some_and(|found| found == "k")) {
-            let names: Vec<String> =
-                String::from_utf8_lossy(code).lines().filter_map(declared).map(str::to_owned).collect();
+            let names = Vec::from_iter(declarations(&String::from_utf8_lossy(code)).into_iter().map(|one| one.name));
             if !names.is_empty() {
                 let package = path.parent().map(dotted).unwrap_or_default();
                 all.names.entry(package.clone()).or_default().extend(names);
@@ -50,13 +49,4 @@ impl Exports {
             |(file, package): &(&String, &String)| new.names.contains_key(*package) && !new.files.contains_key(*file);
         lost.into_iter().chain(self.files.iter().filter(is_lost).map(|(file, _)| Lost::Import(file.clone()))).collect()
     }
-}
-
-/// A schema, a type or a variable. `name = _name` exports a helper, which is for generated code alone.
-fn declared(line: &str) -> Option<&str> {
-    let name = match line.strip_prefix("schema ").or(line.strip_prefix("type ")) {
-        Some(rest) => rest.split([' ', ':', '(', '[']).next()?,
-        None => line.split_once(" = ").filter(|(name, value)| value.strip_prefix('_') != Some(name))?.0,
-    };
-    (name.starts_with(|c: char| c.is_alphabetic() || c == '$') && !name.contains(' ')).then_some(name)
 }

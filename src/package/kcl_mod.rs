@@ -51,6 +51,27 @@ impl KclMod {
     }
 }
 
+/// The name in a module's `kcl.mod`.
+pub fn name_in(path: &Path, bytes: &[u8]) -> Result<String> {
+    let document = parse(path, bytes)?;
+    let name = get(&document, "package", "name").and_then(Item::as_str);
+    let name =
+        name.ok_or_else(|| ErrorKind::Syntax.error(path.display(), "[package] has no name", "add it, in quotes"))?;
+    check_name(name).map_err(|error| error.within(path.display()))?;
+    Ok(name.to_owned())
+}
+
+/// The `kcl.mod` of a user's program. Each dependency is a name and a folder.
+pub fn of_program(name: &str, dependencies: &[(&str, String)]) -> String {
+    let quoted = |text: &str| toml_edit::Value::from(text).to_string();
+    let mut text = format!("[package]\nname = {}\nedition = \"v0.11.2\"\nversion = \"0.1.0\"\n", quoted(name));
+    if !dependencies.is_empty() {
+        text += "\n[dependencies]\n";
+        text.extend(dependencies.iter().map(|(name, folder)| format!("{name} = {{ path = {} }}\n", quoted(folder))));
+    }
+    text
+}
+
 pub fn check_name(name: &str) -> Result<()> {
     let is_valid = name.starts_with(|c: char| c.is_ascii_alphabetic())
         && name.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));

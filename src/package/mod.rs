@@ -6,6 +6,7 @@ mod archive;
 mod comparison;
 #[cfg(feature = "oci")]
 mod contents;
+mod declarations;
 #[cfg(feature = "oci")]
 mod exports;
 mod kcl_mod;
@@ -15,7 +16,8 @@ mod write;
 
 pub use additions::{add, require_apart};
 pub use comparison::{Change, Comparison};
-pub use kcl_mod::{check_name, check_version};
+pub use declarations::{Declaration, declarations};
+pub use kcl_mod::{check_name, check_version, name_in, of_program};
 pub use tree::{KCL_MOD, MARKER, STAGING, Tree};
 pub use write::write;
 #[cfg(feature = "oci")]

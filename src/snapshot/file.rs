@@ -36,7 +36,6 @@ pub fn write(model: &Model, options: &impl Serialize) -> std::io::Result<String>
     toml_edit::ser::to_string_pretty(&file).map_err(std::io::Error::other)
 }
 
-#[cfg(feature = "oci")]
 pub fn options<O: serde::de::DeserializeOwned>(name: &str, bytes: &[u8]) -> Result<O> {
     Ok(toml::read_stored::<File<O>>(name, bytes, FORMAT, ADVICE)?.options)
 }

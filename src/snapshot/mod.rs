@@ -5,6 +5,4 @@ mod pack;
 mod table;
 mod unpack;
 
-#[cfg(feature = "oci")]
-pub use file::options;
-pub use file::{read, write};
+pub use file::{options, read, write};

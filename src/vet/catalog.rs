@@ -33,6 +33,10 @@ impl Catalog {
         Evaluator { model: &self.model, compiled: &self.compiled }
     }
 
+    pub fn model(&self) -> &Amended {
+        &self.model
+    }
+
     pub fn is_password(&self, field: &str) -> bool {
         self.passwords.iter().any(|name| name == field)
     }

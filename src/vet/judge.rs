@@ -63,7 +63,7 @@ impl Judge<'_> {
         found.into_iter().map(|unplaced| unplaced.finding).collect()
     }
 
-    fn reading(self) -> Reading {
+    pub fn reading(self) -> Reading {
         match self.schema {
             None => Reading::Objects,
             Some(schema) if schema.dialect.is_plain() && schema.notation != Notation::Values => {
@@ -74,12 +74,16 @@ impl Judge<'_> {
     }
 
     fn batch(self, batch: Batch) -> Tally {
-        // This is asked first, since judging takes unknown fields away.
-        let has_secret = batch.values().any(|value| self.holds_secret(value));
-        self.entries(batch.into_entries(), !has_secret)
+        let quotes_lines = self.may_quote(&batch);
+        self.entries(batch.into_entries(), quotes_lines)
     }
 
-    fn entries(self, mut entries: Vec<Entry>, quotes_lines: bool) -> Tally {
+    /// Whether a finding may show its line. Ask before judging, which takes unknown fields away.
+    pub fn may_quote(self, batch: &Batch) -> bool {
+        !batch.values().any(|value| self.holds_secret(value))
+    }
+
+    pub fn entries(self, mut entries: Vec<Entry>, quotes_lines: bool) -> Tally {
         let mut tally = Tally::default();
         // The entries of one text share its positions, which are only worked out if there is a finding.
         for of_one_text in entries.chunk_by_mut(|a, b| std::ptr::eq(a.document.part.text, b.document.part.text)) {

@@ -28,9 +28,11 @@ const ALLOWED: &[(&str, &[&str])] = &[
     ("manifests", &["model", "document", "io", "read"]),
     ("diff", &["model", "evaluate", "manifests"]),
     ("vet", &["model", "document", "evaluate", "overlay", "manifests"]),
+    ("convert", &["model", "document", "evaluate", "kcl", "manifests", "package"]),
     (
         "ops",
         &[
+            "convert",
             "evaluate",
             "overlay",
             "vet",

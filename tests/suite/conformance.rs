@@ -271,6 +271,27 @@ fn the_json_schema_test_suite_fails_only_where_that_is_known() {
 
 #[test]
 #[ignore = "needs ../shared: run `make conformance`"]
+fn converted_objects_come_back() {
+    let all = ["cases/crds", "cases/k8s", "suites/builtin"].map(shared);
+    for (compiler, cases) in COMPILERS.into_iter().zip([&all[..], &all[..1], &all[..1]]) {
+        let arguments = ["--exporter", PROGRAM].into_iter().chain(cases.iter().map(String::as_str));
+        let run = tool_with(compiler, "roundtrip", &Vec::from_iter(arguments));
+        println!("KCL {compiler}: {}", run.out.lines().last().unwrap_or_default());
+        assert_eq!(run.code, 0, "{}{}", run.out, run.err);
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared: run `make conformance`"]
+fn converted_real_manifests_are_formatted_and_lint_clean() {
+    let project = Project::new();
+    project.ok(&format!("generate {} --name k8s --out k8s --compact", shared("data/k8s/swagger-1.34.json")));
+    project.ok(&format!("convert {} --module k8s --out app", shared("cases/k8s/manifests-1.34/accept")));
+    assert_eq!(project.printed("app", &["k8s"]).len(), entries("cases/k8s/manifests-1.34/accept").count());
+}
+
+#[test]
+#[ignore = "needs ../shared: run `make conformance`"]
 fn failed_checks_say_where() {
     let run = tool("located", &["--exporter", PROGRAM, "-v", &shared("cases/crds"), &shared("suites/builtin")]);
     println!("{}", run.out);

@@ -57,6 +57,16 @@ impl Server {
         (response.status().as_u16(), serde_json::from_str(&response.text().unwrap()).unwrap_or_default())
     }
 
+    /// The objects as the server would store them. Those that it refuses are left out.
+    fn dry_run(&self, objects: &[Value]) -> Vec<Value> {
+        let mut kubectl = self.project.command("kubectl");
+        kubectl.args(["--kubeconfig", &self.kubeconfig(), "create", "--dry-run=server", "--show-managed-fields"]);
+        self.project.write("objects.json", objects.iter().map(Value::to_string).collect::<String>());
+        let run = finish(kubectl.args(["--output=json", "--filename=objects.json"]), b"");
+        print!("{}", run.err);
+        serde_json::Deserializer::from_str(&run.out).into_iter().map(Result::unwrap).collect()
+    }
+
     fn install(&self, crd: &Value) -> Result<(), Value> {
         let (status, answer) = self.post("/apis/apiextensions.k8s.io/v1/customresourcedefinitions", crd);
         if status == 201 { Ok(()) } else { Err(answer["message"].clone()) }
@@ -335,4 +345,41 @@ fn a_kubeconfig_that_kubectl_takes_is_taken() {
         assert_eq!(theirs.code, 0, "kubectl: {cluster}, {user}: {}", theirs.err);
         project.ok("generate cluster: --include Deployment --compact");
     }
+}
+
+#[test]
+#[ignore = "needs kube-apiserver: run `make differential`"]
+fn the_server_adds_again_all_that_clean_drops() {
+    let (server, project) = (Server::start(), Project::new());
+    let manifests = files_under(shared("cases/k8s/manifests-1.34/accept").as_ref());
+    let mut given = Vec::from_iter(manifests.values().map(|text| yaml(text)));
+    for object in &mut given {
+        object["metadata"].as_object_mut().unwrap().remove("namespace");
+    }
+    let stored = server.dry_run(&given);
+    assert_eq!(stored.len(), given.len());
+
+    project.write("stored.json", json!({"apiVersion": "v1", "kind": "List", "items": stored}).to_string());
+    let swagger = shared("data/k8s/swagger-1.34.json");
+    project.ok(&format!("generate {swagger} --kubernetes-version 1.34 --name k8s --out k8s"));
+    project.ok("convert stored.json --module k8s --clean --out app");
+    let code = project.read("app/stored.k");
+    for added in ["managedFields", "creationTimestamp", "default-scheduler", "/dev/termination-log", "controller-uid"] {
+        assert!(!code.contains(added), "{added} is still there");
+    }
+
+    let again = server.dry_run(&project.stream(COMPILERS[0], "app", &["k8s"]).unwrap());
+    assert_eq!(again.len(), stored.len());
+    let lasting = |object: &Value| {
+        let uid = object["metadata"]["uid"].as_str().unwrap_or("no uid");
+        let mut object: Value = serde_json::from_str(&object.to_string().replace(uid, "")).unwrap();
+        object["status"].take();
+        object["metadata"]["managedFields"].take();
+        object["metadata"]["creationTimestamp"].take();
+        object
+    };
+    for (first, second) in stored.iter().map(lasting).zip(again.iter().map(lasting)) {
+        assert!(first == second, "{first}\nbecomes\n{second}");
+    }
+    println!("{} stored objects are the same after --clean", stored.len());
 }

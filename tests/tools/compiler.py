@@ -3,6 +3,7 @@
     compiler.py run MAIN.k [NAME=MODULE_DIR]...   print the program's output as JSON, or fail with the message
     compiler.py each LIST.json [NAME=DIR]...      print the output or the message of each program in the list
     compiler.py resolve PROJECT_DIR               the same for main.k, with the dependencies of its kcl.mod
+    compiler.py stream DIR [NAME=DIR]...          print the documents that the files at the top of DIR put out
     compiler.py style MODULE_DIR                  fail if the formatter would change, or the linter objects to, a file
     compiler.py hover PACKAGE_DIR                 print the descriptions that an editor would show
     compiler.py defaults PACKAGE_DIR              print the defaults that `kcl doc` would show
@@ -60,6 +61,15 @@ def resolve(project):
     return execute(Path(project, "main.k"), found.external_pkgs)
 
 
+def stream(folder, *modules):
+    files = [str(file) for file in sorted(Path(folder).resolve().glob("*.k"))]
+    result = kcl.exec_program(ExecArguments(k_filename_list=files, external_pkgs=packages(modules)))
+    if result.err_message:
+        raise RuntimeError(result.err_message)
+    # JSON, since KCL's YAML leaves some strings bare that YAML 1.1 reads otherwise. It has a line for each document.
+    return [json.loads(line) for line in result.json_result.split("\n") if line]
+
+
 def style(module):
     faults = []
     with tempfile.TemporaryDirectory() as scratch:
@@ -98,7 +108,7 @@ def hover(package):
 
 if __name__ == "__main__":
     try:
-        command = {"run": run, "each": each, "resolve": resolve, "style": style, "hover": hover, "defaults": defaults}[sys.argv[1]]
+        command = {"run": run, "each": each, "resolve": resolve, "stream": stream, "style": style, "hover": hover, "defaults": defaults}[sys.argv[1]]
         print(json.dumps(command(*sys.argv[2:])))
     except Exception as error:
         print(message(error), file=sys.stderr)

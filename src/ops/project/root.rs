@@ -98,6 +98,11 @@ impl Project {
         Ok(all)
     }
 
+    /// The folders of its modules, whether or not [`sync`](Self::sync) has made them.
+    pub fn module_folders(&self) -> Result<Vec<PathBuf>> {
+        Ok(self.open()?.entries.iter().map(Entry::folder).collect())
+    }
+
     pub(super) fn open(&self) -> Result<State> {
         let turn = files::take_turn(&Path::new(".").join(&self.root));
         let text = if self.exists() { files::read_text(&self.root.join(FILE))? } else { NEW_FILE.to_owned() };

@@ -213,6 +213,35 @@ impl Project {
         self.agreed(&[source.to_owned()]).remove(0)
     }
 
+    /// The objects that the package in a folder prints. `modules` are folders, each with the module of its name.
+    pub fn stream(&self, version: &str, folder: &str, modules: &[&str]) -> Result<Vec<Value>, String> {
+        let modules = Vec::from_iter(modules.iter().map(|name| format!("{name}={}", self.path(name).display())));
+        let arguments = Vec::from_iter(["stream", folder].into_iter().chain(modules.iter().map(String::as_str)));
+        Ok(self.compiler_of(version, &arguments)?.as_array().unwrap().clone())
+    }
+
+    /// The same, once all compilers are seen to agree and the package is seen to be formatted and free of lint.
+    pub fn printed(&self, folder: &str, modules: &[&str]) -> Vec<Value> {
+        // The linter takes no dependencies, but finds a module among the package's own folders.
+        let copy = Self::new();
+        copy.write("app/kcl.mod", "");
+        self.files(folder).iter().for_each(|(path, text)| copy.write(&format!("app/{path}"), text));
+        for module in modules {
+            let files = self.files(module).into_iter().filter(|(path, _)| path.ends_with(".k"));
+            files.for_each(|(path, text)| copy.write(&format!("app/{module}/{path}"), text));
+        }
+        copy.compiler(&["style", "app"]).unwrap_or_else(|faults| panic!("{faults}"));
+        let [newest, older @ ..] = COMPILERS
+            .map(|version| self.stream(version, folder, modules).unwrap_or_else(|why| panic!("{version}: {why}")));
+        for (version, objects) in COMPILERS[1..].iter().zip(older) {
+            assert_eq!(objects.len(), newest.len(), "KCL {version}");
+            for (theirs, ours) in objects.iter().zip(&newest) {
+                assert!(theirs == ours, "KCL {version} prints {theirs}\nand the newest prints {ours}");
+            }
+        }
+        newest
+    }
+
     /// The output or the error of each program.
     pub fn programs(&self, version: &str, sources: &[String]) -> Vec<Result<Value, String>> {
         self.write("programs.json", json!(sources).to_string());
