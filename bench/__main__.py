@@ -7,6 +7,7 @@ from pathlib import Path
 import adoption
 import consumer
 import convert
+import migrate
 import previous
 import project
 import public_api
@@ -25,6 +26,7 @@ PARTS = {
     "public-api": public_api.bench,
     "vet": vet.bench,
     "convert": convert.bench,
+    "migrate": migrate.bench,
 }
 
 for part in sys.argv[1:] or PARTS:

@@ -39,10 +39,11 @@ def released(commit: str) -> Path:
     return program
 
 
-def seconds(*commands: Command, emptying: Path | None = None, runs: int = 5, rounds: int = 8) -> list[float]:
+def seconds(*commands: Command, emptying: Path | None = None, preparing: Command = (), runs: int = 5, rounds: int = 8) -> list[float]:
     """Median wall times. The commands take turns, so that a change in the machine's load hits all alike."""
     times: list[list[float]] = [[] for _ in commands]
-    prepare = ["--prepare", shlex.join(["rm", "-rf", str(emptying)])] if emptying else []
+    before_each = ["rm", "-rf", emptying] if emptying else preparing
+    prepare = ["--prepare", shlex.join(map(str, before_each))] if before_each else []
     lines = [shlex.join(map(str, command)) for command in commands]
     with tempfile.NamedTemporaryFile() as report:
         for _ in range(rounds):

@@ -33,11 +33,13 @@ mod cli;
 mod convert;
 mod diff;
 mod document;
+mod edit;
 mod evaluate;
 mod fetch;
 mod io;
 mod kcl;
 mod manifests;
+mod migrate;
 mod model;
 mod oci;
 mod ops;
@@ -58,11 +60,13 @@ pub use diff::{
     ApiChange, Category as ChangeCategory, ChangePlace, Impact, ObjectImpact, Summary, report::ReportFormat,
 };
 pub use kcl::{Checks, Layout};
+pub use migrate::{Effect as MigrationEffect, MigrationFormat, MigrationNote, MigrationSummary};
 pub use ops::{
     api::{Api, LoadOptions},
     convert::{Conversion, ConvertOptions},
     diff::{Diff, DiffOptions},
     generate::{Changes, Counts, Module, WriteMode},
+    migrate::{MigrateOptions, Migration},
     options::Options,
     project::{Project, ProjectRun, SyncOptions, Synced, UpdateOptions},
     vet::{Validator, Vet, VetOptions},

@@ -4,6 +4,7 @@ mod bars;
 mod convert;
 mod diff;
 mod generate;
+mod migrate;
 mod output;
 mod program;
 mod project;

@@ -7,7 +7,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 #[cfg(feature = "oci")]
 use super::publish;
 use super::{
-    bars, convert, diff, generate,
+    bars, convert, diff, generate, migrate,
     output::{self, Outcome},
     project, vet,
 };
@@ -25,6 +25,7 @@ Examples:
   kcl-export convert deploy/ --module out/k8s --out app
   kcl-export vet deploy/ --against k8s:1.36 --against crds/
   kcl-export diff k8s:1.33 k8s:1.36 --manifests deploy/
+  kcl-export migrate deploy/ --from k8s:1.33 --to k8s:1.36
 
 Exit codes: 0 fine, 1 a finding (drift, an invalid object, a breaking change), 2 could not do the job.";
 
@@ -52,6 +53,8 @@ enum Command {
     Vet(vet::Arguments),
     /// Compare API definitions: what breaks, whether it touches your objects, and what to write instead
     Diff(diff::Arguments),
+    /// Carry manifests and KCL programs from one version of an API to another
+    Migrate(migrate::Arguments),
     /// Write a module's archive to a file
     #[cfg(feature = "oci")]
     Pack(publish::PackArguments),
@@ -87,6 +90,7 @@ fn execute(command: Command) -> Result<Outcome> {
         Command::Convert(arguments) => return convert::run(arguments),
         Command::Vet(arguments) => return vet::run(arguments),
         Command::Diff(arguments) => return diff::run(arguments),
+        Command::Migrate(arguments) => return migrate::run(arguments),
         #[cfg(feature = "oci")]
         Command::Pack(arguments) => return publish::pack(arguments),
         #[cfg(feature = "oci")]

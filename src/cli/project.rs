@@ -2,6 +2,7 @@
 
 use super::{
     generate::listing,
+    migrate,
     output::{self, Outcome},
 };
 use crate::{
@@ -10,6 +11,7 @@ use crate::{
         text::{self, count},
     },
     diff::report::ReportFormat,
+    migrate::MigrationFormat,
     ops::{
         api::LoadOptions,
         project::{Project, ProjectRun, SyncOptions, Synced, UpdateOptions},
@@ -26,6 +28,7 @@ const UPDATE_EXAMPLES: &str = "\
 Examples:
   kcl-export update --dry-run
   kcl-export update gateway_api v1.6.1
+  kcl-export update --migrate deploy/
   kcl-export update --format markdown > pull-request.md";
 
 #[derive(clap::Args)]
@@ -108,7 +111,8 @@ pub fn sync(SyncArguments { verbose, options }: SyncArguments) -> Result<Outcome
 }
 
 pub fn update(UpdateArguments { format, options }: UpdateArguments) -> Result<Outcome> {
-    report(&Project::find(".")?.update(&options)?, |key, synced| {
+    let run = Project::find(".")?.update(&options)?;
+    let outcome = report(&run, |key, synced| {
         let title = match (&synced.moved, options.dry_run) {
             _ if synced.is_current() && synced.moved.is_none() => format!("{key} {} is up to date", synced.version),
             (Some((from, to)), true) => format!("{key} is out of date: {from} → {to}"),
@@ -126,7 +130,27 @@ pub fn update(UpdateArguments { format, options }: UpdateArguments) -> Result<Ou
                 format!("## {}\n\n{}\n", text::markdown(&title), diff.render(ReportFormat::Markdown)?)
             }
         })
-    })
+    })?;
+    let Some(migration) = &run.migration else {
+        if !options.migrate.is_empty() {
+            output::warning(
+                "your files were not migrated; mend the module that failed, and then run `kcl-export migrate`",
+            );
+        }
+        return Ok(outcome);
+    };
+    let text = format!(
+        "{}{}",
+        if options.dry_run { migration.diff() } else { String::new() },
+        migration.render(MigrationFormat::Text)
+    );
+    output::print(&match format {
+        Format::Text => text::printable(&text),
+        Format::Markdown => {
+            format!("## Your files\n\n    {}\n", text::printable(text.trim_end()).replace('\n', "\n    "))
+        }
+    })?;
+    Ok(outcome.max(migrate::outcome(migration)))
 }
 
 fn report(run: &ProjectRun, mut describe: impl FnMut(&str, &Synced) -> Result<String>) -> Result<Outcome> {

@@ -14,6 +14,6 @@ mod stanza;
 mod term;
 
 pub use converter::Converter;
-pub use modules::{Constructors, KclModule};
+pub use modules::Constructors;
 pub use program::{Program, SourceFile};
 pub use remarks::Remarks;

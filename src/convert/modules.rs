@@ -5,18 +5,8 @@ use foldhash::HashMap;
 use crate::{
     kcl::{CommonPrefix, Layout, names},
     model::{Definition, Gvk, Model, NameSource},
-    package::Declaration,
+    package::KclModule,
 };
-
-/// A generated module, as its files declare it.
-pub struct KclModule {
-    pub name: String,
-    /// Each file's folders and its name without `.k`, with what it declares.
-    pub files: Vec<(Vec<String>, Vec<Declaration>)>,
-    /// Whether the file of a custom resource can be imported alone.
-    pub has_file_for_each_kind: bool,
-    pub omits_defaults: bool,
-}
 
 /// How a program builds one sort of object.
 #[derive(Debug)]
@@ -55,7 +45,7 @@ impl Constructors {
                     let has_short_name = stands_alone && declarations.iter().any(|one| one.name == gvk.kind);
                     let schema = if has_short_name { &gvk.kind } else { &declaration.name };
                     let constructor = Constructor {
-                        import: module.import(path, stands_alone),
+                        import: import(module, path, stands_alone),
                         aliases: aliases(&gvk, stands_alone),
                         schema: schema.clone(),
                         is_kind: true,
@@ -73,11 +63,9 @@ impl Constructors {
     }
 }
 
-impl KclModule {
-    fn import(&self, file: &[String], is_file_alone: bool) -> String {
-        let segments = &file[..file.len() - usize::from(!is_file_alone)];
-        [&[names::segment(&self.name)], segments].concat().join(".")
-    }
+fn import(module: &KclModule, file: &[String], is_file_alone: bool) -> String {
+    let segments = &file[..file.len() - usize::from(!is_file_alone)];
+    [&[names::segment(&module.name)], segments].concat().join(".")
 }
 
 /// `None` for a definition that is no schema in KCL, such as a list.
@@ -90,7 +78,7 @@ fn by_name(modules: &[KclModule], model: &Model, definition: &Definition) -> Opt
     let (module, (path, _)) = candidates.min_by_key(|(_, (path, _))| {
         (!address.package.0.ends_with(&path[..path.len() - 1]), usize::MAX - path.len())
     })?;
-    let import = module.import(path, false);
+    let import = import(module, path, false);
     let aliases = vec![import.rsplit('.').take(2).collect::<Vec<_>>().into_iter().rev().collect()];
     definition.is_record.then_some(Constructor {
         import,

@@ -1,5 +1,6 @@
 //! Which difference is to blame for a fault in an object.
 
+use foldhash::HashMap;
 use serde_json::Value;
 
 use super::{
@@ -18,7 +19,48 @@ pub struct Use<'g, 'm> {
     pub is_set: bool,
 }
 
-pub fn uses<'g, 'm>(graph: &'g Graph<'m>, root: usize, object: &Value) -> Vec<Use<'g, 'm>> {
+/// All such places in one object.
+pub struct Uses<'g, 'm> {
+    pub all: Vec<Use<'g, 'm>>,
+    /// For each path, the indices of the uses that are at it, and of those that are below it.
+    by_path: HashMap<FieldPath<'static>, [Vec<usize>; 2]>,
+}
+
+impl<'g, 'm> Uses<'g, 'm> {
+    pub fn of(graph: &'g Graph<'m>, root: usize, object: &Value) -> Self {
+        let (all, mut by_path) = (uses(graph, root, object), HashMap::<_, [Vec<usize>; 2]>::default());
+        for (index, one) in all.iter().enumerate() {
+            for start in starts(&one.path) {
+                let is_below = start.0.len() < one.path.0.len();
+                by_path.entry(start).or_default()[usize::from(is_below)].push(index);
+            }
+        }
+        Self { all, by_path }
+    }
+
+    /// The difference that the fault is about, or else the nearest one above or below it that may have led to it.
+    pub fn cause(&self, fault: &Fault) -> Option<&Use<'g, 'm>> {
+        let above = starts(&fault.path).filter_map(|start| self.by_path.get(&start)).flat_map(|[at, _]| at);
+        let below = self.by_path.get(&fault.path).into_iter().flat_map(|[_, below]| below);
+        let mut related = Vec::from_iter(above.chain(below).copied());
+        related.sort_by_key(|index| (self.all[*index].path.0.len().abs_diff(fault.path.0.len()), *index));
+        let related = || related.iter().map(|index| &self.all[*index]);
+        let may_refuse = |one: &&Use| {
+            let difference = &one.entry.difference;
+            fault.refuses()
+                && difference.impact != Impact::Safe
+                && !matches!(difference.category, Category::Deprecated | Category::Renamed)
+        };
+        related().find(|one| is_about(one, fault)).or_else(|| related().find(may_refuse))
+    }
+}
+
+/// The path itself, and all that it starts with.
+fn starts(path: &FieldPath<'static>) -> impl Iterator<Item = FieldPath<'static>> {
+    (0..=path.0.len()).map(|length| FieldPath(path.0[..length].to_vec()))
+}
+
+fn uses<'g, 'm>(graph: &'g Graph<'m>, root: usize, object: &Value) -> Vec<Use<'g, 'm>> {
     let (mut pending, mut found) = (vec![(root, object, FieldPath::default())], Vec::new());
     while let Some((node, value, at)) = pending.pop() {
         for entry in &graph.nodes[node].entries {
@@ -58,23 +100,6 @@ fn select<'v>(
         }
         _ => {}
     }
-}
-
-/// The difference that the fault is about, or else the nearest one above or below it that may have led to it.
-pub fn cause<'u, 'g, 'm>(fault: &Fault, uses: &'u [Use<'g, 'm>]) -> Option<&'u Use<'g, 'm>> {
-    let is_related = |one: &&Use| fault.path.0.starts_with(&one.path.0) || one.path.0.starts_with(&fault.path.0);
-    let related = || uses.iter().filter(is_related);
-    let distance = |one: &&Use| one.path.0.len().abs_diff(fault.path.0.len());
-    let may_refuse = |one: &&Use| {
-        let difference = &one.entry.difference;
-        fault.refuses()
-            && difference.impact != Impact::Safe
-            && !matches!(difference.category, Category::Deprecated | Category::Renamed)
-    };
-    related()
-        .filter(|one| is_about(one, fault))
-        .min_by_key(distance)
-        .or_else(|| related().filter(may_refuse).min_by_key(distance))
 }
 
 fn is_about(one: &Use, fault: &Fault) -> bool {

@@ -6,7 +6,8 @@ use super::{
     change::{Category, Impact},
     comparison::{Change, Comparison, KindChange, Location, Replacement},
     graph::Graph,
-    manifests, proof,
+    manifests::{self, Judged},
+    proof,
     shapes::{self, DefinedSchema, Pair, Scope},
     side::Side,
 };
@@ -15,22 +16,27 @@ use crate::{
         path::{FieldPath, Segment},
         text,
     },
-    manifests::Objects,
     model::{Definition, Gvk, Stability},
 };
 
-pub fn compare<'m>(old: &'m Side<'m>, new: &'m Side<'m>, scope: Scope, objects: Option<&Objects>) -> Comparison {
+/// `bare` are the sides by which a removed kind is compared with its replacement.
+pub fn compare<'m>(
+    [old, new]: [&'m Side<'m>; 2],
+    bare: [&'m Side<'m>; 2],
+    scope: Scope,
+    objects: Option<&Judged>,
+) -> Comparison {
     let by_definition = old.subjects.values().chain(new.subjects.values()).all(|one| one.kind().is_none());
     let mut comparison =
         Comparison { from: old.label.clone(), to: new.label.clone(), by_definition, ..Comparison::default() };
     let (mut names, mut roots) = (Vec::new(), Vec::new());
     for (name, &before) in &old.subjects {
         let Some(&after) = new.subjects.get(name) else {
-            if let Some(gvk) = before.kind().filter(|_| !new.speaks_of(before, old)) {
+            if let Some(gvk) = before.kind().filter(|_| !new.model.speaks_of(before, old.model)) {
                 comparison.out_of_scope.push(if gvk.group.is_empty() { "core".to_owned() } else { gvk.group.clone() });
                 continue;
             }
-            let replacement = replacement(old, new, before, scope);
+            let replacement = bare[0].subjects.get(name).and_then(|gone| replacement(bare[0], bare[1], gone, scope));
             comparison
                 .kinds_removed
                 .push(KindChange { replacement, ..kind_change("removed", name, before, Impact::Breaking) });

@@ -101,6 +101,9 @@ pub struct Location {
 #[derive(Debug, Default, Serialize)]
 pub struct Manifests {
     pub objects: usize,
+    /// How many KCL files were read.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub programs: usize,
     /// The kinds of objects that could not be judged, since the old source lacks them.
     pub unknown_kinds: Vec<String>,
     pub findings: Vec<ObjectImpact>,
@@ -121,7 +124,7 @@ pub struct ObjectImpact {
     pub impact: Impact,
     /// The file that holds the object.
     pub file: String,
-    /// Where the object's document starts, counted from 1.
+    /// Where the object's document or its item of a List starts, counted from 1.
     pub line: usize,
     /// As `group/version/Kind`.
     pub kind: String,
@@ -135,7 +138,18 @@ pub struct ObjectImpact {
     pub advice: Option<String>,
 }
 
+fn is_zero(count: &usize) -> bool {
+    *count == 0
+}
+
 impl ObjectImpact {
+    /// What the `change_id` of a finding in a KCL program starts with.
+    pub(crate) const PROGRAM: &str = "kcl:";
+
+    pub(crate) fn is_in_program(&self) -> bool {
+        self.change_id.starts_with(Self::PROGRAM)
+    }
+
     /// Whether it stands for a document that does not parse.
     pub(crate) fn is_unreadable(&self) -> bool {
         self.change_id.strip_suffix(':') == Some(Unreadable::CHECK)

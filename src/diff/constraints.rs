@@ -1,14 +1,18 @@
 //! Compares the constraints on one value.
 
-use std::cmp::Ordering;
+use std::{borrow::Cow, cmp::Ordering, sync::LazyLock};
 
+use regex::{Captures, Regex};
 use serde_json::Value;
 
 use super::change::{Category, Difference, Impact, Trigger};
 use crate::{
-    base::text,
+    base::{
+        path::{FieldPath, Segment},
+        text,
+    },
     evaluate::Same,
-    model::{ANY, Bound, Constraint, Rule, Schema},
+    model::{ANY, Bound, Constraint, Rule, Schema, Types},
 };
 
 /// If the sources are not `alike`, what only one of them states may be all that the other cannot say.
@@ -23,8 +27,13 @@ pub fn compare<'m>(old: &'m [Constraint], new: &'m [Constraint], alike: bool) ->
         pairs.push((before, Some(after)));
     }
     pairs.extend(gone.into_iter().map(|before| (Some(before), None)));
+    // New conjunctions on one value share an id, and so are reported as one.
+    let is_conjunction = |one: &&Constraint| matches!(one, Constraint::AllOf(_) | Constraint::Amended(_));
+    let joint = Vec::from_iter(
+        pairs.iter().filter(|(before, _)| before.is_none()).filter_map(|(_, after)| after.filter(is_conjunction)),
+    );
     let comparable = pairs.into_iter().filter(|(before, after)| alike || before.is_some() && after.is_some());
-    comparable.flat_map(|(before, after)| differences(before, after)).collect()
+    comparable.flat_map(|(before, after)| differences(before, after, &joint)).collect()
 }
 
 fn says_nothing(constraint: &Constraint) -> bool {
@@ -38,7 +47,7 @@ fn means_the_same(a: &Constraint, b: &Constraint) -> bool {
     };
     match (a, b) {
         (Constraint::Rule(a), Constraint::Rule(b)) => {
-            text::one_line(&a.rule) == text::one_line(&b.rule)
+            (a.rule == b.rule || without_layout(&a.rule) == without_layout(&b.rule))
                 && (a.optional_old_self == Some(true)) == (b.optional_old_self == Some(true))
         }
         (Constraint::UniqueKeys(a), Constraint::UniqueKeys(b)) => {
@@ -62,6 +71,45 @@ fn means_the_same(a: &Constraint, b: &Constraint) -> bool {
                     && covers(theirs, ours)
         }
     }
+}
+
+/// A rule with one space for each run of white space outside its strings.
+fn without_layout(rule: &str) -> Cow<'_, str> {
+    static STRING_OR_SPACE: LazyLock<Option<Regex>> = LazyLock::new(|| {
+        let raw = r#"(?-u:\b)[rR](?:""".*?"""|'''.*?'''|"[^"]*"|'[^']*')"#;
+        let escaped = r#""""(?:\\.|[^\\])*?"""|'''(?:\\.|[^\\])*?'''|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'"#;
+        Regex::new(&format!(r"(?s)({raw}|{escaped})|\s+")).ok()
+    });
+    let keep_strings = |found: &Captures| found.get(1).map_or(" ", |string| string.as_str()).to_owned();
+    STRING_OR_SPACE.as_ref().map_or(rule.into(), |pattern| pattern.replace_all(rule.trim(), keep_strings))
+}
+
+/// What constraints that hold schemas refuse, in words.
+fn demands(constraints: &[&Constraint]) -> String {
+    fn gather(constraint: &Constraint, path: &FieldPath, all: &mut Vec<String>) {
+        match constraint {
+            Constraint::AllOf(_) | Constraint::Amended(_) => {
+                constraint.subschemas().iter().for_each(|part| inside(part, path, all))
+            }
+            Constraint::PropertyNames(keys) => inside(keys, &path.child(Segment::Keys), all),
+            other => all.push(format!("{path} {}", other.demand()).trim_start().to_owned()),
+        }
+    }
+    fn inside(schema: &Schema, path: &FieldPath, all: &mut Vec<String>) {
+        if schema.types != Types::ALL && schema.members.is_none() && schema.items.is_none() {
+            all.push(format!("{path} must be of type {}", schema.types).trim_start().to_owned());
+        }
+        schema.constraints.iter().for_each(|constraint| gather(constraint, path, all));
+        schema.items.iter().for_each(|items| inside(items, &path.child(Segment::Items), all));
+        if let Some(object) = schema.inline() {
+            all.extend(object.required.iter().map(|name| format!("{} must be set", path.child(name.clone()))));
+            object.properties.iter().for_each(|(name, field)| inside(field, &path.child(name.clone()), all));
+            object.values().iter().for_each(|values| inside(values, &path.child(Segment::Values), all));
+        }
+    }
+    let mut all = Vec::new();
+    constraints.iter().for_each(|constraint| gather(constraint, &FieldPath::default(), &mut all));
+    if all.is_empty() { constraints[0].demand() } else { text::some_of(&all, 4) }
 }
 
 /// All of a constraint but its schemas, and what a chart supplies.
@@ -100,7 +148,11 @@ fn corresponds(before: &Constraint, after: &Constraint) -> bool {
     }
 }
 
-fn differences<'m>(before: Option<&'m Constraint>, after: Option<&'m Constraint>) -> Vec<Difference<'m>> {
+fn differences<'m>(
+    before: Option<&'m Constraint>,
+    after: Option<&'m Constraint>,
+    joint: &[&Constraint],
+) -> Vec<Difference<'m>> {
     use Impact::{Breaking, Safe, Warning};
     let Some(either) = after.or(before) else { return Vec::new() };
     let category = match either {
@@ -129,10 +181,19 @@ fn differences<'m>(before: Option<&'m Constraint>, after: Option<&'m Constraint>
         (None, Some(Constraint::Rule(rule))) => (Warning, format!("has a new rule: {}", gist(rule))),
         (Some(Constraint::Rule(rule)), None) => (Safe, format!("lost the rule: {}", gist(rule))),
         (_, Some(Constraint::Rule(rule))) => (Warning, format!("has a rewritten rule: {}", gist(rule))),
-        (None, Some(_)) if !either.subschemas().is_empty() => (Warning, format!("has a new {either}")),
+        (None, Some(_)) if !either.subschemas().is_empty() => (
+            Warning,
+            format!(
+                "has a new demand: {}",
+                demands(if joint.contains(&either) { joint } else { std::slice::from_ref(&either) })
+            ),
+        ),
         (None, Some(Constraint::Unsupported { .. })) => (Warning, format!("now has {either}")),
         (None, _) => (Breaking, format!("now has {either}")),
         (_, None) => (Safe, format!("no longer has {either}")),
+        (Some(_), Some(new)) if !new.subschemas().is_empty() => {
+            (Warning, format!("has a changed demand: {}", demands(&[new])))
+        }
         (Some(old), Some(new)) if category == Category::Pattern || old.to_string() == new.to_string() => {
             (Warning, format!("has another {}", new.keyword()))
         }

@@ -4,7 +4,7 @@ use serde_json::{Number, Value};
 
 use crate::{
     evaluate::Evaluator,
-    model::{ANY, Bound, Constraint, Dialect, Measure, Schema, Types},
+    model::{ANY, Bound, Constraint, Dialect, Measure, Object, Schema, Types},
 };
 
 /// A range of more integers is not gone through.
@@ -21,7 +21,21 @@ pub fn is_implied(new: &Constraint, old: &Schema, evaluator: Evaluator, dialect:
     // A rule on the stored object passes every new one, and may still refuse an update.
     let is_rule = matches!(new, Constraint::Rule(_));
     old.constraints.iter().any(|known| implies(known, new, old.types))
+        || evaluator.model.object(old).is_some_and(|object| counts_its_fields(new, object))
         || !is_rule && all_values(old).is_some_and(is_in_any_case)
+}
+
+/// Whether the required fields meet a bound on their number, or the declared ones cannot pass it.
+fn counts_its_fields(constraint: &Constraint, object: &Object) -> bool {
+    match *constraint {
+        Constraint::Size { bound: Bound::Min, measure: Measure::Properties, limit } => {
+            object.required.len() as u64 >= limit
+        }
+        Constraint::Size { bound: Bound::Max, measure: Measure::Properties, limit } => {
+            object.is_closed() && object.properties.len() as u64 <= limit
+        }
+        _ => false,
+    }
 }
 
 fn implies(known: &Constraint, new: &Constraint, types: Types) -> bool {

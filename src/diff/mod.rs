@@ -21,6 +21,7 @@ pub use api_change::{ApiChange, ChangePlace};
 pub use change::{Category, Impact};
 pub use compare::compare;
 pub use comparison::{Comparison, ObjectImpact, Summary};
+pub use manifests::{Judged, Prospect};
 pub use normal::normalise;
 pub use shapes::Scope;
 pub use side::Side;

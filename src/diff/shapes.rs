@@ -2,6 +2,8 @@
 
 use std::sync::LazyLock;
 
+use heck::ToSnakeCase;
+
 use super::{
     change::{Category, Difference, Impact, Trigger},
     constraints, implication,
@@ -12,7 +14,9 @@ use crate::{
         path::{FieldPath, Segment},
         text,
     },
-    model::{ANY, Bound, Constraint, Definition, Extra, Measure, NameSource, Notation, Object, Schema, Types},
+    model::{
+        ANY, Bound, Constraint, Definition, Extra, Measure, NameSource, Notation, Object, RootStatus, Schema, Types,
+    },
 };
 
 use Impact::{Breaking, Safe, Warning};
@@ -67,7 +71,7 @@ impl<'m> Comparer<'m> {
         };
         if pair.is_root {
             comparer.renaming(pair.old.owner, pair.new.owner);
-            comparer.rescoping(pair.old.owner, pair.new.owner);
+            comparer.resource(pair.old.owner, pair.new.owner);
         }
         comparer.value(pair.old.schema, pair.new.schema);
         comparer
@@ -162,12 +166,22 @@ impl<'m> Comparer<'m> {
         }
         let (before, after) = (name(self.old, old), name(self.new, new));
         let (impact, trigger) = match new.types.contains(old.types) {
+            _ if !differs && self.holds_old_fields(old, new) => (Safe, Trigger::Never),
             _ if !differs => (Breaking, Trigger::Set),
             true => (Safe, Trigger::Never),
             false => (Breaking, Trigger::NotOfType),
         };
         let message = format!("changed its type from {before} to {after}");
         Some(Difference::new(Category::Retyped, impact, message, trigger).between(Some(before), Some(after)))
+    }
+
+    /// Whether fixed fields became a map whose values may have the type of each. They are then compared one by one.
+    fn holds_old_fields(&self, old: &Schema, new: &Schema) -> bool {
+        let values = self.new.model.object(new).and_then(Object::values);
+        let before = self.old.model.object(old).filter(|object| object.is_closed());
+        before
+            .zip(values)
+            .is_some_and(|(old, values)| old.properties.values().all(|one| values.types.contains(one.types)))
     }
 
     fn annotations(&mut self, old: &'m Schema, new: &'m Schema) {
@@ -254,11 +268,26 @@ impl<'m> Comparer<'m> {
         }
     }
 
-    fn rescoping(&mut self, old: &Definition, new: &Definition) {
+    /// What a CRD says of its resource, beside the schema.
+    fn resource(&mut self, old: &Definition, new: &Definition) {
         if let Some((old, new)) = old.scope.zip(new.scope).filter(|(old, new)| old != new) {
             let difference = Difference::new(Category::Constraint, Breaking, format!("is now {new}"), Trigger::Moves);
             self.report(difference.between(Some(old), Some(new)));
         }
+        if let Some((old, new)) = old.plural.as_ref().zip(new.plural.as_ref()).filter(|(old, new)| old != new) {
+            let message = format!("is now the resource {new}, in place of {old}");
+            let advice = Some("create the stored objects again, and rename the resource in RBAC rules".to_owned());
+            let difference = Difference::new(Category::Constraint, Warning, message, Trigger::Moves);
+            self.report(Difference { advice, ..difference.between(Some(old), Some(new)) });
+        }
+        let message = match (old.status, new.status) {
+            (RootStatus::Dropped, RootStatus::Stored) => "is no longer a subresource, and so is validated and stored",
+            (RootStatus::Stored, RootStatus::Dropped) => "is now a subresource, and so is dropped from what you apply",
+            _ => return,
+        };
+        let [was, is] = [old, new].map(|one| Some(one.status == RootStatus::Dropped));
+        let difference = Difference::new(Category::Constraint, Warning, message, Trigger::Moves).between(was, is);
+        self.inside("status".into(), |this| this.report(difference));
     }
 
     fn is_skipped(&self, name: &str) -> bool {
@@ -268,7 +297,8 @@ impl<'m> Comparer<'m> {
         let is_cut = [old, new].iter().any(|one| one.notation == Notation::Annotated) && !self.is_alike();
         is_top_of_kind
             && (["apiVersion", "kind"].contains(&name) && new.gvk.is_some()
-                || name == "status" && (is_cut || self.pair.is_root && !self.scope.status))
+                || name == "status"
+                    && (is_cut || self.pair.is_root && !self.scope.status && new.status != RootStatus::Stored))
     }
 
     fn members(&mut self, old: &'m Object, new: &'m Object) {
@@ -285,11 +315,11 @@ impl<'m> Comparer<'m> {
                 self.inside(name.as_str().into(), |this| this.field(name, old, new, &added));
             }
         }
-        if old.values().is_some() || new.values().is_some() {
+        if old.values().is_some() || new.values().is_some() && !old.is_closed() {
             let [before, after] = [old, new].map(|map| map.values().unwrap_or(&ANY));
             self.inside(Segment::Values, |this| this.value(before, after));
         }
-        if old.is_closed() != new.is_closed() && self.is_alike() {
+        if old.is_closed() != new.is_closed() && self.is_alike() && new.values().is_none() {
             let (impact, message) = if new.is_closed() {
                 (Warning, "no longer keeps unknown fields")
             } else {
@@ -307,10 +337,13 @@ impl<'m> Comparer<'m> {
         let after = new.properties.get(name);
         match (old.properties.get(name), after) {
             (Some(before), Some(after)) => self.value(before, after),
+            (Some(before), None) if let Some(values) = new.values().filter(|_| old.is_closed()) => {
+                self.value(before, values)
+            }
             (Some(before), None) => {
                 let (impact, trigger) =
                     if new.is_closed() { (Breaking, Trigger::Set) } else { (Warning, Trigger::Moves) };
-                let advice = self.successor(before, old, new, added);
+                let advice = self.successor(name, before, old, new, added);
                 return self.report(Difference {
                     advice,
                     ..Difference::new(Category::Removed, impact, "was removed", trigger)
@@ -360,7 +393,7 @@ impl<'m> Comparer<'m> {
     }
 
     /// Where a removed field may have gone.
-    fn successor(&self, removed: &Schema, old: &Object, new: &Object, added: &[&str]) -> Option<String> {
+    fn successor(&self, name: &str, removed: &Schema, old: &Object, new: &Object, added: &[&str]) -> Option<String> {
         let children: Vec<&String> =
             self.old.model.object(removed).into_iter().flat_map(|inner| inner.properties.keys()).collect();
         let is_only_loss = old.properties.len() + added.len() == new.properties.len() + 1;
@@ -372,12 +405,21 @@ impl<'m> Comparer<'m> {
             {
                 Some(format!("write {} one level up", text::some_of(&children, 4)))
             }
-            [only] if is_only_loss && new.properties[only].types == removed.types => {
+            [only] if is_only_loss && is_renaming((name, removed), (only, &new.properties[only])) => {
                 Some(format!("see the new {only}"))
             }
             _ => None,
         }
     }
+}
+
+/// Whether a new field looks like an old one under another name: it has its type, and a like name or its description.
+fn is_renaming((old_name, old): (&str, &Schema), (new_name, new): (&str, &Schema)) -> bool {
+    let [old_words, new_words] = [old_name, new_name].map(ToSnakeCase::to_snake_case);
+    let shares_word =
+        old_words.split('_').any(|word| word.len() > 2 && new_words.split('_').any(|other| other == word));
+    let is_described_alike = old.description.is_some() && old.description == new.description;
+    old.types == new.types && (shares_word || is_described_alike || text::nearest(old_name, [new_name]).is_some())
 }
 
 /// The sentence that deprecates it, if the old schema had none.

@@ -52,46 +52,11 @@ impl<'m> Side<'m> {
         Some(self.evaluator().judge(self.stated(name)?, &mut object.clone()))
     }
 
-    /// Whether a kind of the old side that is not here was removed. A cluster holds more than any one source describes.
-    pub fn speaks_of(&self, gone: &Definition, old: &Side) -> bool {
-        let kinds = || self.model.definitions.values().filter(|one| one.kind().is_some());
-        let has_group =
-            kinds().any(|one| one.gvk.as_ref().map(|gvk| &gvk.group) == gone.gvk.as_ref().map(|gvk| &gvk.group));
-        match self.model.has_built_in_kinds() {
-            _ if has_group || !old.model.has_built_in_kinds() => true,
-            has_built_in if gone.is_built_in_kind() => has_built_in,
-            has_built_in => {
-                self.model.is_cluster
-                    || !old.model.is_cluster && has_built_in && kinds().any(|one| !one.is_built_in_kind())
-            }
-        }
-    }
-
-    /// Whether a kind would be here if its API still had it.
-    pub fn covers(&self, gvk: &Gvk) -> bool {
-        let kinds = self.model.definitions.values().filter_map(|one| Some((one.kind()?, one.dialect)));
-        let mut kinds = kinds.map(|(known, dialect)| {
-            known.group == gvk.group || dialect.is_built_in() && known.group.is_empty() && gvk.was_built_in()
-        });
-        kinds.any(|is_near| is_near)
-    }
-
-    /// What to write in place of a kind that is gone: its best version, in its group or where Kubernetes moved it.
+    /// What to write in place of a kind or a definition that is gone.
     pub fn replacement(&self, gone: &Definition) -> Option<&'m Definition> {
-        let Some(old) = gone.kind() else {
-            return self
-                .subjects
-                .values()
-                .copied()
-                .find(|one| one.is_record && one.schema.members == gone.schema.members);
-        };
-        let is_built_in = |one: &Definition| one.dialect.is_built_in();
-        let all = self
-            .model
-            .definitions
-            .values()
-            .filter_map(|one| Some((one.kind().filter(|gvk| gvk.kind == old.kind)?, one)));
-        let candidates = all.filter(|(gvk, one)| gvk.group == old.group || is_built_in(gone) && is_built_in(one));
-        candidates.max_by_key(|(gvk, _)| (gvk.group == old.group, gvk.priority())).map(|(_, one)| one)
+        if gone.kind().is_some() {
+            return self.model.replacement(gone);
+        }
+        self.subjects.values().copied().find(|one| one.is_record && one.schema.members == gone.schema.members)
     }
 }

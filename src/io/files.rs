@@ -77,6 +77,30 @@ pub fn replace(path: &Path, staging: &Path, contents: &[u8]) -> Result<()> {
     io::Result::at(write(), path)
 }
 
+/// Replaces the text of a user's file in one step, and keeps its mode, its encoding and any link to it.
+/// Returns `false`, and writes nothing, if the file no longer holds `old`.
+pub fn replace_text(path: &Path, old: &str, new: &str) -> Result<bool> {
+    let real = if path.is_symlink() { path.canonicalize().at(path)? } else { path.to_owned() };
+    let (before, mode) = (read(&real)?, real.metadata().at(path)?.permissions());
+    if decode("", &before).ok().is_none_or(|text| text != old) {
+        return Ok(false);
+    }
+    let units = || "\u{feff}".encode_utf16().chain(new.encode_utf16());
+    let bytes: Vec<u8> = match before[..] {
+        [0xff, 0xfe, ..] => units().flat_map(u16::to_le_bytes).collect(),
+        [0xfe, 0xff, ..] => units().flat_map(u16::to_be_bytes).collect(),
+        [0xef, 0xbb, 0xbf, ..] => format!("\u{feff}{new}").into(),
+        _ => new.into(),
+    };
+    let write = || {
+        let mut staged = tempfile::NamedTempFile::new_in(Path::new(".").join(&real).with_file_name(""))?;
+        staged.write_all(&bytes)?;
+        staged.as_file().set_permissions(mode)?;
+        Ok(staged.persist(&real).map(|_| true)?)
+    };
+    io::Result::at(write(), path)
+}
+
 /// The files under a folder in name order, through links, without backups and hidden entries that say nothing of an API.
 pub fn walk(folder: &Path) -> Result<Vec<PathBuf>> {
     let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();

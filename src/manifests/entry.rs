@@ -28,9 +28,10 @@ pub enum Role {
 #[derive(Debug)]
 pub struct Manifest {
     pub file: Arc<str>,
-    /// Where its document starts.
+    /// Where its document, or its item of a List, starts.
     pub line: usize,
-    pub gvk: Gvk,
+    /// `None` for a document of a schema without kinds, such as a chart's values.
+    pub gvk: Option<Gvk>,
     pub value: Value,
 }
 

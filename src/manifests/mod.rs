@@ -14,5 +14,5 @@ pub use entry::{Entry, Manifest, Role, name_of};
 pub use file::{ManifestFile, Purpose};
 pub use files::ManifestFiles;
 pub use objects::Objects;
-pub use reader::{Batch, Reading, crds_in, read};
+pub use reader::{Batch, Reading, crds_in, read, read_text};
 pub use unreadable::Unreadable;

@@ -1,6 +1,6 @@
 //! All the objects under some paths, for a command that needs them in memory together.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::{
     entry::Manifest,
@@ -21,18 +21,19 @@ pub struct Objects {
 }
 
 impl Objects {
-    /// Each path is a file, a folder or `-`. A path without objects is an error, since it is most likely a mistake.
-    pub fn read(paths: &[PathBuf]) -> Result<Self> {
+    /// Each path is a file, a folder or `-`. A path without objects is an error, since it is most likely a mistake,
+    /// unless it `has_other_use`.
+    pub fn read(paths: &[PathBuf], reading: Reading, has_other_use: impl Fn(&Path) -> bool) -> Result<Self> {
         let ManifestFiles { mut files, by_path } = ManifestFiles::find(paths)?;
         // Collected in two steps, so that the error is that of the first faulty file on every run.
-        let results: Vec<Result<Self>> = threads::map(files.iter_mut(), Self::in_file);
+        let results: Vec<Result<Self>> = threads::map(files.iter_mut(), |file| Self::in_file(file, reading));
         let by_file = results.into_iter().collect::<Result<Vec<_>>>()?;
         let has_any = by_file.iter().any(|objects| !objects.is_empty());
         for (path, indices) in paths.iter().zip(by_path) {
             // A patch or a kustomization may be named beside the objects that it belongs to.
             let is_of_use =
                 |index: &usize| !by_file[*index].is_empty() || has_any && files[*index].purpose != Purpose::Objects;
-            if !indices.iter().any(is_of_use) {
+            if !indices.iter().any(is_of_use) && !has_other_use(path) {
                 return Err(no_objects(path.display()));
             }
         }
@@ -44,10 +45,10 @@ impl Objects {
         Ok(all)
     }
 
-    fn in_file(file: &mut ManifestFile) -> Result<Self> {
+    fn in_file(file: &mut ManifestFile, reading: Reading) -> Result<Self> {
         let mut objects = Self::default();
         let manifests_of = |batch: Batch| batch.into_manifests();
-        read(file, Reading::Objects, manifests_of, |result| match result {
+        read(file, reading, manifests_of, |result| match result {
             Ok(manifests) => objects.manifests.extend(manifests),
             Err(unreadable) => objects.unreadable.push(unreadable),
         })?;

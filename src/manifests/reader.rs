@@ -1,5 +1,7 @@
 //! Reads a file a few documents at a time, so that memory follows the largest document and not the file.
 
+use std::cell::LazyCell;
+
 use serde_json::Value;
 
 use super::{
@@ -8,8 +10,8 @@ use super::{
     unreadable::Unreadable,
 };
 use crate::{
-    base::error::{ErrorKind, Result},
-    document::{self, Document, Keep, Part, Yaml},
+    base::error::{Error, ErrorKind, Result},
+    document::{self, Document, Keep, Part, Positions, Yaml},
     model::Definition,
     read::crd_versions,
 };
@@ -31,8 +33,6 @@ pub struct Batch<'t> {
     documents: Vec<Document<'t>>,
     reading: Reading,
     purpose: Purpose,
-    /// Where the first document starts, or the List that it is an item of.
-    line: usize,
 }
 
 impl<'t> Batch<'t> {
@@ -58,14 +58,20 @@ impl<'t> Batch<'t> {
         entries
     }
 
-    /// Only the objects.
+    /// Only the objects, unless each document is taken as it is.
     pub fn into_manifests(self) -> Vec<Manifest> {
-        let line = self.line;
+        let (part, takes_all) = (self.part, matches!(self.reading, Reading::WholeDocuments(_)));
+        let positions = LazyCell::new(|| Positions::of(part));
         let mut manifests = Vec::new();
         for Entry { document, role } in self.into_entries() {
-            if let Role::Object(gvk) = role {
-                manifests.push(Manifest { file: document.part.file.clone(), line, gvk, value: document.value });
-            }
+            let gvk = match role {
+                Role::Object(gvk) if !takes_all => Some(gvk),
+                _ if takes_all => None,
+                _ => continue,
+            };
+            let is_inside = document.path.0.len() > 1 && std::ptr::eq(document.part.text, part.text);
+            let line = if is_inside { positions.of_value(&document.path).start.line } else { document.part.line };
+            manifests.push(Manifest { file: document.part.file.clone(), line, gvk, value: document.value });
         }
         manifests
     }
@@ -81,38 +87,51 @@ pub fn read<T: Send>(
     mut gather: impl FnMut(Result<T, Unreadable>),
 ) -> Result<()> {
     let purpose = file.purpose;
-    let (keep, version) = match reading {
-        Reading::Objects | Reading::ObjectsAndComments => (Keep::Everything, Yaml::V1_1),
-        Reading::WholeDocuments(version) => (Keep::Lists, version),
-    };
-    let outcome = file.each_chunk(|chunk| {
-        let is_parsed_by_item: fn(&str) -> bool = match reading {
-            // A comment may stand outside all items.
-            Reading::ObjectsAndComments if chunk.text.contains('#') => |_| false,
-            // The items of a typed list, such as a `PodList`, take their kind from the list, and cannot be parsed alone.
-            Reading::Objects | Reading::ObjectsAndComments => |kind| kind == "List",
-            Reading::WholeDocuments(_) => |_| false,
-        };
-        let parts = chunk.split();
-        let part_at = |line: usize| parts[..parts.partition_point(|part| part.line <= line)].last().unwrap_or(&chunk);
-        let results = document::read_parts(&parts, is_parsed_by_item, |part, _| {
-            let documents = part.parse_as(keep, version)?;
-            Ok(handle(Batch { part, documents, reading, purpose, line: part_at(part.line).line }))
-        });
-        for result in results {
-            gather(result.map_err(|error| {
-                let line = error.position().map_or(chunk.line, |position| position.line);
-                Unreadable::in_part(*part_at(line), &error)
-            }));
-        }
-    });
-    match outcome {
+    match file.each_chunk(|chunk| read_chunk(chunk, purpose, reading, &handle).into_iter().for_each(&mut gather)) {
         Err(not_text) if not_text.kind() == ErrorKind::Syntax => {
             gather(Err(Unreadable::new(&file.name, &not_text)));
             Ok(())
         }
         outcome => outcome,
     }
+}
+
+/// The same for the objects of a text that is in memory.
+pub fn read_text<T: Send>(
+    text: Part,
+    purpose: Purpose,
+    handle: impl Fn(Batch) -> T + Sync,
+) -> Vec<Result<T, Unreadable>> {
+    read_chunk(text, purpose, Reading::Objects, &handle)
+}
+
+fn read_chunk<T: Send>(
+    chunk: Part,
+    purpose: Purpose,
+    reading: Reading,
+    handle: &(impl Fn(Batch) -> T + Sync),
+) -> Vec<Result<T, Unreadable>> {
+    let (keep, version) = match reading {
+        Reading::Objects | Reading::ObjectsAndComments => (Keep::Everything, Yaml::V1_1),
+        Reading::WholeDocuments(version) => (Keep::Lists, version),
+    };
+    let is_parsed_by_item: fn(&str) -> bool = match reading {
+        // A comment may stand outside all items.
+        Reading::ObjectsAndComments if chunk.text.contains('#') => |_| false,
+        // The items of a typed list, such as a `PodList`, take their kind from the list, and cannot be parsed alone.
+        Reading::Objects | Reading::ObjectsAndComments => |kind| kind == "List",
+        Reading::WholeDocuments(_) => |_| false,
+    };
+    let parts = chunk.split();
+    let results = document::read_parts(&parts, is_parsed_by_item, |part, _| {
+        Ok(handle(Batch { part, documents: part.parse_as(keep, version)?, reading, purpose }))
+    });
+    let unreadable = |error: Error| {
+        let line = error.position().map_or(chunk.line, |position| position.line);
+        let part = parts[..parts.partition_point(|part| part.line <= line)].last().unwrap_or(&chunk);
+        Unreadable::in_part(*part, &error)
+    };
+    results.into_iter().map(|result| result.map_err(unreadable)).collect()
 }
 
 /// The served versions of the CRDs in a file. Only the documents that may hold a CRD are parsed, and any fault in the
@@ -122,7 +141,7 @@ pub fn crds_in(file: &mut ManifestFile) -> Vec<Result<Definition>> {
     let mentions_crd = |part: &Part| part.text.contains("CustomResourceDefinition");
     let versions_in = |part: Part, _| {
         let documents = part.parse(Keep::Everything)?;
-        let entries = Batch { part, documents, reading: Reading::Objects, purpose, line: part.line }.into_entries();
+        let entries = Batch { part, documents, reading: Reading::Objects, purpose }.into_entries();
         Ok(entries.iter().flat_map(|entry| crd_versions(&entry.document)).collect::<Vec<_>>())
     };
     let mut versions = Vec::new();

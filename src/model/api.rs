@@ -15,6 +15,8 @@ pub struct Model {
     pub unread: Vec<Gvk>,
     /// The `apiVersion` of each API that a server has and could not give.
     pub unavailable: Vec<String>,
+    /// The group of each CRD that serves no version.
+    pub unserved_groups: Vec<String>,
     /// What the sources call themselves: a chart's name, or failing that a title or a file's name.
     pub title: Option<Title>,
     /// The version that the sources state, which need not look like one.

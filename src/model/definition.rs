@@ -19,6 +19,8 @@ pub struct Definition {
     pub gvk: Option<Gvk>,
     /// Only a CRD states it.
     pub scope: Option<ResourceScope>,
+    /// The name of its resource, which also only a CRD states.
+    pub plural: Option<String>,
     pub status: RootStatus,
     /// Whether it is an object with fields of its own, and not a mere name for some other type.
     pub is_record: bool,

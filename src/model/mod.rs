@@ -12,6 +12,7 @@ mod outline;
 mod release;
 mod schema;
 mod stated;
+mod succession;
 mod types;
 pub mod values;
 mod wording;

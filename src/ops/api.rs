@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::{
     base::{error::Result, threads, warning::Warning},
-    document::Input,
+    document::{Input, SNAPSHOT},
     fetch::{self, Fetched, Fetcher, Freshness, Source},
     io::process::Failure,
     model::{Filter, Model, Stated, Title},
@@ -22,10 +22,12 @@ use crate::{
 /// assert!(api.diagnostics().is_empty());
 /// # Ok::<(), kcl_export::Error>(())
 /// ```
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Api {
     pub(super) model: Stated,
     pub(super) warnings: Vec<Warning>,
+    /// The sources that are the folders of modules.
+    pub(super) module_folders: Vec<PathBuf>,
 }
 
 /// How to read sources.
@@ -118,6 +120,11 @@ impl Api {
     pub(super) fn of(sources: &[Source], options: &LoadOptions) -> Result<Self> {
         Loading::new(options).api(sources)
     }
+
+    /// The same for one side of a comparison, where a CRD that serves nothing any more has something to say.
+    pub(super) fn of_side(sources: &[Source], options: &LoadOptions) -> Result<Self> {
+        Loading { takes_unserved: true, ..Loading::new(options) }.api(sources)
+    }
 }
 
 /// One run of loading.
@@ -126,13 +133,19 @@ pub(super) struct Loading<'o> {
     pub fetcher: Fetcher,
     /// For charts.
     pub values: Value,
+    takes_unserved: bool,
 }
 
 impl<'o> Loading<'o> {
     pub fn new(options: &'o LoadOptions) -> Self {
         let freshness = if options.offline { Freshness::Offline } else { Freshness::Usual };
         let access = Access { plain_http: options.plain_http, ca_file: options.ca_file.clone() };
-        Self { options, fetcher: Fetcher { freshness, access, ..Fetcher::default() }, values: Value::Null }
+        Self {
+            options,
+            fetcher: Fetcher { freshness, access, ..Fetcher::default() },
+            values: Value::Null,
+            takes_unserved: false,
+        }
     }
 
     pub fn api(&self, sources: &[Source]) -> Result<Api> {
@@ -145,6 +158,9 @@ impl<'o> Loading<'o> {
         }
         let mut api = self.assemble(all)?;
         api.model.title = api.model.title.take().or_else(|| sources.first()?.stem().map(Title::Document));
+        let folders =
+            sources.iter().filter_map(|source| if let Source::Path(path) = source { Some(path) } else { None });
+        api.module_folders = folders.filter(|folder| folder.join(SNAPSHOT).is_file()).cloned().collect();
         Ok(api)
     }
 
@@ -158,7 +174,7 @@ impl<'o> Loading<'o> {
         let root_name = self.options.root_name.as_deref();
         let (mut model, warnings) = read::assemble(found, &proto, root_name, &self.filter()?, &self.fetcher)?;
         model.definitions.values_mut().for_each(|one| one.is_open &= !self.options.closed);
-        Ok(Api { model, warnings })
+        Ok(Api { model, warnings, module_folders: Vec::new() })
     }
 
     fn inventory(&self, name: &dyn std::fmt::Display, fetched: Fetched) -> Result<Inventory> {
@@ -180,7 +196,9 @@ impl<'o> Loading<'o> {
                 Err(Failure::NotInstalled) => {}
             }
         }
-        found.require_something(name)?;
+        if !self.takes_unserved || found.unserved_groups.is_empty() {
+            found.require_something(name)?;
+        }
         found.release = fetched.revision.as_ref().filter(|_| fetched.is_release).and_then(|text| text.parse().ok());
         found.version = fetched.revision.or(found.version);
         found.warnings.extend(fetched.warnings);

@@ -7,7 +7,7 @@ use std::{
 
 use super::{
     api::Api,
-    installed,
+    installed::Installed,
     vet::{self, Vet, VetOptions},
 };
 use crate::{
@@ -16,11 +16,11 @@ use crate::{
         text, threads,
         warning::{Warning, WarningKind},
     },
-    convert::{Constructors, Converter, KclModule, Program, Remarks, SourceFile},
+    convert::{Constructors, Converter, Program, Remarks, SourceFile},
     io::files,
     kcl::names,
     manifests::{self, Batch, ManifestFile, ManifestFiles, Purpose, Reading},
-    package::{self, KCL_MOD},
+    package::{self, KCL_MOD, KclModule},
     vet::{Catalog, Judge, Tally, report::Report},
 };
 
@@ -170,7 +170,9 @@ impl Conversion {
 
 fn read_modules(folders: &[PathBuf], warnings: &mut Vec<Warning>) -> Result<(Vec<KclModule>, Catalog)> {
     let (mut modules, mut models): (Vec<KclModule>, _) = (Vec::new(), Vec::new());
-    for (folder, (module, model)) in folders.iter().zip(threads::try_map(folders, |folder| installed::read(folder))?) {
+    for (folder, Installed { module, model }) in
+        folders.iter().zip(threads::try_map(folders, |folder| Installed::read(folder))?)
+    {
         let place = folder.display().to_string();
         if modules.iter().any(|other| names::segment(&other.name) == names::segment(&module.name)) {
             let cause = format!("is the second module named {}", module.name);

@@ -9,6 +9,7 @@ use std::{
 use super::{
     api::{Api, LoadOptions},
     rules,
+    user_files::UserFiles,
     waivers::Waivers,
 };
 use crate::{
@@ -18,13 +19,13 @@ use crate::{
         warning::{Warning, WarningKind},
     },
     diff::{
-        self, ApiChange, ObjectImpact, Scope, Side, Summary, Timeline,
+        self, ApiChange, Judged, ObjectImpact, Scope, Side, Summary, Timeline,
         report::{Report, ReportFormat},
     },
     fetch::Source,
-    kcl::{self, CommonPrefix},
-    manifests::Objects,
+    kcl::{self, CommonPrefix, Lowered},
     model::{Definition, Filter},
+    overlay::Amended,
 };
 
 /// What to compare. Each field is the flag of the same name of `kcl-export diff`.
@@ -32,9 +33,12 @@ use crate::{
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 #[non_exhaustive]
 pub struct DiffOptions {
-    /// Report only what the objects in this file, folder or - use
+    /// Report only what the objects and KCL programs in this file, folder or - use
     #[cfg_attr(feature = "cli", arg(long, value_name = "PATH"))]
     pub manifests: Vec<PathBuf>,
+    /// For --manifests, a file of steps that say how your own kinds changed
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE", requires = "manifests"))]
+    pub steps: Vec<PathBuf>,
     /// Waive the findings whose ids this file lists, one a line
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     pub ignore: Vec<PathBuf>,
@@ -99,7 +103,7 @@ impl Diff {
             // One after the other, so that only one source's text is in memory at a time.
             let mut apis = Vec::new();
             for source in &sources {
-                let api = Api::of(source, &load)?;
+                let api = Api::of_side(source, &load)?;
                 // Two files of one schema need not have one name.
                 load.root_name = load.root_name.take().or(api.model.root().map(|root| root.id.to_string()));
                 apis.push(api);
@@ -166,37 +170,60 @@ impl Diff {
 
     pub(super) fn compare(apis: &[(&str, &Api)], options: &DiffOptions, waivers: &mut Waivers) -> Result<Self> {
         let filter = Filter::new(&options.include, &options.exclude)?;
-        let objects = if options.manifests.is_empty() { None } else { Some(Objects::read(&options.manifests)?) };
         let stated = Vec::from_iter(apis.iter().map(|(_, api)| &api.model));
-        let (amended, note) = rules::amend_sides(&stated, &options.kubernetes_version, &options.overlay)?;
-        // Changes are named by the fields and schemas that a module has.
-        let mut models = amended.iter().map(kcl::lower).collect::<Result<Vec<_>>>()?;
-        threads::map(&mut models, |model| diff::normalise(model));
+        let files = (!options.manifests.is_empty())
+            .then(|| UserFiles::read(&options.manifests, &options.steps, &stated))
+            .transpose()?;
+        let rules::Sides { amended, bare, note } =
+            rules::amend_sides(&stated, &options.kubernetes_version, &options.overlay, files.is_some())?;
+        let (models, bare) = (comparable(&amended)?, comparable(&bare)?);
         let mut warnings: Vec<Warning> = apis.iter().flat_map(|(_, api)| api.diagnostics()).cloned().collect();
         warnings.extend(note);
         warnings.extend(filter.check(&Vec::from_iter(models.iter().map(|model| &**model)))?);
-        let mut sides = Vec::new();
-        for ((label, _), model) in apis.iter().zip(&models) {
-            let prefix = CommonPrefix::of(model);
-            let name_of = Box::new(move |definition: &Definition| prefix.qualified_name(definition));
-            sides.push(Side::new(label.to_string(), model.amended, model, &filter, name_of));
-        }
+        let (sides, bare) = (sides(apis, &models, &filter), sides(apis, &bare, &filter));
 
         let lacks_descriptions = options.descriptions && apis.iter().any(|(_, api)| api.model.is_from_snapshot);
         let note =
             || WarningKind::Unused.warning("a module's snapshot keeps no descriptions, so they are not compared");
         warnings.extend(lacks_descriptions.then(note));
         let scope = Scope { status: options.status, descriptions: options.descriptions && !lacks_descriptions };
-        let mut steps: Vec<_> =
-            sides.windows(2).map(|pair| diff::compare(&pair[0], &pair[1], scope, objects.as_ref())).collect();
-        for step in &mut steps {
+        let mut steps = Vec::new();
+        for index in 1..sides.len() {
+            let pair = [&sides[index - 1], &sides[index]];
+            let bare = bare.get(index).map_or(pair, |new| [&bare[index - 1], new]);
+            let compare = |objects: Option<&Judged>| diff::compare(pair, bare, scope, objects);
+            let mut step = match &files {
+                Some(files) => {
+                    files.judge([apis[index - 1].1, apis[index].1], [&amended[index - 1], &amended[index]], compare)?
+                }
+                None => compare(None),
+            };
             step.settle(&mut |id| waivers.waives(id));
+            steps.push(step);
         }
         Ok(Self {
             report: Report { steps, timeline: Timeline::new(&sides), all: options.all, witnesses: options.witnesses },
             warnings,
         })
     }
+}
+
+/// Changes are named by the fields and schemas that a module has.
+fn comparable(amended: &[Amended]) -> Result<Vec<Lowered<'_>>> {
+    threads::try_map(amended, |model| {
+        let mut lowered = kcl::lower(model)?;
+        diff::normalise(&mut lowered);
+        Ok(lowered)
+    })
+}
+
+fn sides<'m>(apis: &[(&str, &Api)], models: &'m [Lowered<'m>], filter: &Filter) -> Vec<Side<'m>> {
+    let side = |((label, _), model): (&(&str, &Api), &'m Lowered)| {
+        let prefix = CommonPrefix::of(model);
+        let name_of = Box::new(move |definition: &Definition| prefix.qualified_name(definition));
+        Side::new(label.to_string(), model.amended, model, filter, name_of)
+    };
+    apis.iter().zip(models).map(side).collect()
 }
 
 /// The last part of each path, if that tells them apart.

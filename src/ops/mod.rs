@@ -5,9 +5,11 @@ pub mod convert;
 pub mod diff;
 pub mod generate;
 mod installed;
+pub mod migrate;
 pub mod options;
 #[cfg(feature = "oci")]
 pub mod pack;
+mod programs;
 pub mod project;
 #[cfg(feature = "oci")]
 pub mod publish;
@@ -15,5 +17,6 @@ mod rules;
 mod shaping;
 #[cfg(feature = "oci")]
 pub mod since;
+mod user_files;
 pub mod vet;
 mod waivers;

@@ -43,12 +43,22 @@ impl RuleFlags<'_> {
     }
 }
 
-/// Amends the sides of a comparison. `releases` has none, one for all the sides, or one for each.
+/// The models of the sides of a comparison.
+pub struct Sides {
+    pub amended: Vec<Amended>,
+    /// The same without the rules of built-in kinds, if those have any. Only stable versions have rules, so a beta and its
+    /// replacement can be compared only without them.
+    pub bare: Vec<Amended>,
+    pub note: Option<Warning>,
+}
+
+/// `releases` has none, one for all the sides, or one for each. `judges_objects` says that the user's objects are judged.
 pub fn amend_sides(
     sides: &[&Stated],
     releases: &[String],
     overlays: &[PathBuf],
-) -> Result<(Vec<Amended>, Option<Warning>)> {
+    judges_objects: bool,
+) -> Result<Sides> {
     let asked = releases.iter().map(|text| release(text)).collect::<Result<Vec<_>>>()?;
     let mut chosen: Vec<Option<Release>> = match asked[..] {
         [] => sides.iter().map(|side| side.release).collect(),
@@ -68,13 +78,28 @@ pub fn amend_sides(
             format!("the rules of built-in kinds are not compared; --kubernetes-version takes {OLDEST} to {NEWEST}");
         note = (!asked.is_empty()).then(|| WarningKind::Assumed.warning(text));
     }
-    let sides = sides.iter().copied().cloned().zip(chosen).collect();
-    Ok((amendments(overlays, true)?.apply(sides)?, note))
+    let amendments = Amendments { skips_gated: !judges_objects, ..amendments(overlays, true)? };
+    let with = |releases: &[Option<Release>]| {
+        amendments.apply(sides.iter().copied().cloned().zip(releases.iter().copied()).collect())
+    };
+    let loses_kind = |pair: &[&Stated]| {
+        pair[0].definitions.iter().any(|(id, one)| one.is_built_in_kind() && !pair[1].definitions.contains_key(id))
+    };
+    let needs_bare = chosen.iter().all(has_rules) && sides.windows(2).any(loses_kind);
+    let (amended, bare) =
+        rayon::join(|| with(&chosen), || if needs_bare { with(&vec![None; sides.len()]) } else { Ok(Vec::new()) });
+    Ok(Sides { amended: amended?, bare: bare?, note })
+}
+
+/// Amends the two sides of a migration. Each gets the rules of its own release, and `asked` is that of the new one.
+pub fn amend_upgrade([old, new]: [&Stated; 2], asked: Option<&str>, overlays: &[PathBuf]) -> Result<Vec<Amended>> {
+    let release = asked.map(release).transpose()?.or(new.release);
+    amendments(overlays, true)?.apply(vec![(old.clone(), old.release), (new.clone(), release)])
 }
 
 fn amendments(paths: &[PathBuf], is_complete: bool) -> Result<Amendments> {
     let read = |path: &PathBuf| Overlay::parse(&path.to_string_lossy(), &files::read_text(path)?);
-    Ok(Amendments { overlays: paths.iter().map(read).collect::<Result<_>>()?, is_complete })
+    Ok(Amendments { overlays: paths.iter().map(read).collect::<Result<_>>()?, is_complete, skips_gated: false })
 }
 
 fn release(text: &str) -> Result<Release> {

@@ -16,17 +16,20 @@ use crate::{
 pub struct Amended(Model);
 
 /// What is added to stated models.
+#[derive(Default)]
 pub struct Amendments {
     pub overlays: Vec<Overlay>,
     /// Whether only finished objects are judged.
     pub is_complete: bool,
+    /// Leaves out the rules that came with a feature gate. They refuse only what had no effect before, and so are no change.
+    pub skips_gated: bool,
 }
 
 impl Amendments {
     /// Each model gets the built-in rules of its release. An entry of an overlay must match in at least one model.
     pub fn apply(&self, models: Vec<(Stated, Option<Release>)>) -> Result<Vec<Amended>> {
         let with_rules = |(Stated(mut model), release)| {
-            let occasion = Occasion { release, is_complete: self.is_complete };
+            let occasion = Occasion { release, is_complete: self.is_complete, skips_gated: self.skips_gated };
             built_in::amend(&mut model, occasion)?;
             Ok((model, occasion))
         };

@@ -24,6 +24,8 @@ pub struct Amendment {
     pub effect: Effect,
     pub since: Option<Release>,
     pub until: Option<Release>,
+    /// Before `since`, a feature gate was closed and the server dropped the field.
+    pub is_gated: bool,
     /// A later addition to the object could mend a fault.
     pub needs_whole: bool,
 }
@@ -41,8 +43,9 @@ pub enum Effect {
     Unchecked,
 }
 
-const OWN_KEYS: [&str; 15] = [
+const OWN_KEYS: [&str; 16] = [
     "since",
+    "gated",
     "until",
     "complete",
     "use",
@@ -132,6 +135,7 @@ fn map(keys: &Map<String, Value>, shapes: &[&Shapes]) -> Result<Vec<Amendment>> 
         effect: Effect::Unchecked,
         since: None,
         until: None,
+        is_gated: false,
         needs_whole: false,
     };
     for (key, value) in keys {
@@ -143,6 +147,7 @@ fn map(keys: &Map<String, Value>, shapes: &[&Shapes]) -> Result<Vec<Amendment>> 
             let effect = match key.as_str() {
                 "since" => return release().map(|release| own.since = release),
                 "until" => return release().map(|release| own.until = release),
+                "gated" => return flag(value).map(|on| own.is_gated = on),
                 "complete" => return flag(value).map(|on| own.needs_whole = on),
                 "use" => return read(value, shapes).map(|more| all.extend(more)),
                 "key" | "value" => {
@@ -178,7 +183,7 @@ fn map(keys: &Map<String, Value>, shapes: &[&Shapes]) -> Result<Vec<Amendment>> 
                 }
                 other => return Err(unknown("key of an overlay here", other, OWN_KEYS.into_iter().chain(KEYWORDS))),
             };
-            all.push(Amendment { inside: FieldPath::default(), effect, since: None, until: None, needs_whole: false });
+            all.push(Amendment { effect, ..own.clone() });
             Ok(())
         };
         take().map_err(|fault| fault.under(key))?;
@@ -189,6 +194,7 @@ fn map(keys: &Map<String, Value>, shapes: &[&Shapes]) -> Result<Vec<Amendment>> 
     let narrowed = |one: Amendment| Amendment {
         since: one.since.max(own.since),
         until: one.until.into_iter().chain(own.until).min(),
+        is_gated: one.is_gated || own.is_gated,
         needs_whole: one.needs_whole || own.needs_whole,
         ..one
     };

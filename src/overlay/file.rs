@@ -46,6 +46,7 @@ pub struct Occasion {
     pub release: Option<Release>,
     /// Whether only finished objects are judged.
     pub is_complete: bool,
+    pub skips_gated: bool,
 }
 
 impl Occasion {
@@ -53,7 +54,9 @@ impl Occasion {
         let is_within = |limit: Option<Release>, test: fn(&Release, &Release) -> bool| {
             limit.is_none_or(|limit| self.release.is_some_and(|release| test(&release, &limit)))
         };
-        is_within(amendment.since, Release::ge) && is_within(amendment.until, Release::le)
+        is_within(amendment.since, Release::ge)
+            && is_within(amendment.until, Release::le)
+            && !(amendment.is_gated && self.skips_gated)
     }
 }
 

@@ -1,5 +1,16 @@
 //! The names that a module's file declares, read from its text so that it holds whatever made the file.
 
+/// A generated module, as its files declare it.
+#[derive(Debug)]
+pub struct KclModule {
+    pub name: String,
+    /// Each file's folders and its name without `.k`, with what it declares.
+    pub files: Vec<(Vec<String>, Vec<Declaration>)>,
+    /// Whether the file of a custom resource can be imported alone.
+    pub has_file_for_each_kind: bool,
+    pub omits_defaults: bool,
+}
+
 /// A schema, a type or a variable.
 #[derive(Debug)]
 pub struct Declaration {

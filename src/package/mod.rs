@@ -16,7 +16,7 @@ mod write;
 
 pub use additions::{add, require_apart};
 pub use comparison::{Change, Comparison};
-pub use declarations::{Declaration, declarations};
+pub use declarations::{KclModule, declarations};
 pub use kcl_mod::{check_name, check_version, name_in, of_program};
 pub use tree::{KCL_MOD, MARKER, STAGING, Tree};
 pub use write::write;

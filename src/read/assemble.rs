@@ -39,6 +39,7 @@ pub fn assemble(
         is_cluster: found.specs.iter().any(|spec| spec.defers),
         unread: passed_over.into_iter().map(|one| one.gvk).collect(),
         unavailable: found.unavailable,
+        unserved_groups: found.unserved_groups,
         ..Model::default()
     };
     let mut names = root_name.map(str::to_owned).into_iter();

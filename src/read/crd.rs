@@ -94,6 +94,7 @@ fn read_version(origin: &Arc<str>, document: &Document, index: usize, version: &
         notation: Notation::Crd,
         gvk: Some(gvk),
         scope: serde::Deserialize::deserialize(&spec["scope"]).ok(),
+        plural: spec["names"]["plural"].as_str().map(str::to_owned),
         status,
         is_record: true,
         schema,

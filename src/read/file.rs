@@ -63,7 +63,9 @@ fn custom(origin: &Arc<str>, crds: &[Document]) -> Inventory {
     let (mut found, versions) =
         (Inventory::default(), Vec::from_iter(crds.iter().flat_map(|crd| crd::read(origin, crd))));
     if versions.is_empty() {
-        return Inventory::skipping("CRD with no served version");
+        let unserved_groups =
+            crds.iter().filter_map(|crd| Some(crd.value["spec"]["group"].as_str()?.to_owned())).collect();
+        return Inventory { unserved_groups, ..Inventory::skipping("CRD with no served version") };
     }
     for version in versions {
         match version {

@@ -29,6 +29,8 @@ pub struct Inventory {
     pub unrendered: Vec<helm::Unrendered>,
     /// The `apiVersion` of each API that a server has and could not give.
     pub unavailable: Vec<String>,
+    /// The group of each CRD that serves no version.
+    pub unserved_groups: Vec<String>,
     pub title: Option<Title>,
     pub version: Option<String>,
     pub release: Option<Release>,
@@ -58,6 +60,7 @@ impl Inventory {
         self.modules.extend(other.modules);
         self.unrendered.extend(other.unrendered);
         self.unavailable.extend(other.unavailable);
+        self.unserved_groups.extend(other.unserved_groups);
         self.warnings.extend(other.warnings);
         self.title = self.title.take().or(other.title);
         self.version = self.version.take().or(other.version);

@@ -18,6 +18,7 @@ pub fn pack(model: &Model) -> Table {
         dialect: one.dialect,
         notation: one.notation,
         scope: one.scope,
+        plural: one.plural.clone(),
         status: one.status,
         is_record: one.is_record,
         is_open: one.is_open,

@@ -29,6 +29,8 @@ pub struct Entry {
     pub dialect: Dialect,
     pub notation: Notation,
     pub scope: Option<ResourceScope>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub plural: Option<String>,
     pub status: RootStatus,
     pub is_record: bool,
     pub is_amended: bool,

@@ -50,6 +50,7 @@ pub fn unpack(table: Table, origin: &Arc<str>) -> Option<Model> {
             notation: entry.notation,
             gvk: entry.gvk.map(|(api_version, kind)| Gvk::new(&api_version, &kind)),
             scope: entry.scope,
+            plural: entry.plural,
             status: entry.status,
             is_record: entry.is_record,
             is_open: entry.is_open,

@@ -29,9 +29,12 @@ const ALLOWED: &[(&str, &[&str])] = &[
     ("diff", &["model", "evaluate", "manifests"]),
     ("vet", &["model", "document", "evaluate", "overlay", "manifests"]),
     ("convert", &["model", "document", "evaluate", "kcl", "manifests", "package"]),
+    ("edit", &["document"]),
+    ("migrate", &["model", "document", "cel", "evaluate", "edit", "kcl", "manifests", "package"]),
     (
         "ops",
         &[
+            "migrate",
             "convert",
             "evaluate",
             "overlay",
@@ -49,7 +52,7 @@ const ALLOWED: &[(&str, &[&str])] = &[
             "manifests",
         ],
     ),
-    ("cli", &["document", "io", "package", "diff", "vet", "ops"]),
+    ("cli", &["document", "io", "package", "diff", "vet", "migrate", "ops"]),
 ];
 
 /// From the top of the crate.

@@ -292,6 +292,43 @@ fn converted_real_manifests_are_formatted_and_lint_clean() {
 
 #[test]
 #[ignore = "needs ../shared: run `make conformance`"]
+fn upgrades_are_carried_out() {
+    let run = tool("migrations", &["--exporter", PROGRAM, &shared("suites/migrate")]);
+    println!("{}", run.out);
+    assert_eq!(run.code, 0, "{}", run.err);
+    let run = finish(Command::new(shared("suites/checks/diff-misses-names-and-subresources/check")).arg(PROGRAM), b"");
+    assert_eq!(run.code, 0, "{}", run.out);
+}
+
+#[test]
+#[ignore = "needs ../shared: run `make conformance`"]
+fn the_servers_rules_invent_no_break() {
+    let sides = ["1.28", "1.36"].map(|release| shared(&format!("data/k8s/swagger-{release}.json"))).join(" ");
+    let [plain, ruled] = ["", "--kubernetes-version 1.28,1.36"].map(|flag| -> Value {
+        serde_json::from_str(&Project::new().ok(&format!("diff {sides} {flag} --format json --fail-on never")).out)
+            .unwrap()
+    });
+    let replacements = |report: &Value| {
+        Vec::from_iter(report["kinds_removed"].as_array().unwrap().iter().map(|one| one["replacement"].clone()))
+    };
+    assert_eq!(replacements(&ruled), replacements(&plain));
+    let breaking = |report: &Value| {
+        let all = report["changes"].as_array().unwrap().iter().filter(|one| one["severity"] == "breaking");
+        BTreeSet::from_iter(all.map(|one| one["id"].as_str().unwrap().to_owned()))
+    };
+    // From 1.34 the server really refuses an autoscaler's target that has no group.
+    let more = &breaking(&ruled) - &breaking(&plain);
+    assert!(!more.is_empty() && more.iter().all(|id| id.contains("scaleTargetRef")), "{more:?}");
+
+    let manual = std::fs::read_to_string(PathBuf::from(REPOSITORY).join("docs/diff.md")).unwrap();
+    let waivers = manual.split("```text\n# We run").nth(1).unwrap().split("```").next().unwrap();
+    for waiver in waivers.lines().skip(1) {
+        assert_has!(ruled.to_string(), format!("\"{}\"", waiver.split('@').next().unwrap()));
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared: run `make conformance`"]
 fn failed_checks_say_where() {
     let run = tool("located", &["--exporter", PROGRAM, "-v", &shared("cases/crds"), &shared("suites/builtin")]);
     println!("{}", run.out);

@@ -131,6 +131,7 @@ fn descriptions_and_status_are_left_out_unless_asked_for() {
     let with = |status: &str, about: &str| {
         let mut crd = crd("Widget", &json!({"type": "object", "description": about}));
         crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["status"] = json!({"type": status});
+        crd["spec"]["versions"][0]["subresources"] = json!({"status": {}});
         crd.to_string()
     };
     project.write("a", with("string", "One."));

@@ -206,7 +206,15 @@ fn diff_takes_a_release_for_each_side() {
     project.write("spec.yaml", spec);
     let diff = |releases: &str| project.run(&format!("diff spec.yaml spec.yaml --kubernetes-version {releases}"));
     assert_eq!(diff("1.29").code, 0);
-    assert_has!(diff("1.28,1.29").out, "breaking", "restartPolicy");
+    // The field's gate opened in 1.29. That is no change to the API, but it refuses a value that was dropped before.
+    assert_has!(diff("1.28,1.29").out, "no changes");
+    let pod = json!({"metadata": {"labels": {"a": "b"}}, "spec": {"containers": [{"name": "a", "image": "a", "restartPolicy": "No"}]}});
+    let spec = json!({"selector": {"matchLabels": {"a": "b"}}, "template": pod});
+    project.write(
+        "a.json",
+        json!({"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": "a"}, "spec": spec}).to_string(),
+    );
+    assert_has!(diff("1.28,1.29 --manifests a.json").out, "1 breaking finding", "restartPolicy");
     assert_has!(diff("1.27,1.29").err, "are not compared");
     assert_has!(diff("1.28,1.29,1.30").err, "names 3 releases for 2 sources");
 }

@@ -13,7 +13,9 @@ use serde_json::{Value, json};
 use crate::{
     assert_has,
     conformance::{shared, tool},
-    harness::{COMPILERS, PROGRAM, Project, cases, files_under, finish, http::free_port, setting, widget, yaml},
+    harness::{
+        COMPILERS, PROGRAM, Project, cases, files_under, finish, http::free_port, setting, snapshot, widget, yaml,
+    },
 };
 
 struct Server {
@@ -382,4 +384,17 @@ fn the_server_adds_again_all_that_clean_drops() {
         assert!(first == second, "{first}\nbecomes\n{second}");
     }
     println!("{} stored objects are the same after --clean", stored.len());
+}
+
+#[test]
+#[ignore = "needs kube-apiserver: run `make differential`"]
+fn the_server_takes_what_the_built_in_steps_make() {
+    let (server, project) = (Server::start(), Project::new());
+    project.write("a.yaml", include_str!("../golden/inputs/old-kinds.yaml"));
+    let [old, new] = ["annotated-1.18", "swagger-1.34"].map(|name| shared(&format!("data/k8s/{name}.json")));
+    project.ok(&format!("migrate a.yaml --from {old} --to {new} --kubernetes-version 1.34"));
+    let migrated = project.read("a.yaml");
+    snapshot("old-kinds-migrated.yaml", &migrated);
+    let objects = Vec::from_iter(migrated.split("\n---\n").map(yaml));
+    assert_eq!(server.dry_run(&objects).len(), objects.len());
 }

@@ -30,6 +30,8 @@ pub struct Outline {
 #[derive(Serialize)]
 pub struct Section {
     pub title: String,
+    /// Whether the title ends in the number of its items.
+    pub is_counted: bool,
     pub items: Vec<Item>,
 }
 
@@ -45,8 +47,12 @@ pub struct Item {
     /// Empty where it would only repeat the subject.
     pub id: String,
     pub details: Vec<String>,
+    /// How many of them, at the start, are differences that break.
+    pub breaking_details: usize,
     /// Every kind and path.
     pub places: Vec<String>,
+    /// The name of every kind that it reaches, with spaces between.
+    pub kinds: String,
     /// As YAML.
     pub witness: Option<String>,
     /// The id, also where it is not shown.
@@ -63,7 +69,7 @@ impl Outline {
         };
         let mut outline = Self { verdict: String::new(), impact, sections: Vec::new(), notes: Vec::new() };
         let verdict = match &comparison.manifests {
-            Some(manifests) => outline.add_findings(comparison, manifests),
+            Some(manifests) => outline.add_findings(manifests),
             None => outline.add_changes(comparison, all),
         };
         outline.verdict = format!("{} → {}: {verdict}", comparison.from, comparison.to);
@@ -85,7 +91,7 @@ impl Outline {
 
     fn add(&mut self, title: &str, items: impl Iterator<Item = Item>) {
         let items: Vec<Item> = items.collect();
-        self.sections.push(Section { title: format!("{title} ({})", items.len()), items });
+        self.sections.push(Section { title: format!("{title} ({})", items.len()), is_counted: true, items });
     }
 
     fn add_changes(&mut self, comparison: &Comparison, all: bool) -> String {
@@ -147,34 +153,32 @@ impl Outline {
         }
     }
 
-    fn add_findings(&mut self, comparison: &Comparison, manifests: &Manifests) -> String {
+    fn add_findings(&mut self, manifests: &Manifests) -> String {
         let of_one_object = |a: &ObjectImpact, b: &ObjectImpact| {
             (&a.file, a.line, &a.kind, &a.name) == (&b.file, b.line, &b.kind, &b.name)
         };
         for findings in manifests.findings.chunk_by(of_one_object) {
             let item = |finding: &ObjectImpact| Item {
                 impact: finding.impact,
-                subject: subject_of(finding).to_owned(),
+                subject: subject_of(finding),
                 message: advised(&finding.message, &finding.advice),
                 witness: None,
                 anchor: finding.id.clone(),
                 reach: String::new(),
                 id: finding.id.clone(),
-                details: comparison
-                    .kinds_removed
-                    .iter()
-                    .filter(|one| one.id == finding.change_id)
-                    .flat_map(|one| kind(one, false).details)
-                    .collect(),
+                details: Vec::new(),
+                breaking_details: 0,
                 places: Vec::new(),
+                kinds: String::new(),
             };
             let ObjectImpact { file, line, kind, name, .. } = &findings[0];
             self.sections.push(Section {
-                title: if findings[0].is_unreadable() {
+                title: if findings[0].is_unreadable() || findings[0].is_in_program() {
                     format!("{file}:{line}")
                 } else {
                     format!("{file}:{line}: {kind} {name}")
                 },
+                is_counted: false,
                 items: findings.iter().map(item).collect(),
             });
         }
@@ -184,7 +188,10 @@ impl Outline {
         }
         let objects = count(manifests.objects, "object");
         let unreadable = manifests.findings.iter().filter(|finding| finding.is_unreadable()).count();
-        let affected = manifests.findings.chunk_by(of_one_object).filter(|group| !group[0].is_unreadable()).count();
+        let (in_programs, in_objects): (Vec<_>, Vec<_>) =
+            manifests.findings.iter().filter(|one| !one.is_unreadable()).partition(|one| one.is_in_program());
+        let affected = in_objects.chunk_by(|a, b| of_one_object(a, b)).count();
+        let breaking = in_objects.iter().filter(|one| one.impact == Impact::Breaking).count();
         let verdict = match affected {
             0 if !manifests.unknown_kinds.is_empty() => {
                 format!(
@@ -195,25 +202,33 @@ impl Outline {
             0 => format!("nothing touches your {objects}"),
             _ => format!(
                 "{} and {} in {affected} of your {objects}",
-                count(comparison.summary.breaking - unreadable, "breaking finding"),
-                count(comparison.summary.warning, "warning")
+                count(breaking, "breaking finding"),
+                count(in_objects.len() - breaking, "warning")
             ),
+        };
+        let of_programs =
+            format!("{} in your {}", count(in_programs.len(), "finding"), count(manifests.programs, "KCL file"));
+        let verdict = match (manifests.objects, manifests.programs) {
+            (_, 0) => verdict,
+            (0, _) => of_programs,
+            _ => format!("{verdict}; {of_programs}"),
         };
         match unreadable {
             0 => verdict,
-            _ if manifests.objects == 0 => format!("{} could not be read", count(unreadable, "document")),
+            _ if manifests.objects + manifests.programs == 0 => {
+                format!("{} could not be read", count(unreadable, "document"))
+            }
             _ => format!("{} could not be read; {verdict}", count(unreadable, "document")),
         }
     }
 }
 
-fn subject_of(finding: &ObjectImpact) -> &str {
-    if finding.is_unreadable() {
-        "the document"
-    } else if finding.path.is_empty() {
-        &finding.kind
-    } else {
-        &finding.path
+fn subject_of(finding: &ObjectImpact) -> String {
+    match finding.path.as_str() {
+        _ if finding.is_unreadable() => "the document".to_owned(),
+        "" => finding.kind.clone(),
+        path if finding.is_in_program() => format!("{} {path}", finding.kind),
+        path => path.to_owned(),
     }
 }
 
@@ -236,8 +251,15 @@ fn kind(one: &KindChange, all: bool) -> Item {
         id: String::new(),
         anchor: one.id.clone(),
         witness: one.witness.as_ref().and_then(yaml),
+        breaking_details: one
+            .replacement
+            .iter()
+            .flat_map(|to| &to.changes)
+            .filter(|it| it.impact == Impact::Breaking)
+            .count(),
         details,
         places: Vec::new(),
+        kinds: String::new(),
     }
 }
 
@@ -249,6 +271,7 @@ fn change(one: &Change) -> Item {
     let first: BTreeSet<&str> = one.at.iter().filter(|at| at.path == subject).map(|at| at.kind.as_str()).collect();
     kinds.sort_by_key(|kind| !first.contains(kind));
     let names: indexmap::IndexSet<&str> = kinds.iter().map(|kind| short[kind]).collect();
+    let all_kinds = Vec::from_iter(names.iter().copied()).join(" ");
     let listed = if kinds.len() == 1 { kinds[0].to_owned() } else { text::some_of(&Vec::from_iter(names), 3) };
     let paths = one.at.iter().map(|at| &at.path).collect::<BTreeSet<_>>().len();
     let sides = [("was", &one.old), ("now", &one.new)]
@@ -266,6 +289,8 @@ fn change(one: &Change) -> Item {
         reach: if paths > 1 { format!("{listed}, by {paths} paths") } else { listed },
         id: one.id.clone(),
         details: quoted.collect(),
+        breaking_details: 0,
+        kinds: all_kinds,
         places: one.at.iter().map(|at| format!("{} {}", at.kind, at.path)).collect(),
     }
 }

@@ -77,7 +77,7 @@ impl<'m> Builder<'m> {
             let own = std::mem::replace(&mut hints.values, more.values.clone());
             hints.values.extend(types.contains(Types::INTEGER).then(|| json!(1)).into_iter().chain(own));
             hints.sizes.extend(&more.sizes);
-            hints.patterns.extend(&more.patterns);
+            hints.patterns.extend(more.patterns.iter().cloned());
             hints.formats.extend(&more.formats);
         }
         let mut all = scalars(types, &hints);

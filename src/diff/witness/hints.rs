@@ -1,6 +1,6 @@
 //! What constraints mention, and so what is worth trying.
 
-use std::sync::LazyLock;
+use std::{borrow::Cow, sync::LazyLock};
 
 use regex::Regex;
 use serde_json::Value;
@@ -12,7 +12,7 @@ pub struct Hints<'m> {
     pub values: Vec<Value>,
     /// Of strings, lists and maps.
     pub sizes: Vec<usize>,
-    pub patterns: Vec<&'m str>,
+    pub patterns: Vec<Cow<'m, str>>,
     pub formats: Vec<Format>,
     /// If there are any, only the fields that they mention are edited.
     pub rules: Vec<&'m str>,
@@ -29,7 +29,7 @@ impl<'m> Hints<'m> {
                 self.add_number(limit.as_f64().unwrap_or_default())
             }
             Constraint::Size { limit, .. } => self.add_size(*limit),
-            Constraint::Pattern(pattern) => self.patterns.push(pattern),
+            Constraint::Pattern(pattern) => self.patterns.push(pattern.into()),
             Constraint::Format(Format::Int32) => self.values.push((1_i64 << 31).into()),
             Constraint::Format(format) => self.formats.push(*format),
             Constraint::Rule(rule) => self.add_rule(&rule.rule),
@@ -59,7 +59,7 @@ impl<'m> Hints<'m> {
 
     fn add_rule(&mut self, rule: &'m str) {
         static CONSTANT: LazyLock<Option<Regex>> =
-            LazyLock::new(|| Regex::new(r#"'[^']*'|"[^"]*"|(?-u:\b)[0-9]+"#).ok());
+            LazyLock::new(|| Regex::new(r#"""".*?"""|'[^']*'|"[^"]*"|(?-u:\b)[0-9]+"#).ok());
         self.rules.push(rule);
         for found in CONSTANT.iter().flat_map(|constant| constant.find_iter(rule)) {
             match found.as_str().parse::<u32>() {
@@ -69,8 +69,20 @@ impl<'m> Hints<'m> {
                 }
                 Err(_) => {
                     let text = found.as_str().trim_matches(['\'', '"']);
-                    self.values.extend([text.into(), format!("{text}a").into(), format!("a{text}").into()]);
-                    self.patterns.extend(rule.contains("matches").then_some(text));
+                    let before = &rule[..found.start()];
+                    // Nobody writes a regular expression as a value. The values that it matches are worth trying.
+                    if !["matches(", "find(", "findAll("]
+                        .iter()
+                        .any(|call| before.trim_end_matches(['r', 'R', ' ']).ends_with(call))
+                    {
+                        self.values.extend([text.into(), format!("{text}a").into(), format!("a{text}").into()]);
+                    } else {
+                        self.patterns.push(if before.ends_with(['r', 'R']) {
+                            text.into()
+                        } else {
+                            text.replace(r"\\", r"\").into()
+                        });
+                    }
                 }
             }
         }

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::{builder::Builder, hints::Hints, view::View};
 use crate::{
     base::path::FieldPath,
-    diff::{blame, graph::Graph, side::Side},
+    diff::{blame::Uses, graph::Graph, side::Side},
     evaluate::Fault,
     model::{Constraint, Schema},
 };
@@ -41,10 +41,8 @@ pub fn of_change(
             .judge(kind, object)
             .filter(|faults| faults.iter().any(Fault::refuses) && is_accepted(old, kind, object));
         faults.is_some_and(|faults| {
-            let uses = blame::uses(graph, root, object);
-            faults
-                .iter()
-                .any(|fault| fault.refuses() && blame::cause(fault, &uses).is_some_and(|cause| cause.entry.id == id))
+            let uses = Uses::of(graph, root, object);
+            faults.iter().any(|fault| fault.refuses() && uses.cause(fault).is_some_and(|cause| cause.entry.id == id))
         })
     };
     let mut search =

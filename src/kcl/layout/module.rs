@@ -156,7 +156,7 @@ spec:
           spec: {properties: {from: &end {properties: {host: {type: string}}}, peers: {items: *end}}}
 ";
         let stated = Api::parse("crd", crd).unwrap().model().clone();
-        let amended = Amendments { overlays: Vec::new(), is_complete: false }.apply_to_one(stated, None).unwrap();
+        let amended = Amendments::default().apply_to_one(stated, None).unwrap();
         let model = lower(&amended).unwrap();
         let layout = ModuleLayout::new(&model, &CommonPrefix::of(&model), PlanOptions::default(), "m").unwrap();
         let tunnel = model.kinds().into_values().next().unwrap();

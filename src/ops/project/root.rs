@@ -16,7 +16,6 @@ use crate::{
         text, threads,
     },
     io::files,
-    model::Stated,
     ops::api::{Api, LoadOptions},
     package::STAGING,
 };
@@ -89,9 +88,9 @@ impl Project {
             Ok(Api { model: entry.options.rule_flags().settle(&api.model)?.into_owned(), ..api })
         };
         let apis: Vec<Result<Api>> = threads::on_pool(|| Ok(threads::map(&entries, load)))?;
-        let mut all = Api { model: Stated::default(), warnings: Vec::new() };
+        let mut all = Api::default();
         for (entry, api) in entries.iter().zip(apis) {
-            let Api { mut model, warnings } = api?;
+            let Api { mut model, warnings, .. } = api?;
             model.qualify(&entry.key);
             all.warnings.extend(warnings.into_iter().chain(all.model.adopt(model.0, &entry.key)));
         }

@@ -17,6 +17,7 @@ use crate::{
         api::{Api, LoadOptions},
         diff::Diff,
         generate::{Changes, Module, WriteMode},
+        migrate::Migration,
     },
 };
 
@@ -47,6 +48,9 @@ pub struct ProjectRun {
     pub modules: Vec<(String, Result<Synced>)>,
     /// The modules that were in the lock and are no longer in the project. Their folders stay.
     pub dropped: Vec<String>,
+    /// What [`UpdateOptions::migrate`](crate::UpdateOptions::migrate) did to the user's files, or would do. It is `None` if a
+    /// module failed, since the files would then be half way.
+    pub migration: Option<Migration>,
 }
 
 /// What a run did to one module, or would do.
@@ -122,7 +126,7 @@ impl Project {
         if !options.check {
             state.save(&state.file, Some(&lock).filter(|_| !options.locked))?;
         }
-        Ok(ProjectRun { modules, dropped })
+        Ok(ProjectRun { modules, dropped, migration: None })
     }
 }
 

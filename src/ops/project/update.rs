@@ -1,5 +1,7 @@
 //! `update`: modules move on to later versions, and the API's changes are shown.
 
+use std::path::PathBuf;
+
 use super::{
     entry::{Entry, Pins},
     root::Project,
@@ -7,7 +9,8 @@ use super::{
 };
 use crate::{
     base::{
-        error::{ErrorKind, Result},
+        error::{AtPath, ErrorKind, Result},
+        threads,
         warning::WarningKind,
     },
     fetch::{Pin, Source},
@@ -15,6 +18,9 @@ use crate::{
         api::{Api, LoadOptions, Loading},
         diff::{Diff, DiffOptions},
         generate::Module,
+        installed::Installed,
+        migrate::{self, MigrateOptions, Migration},
+        programs::Modules,
     },
 };
 
@@ -33,6 +39,12 @@ pub struct UpdateOptions {
     /// Overwrite files that kcl-export did not generate, and drop kinds that could not be read
     #[cfg_attr(feature = "cli", arg(long))]
     pub force: bool,
+    /// Also migrate the manifests and KCL programs in this file or folder
+    #[cfg_attr(feature = "cli", arg(long, value_name = "PATH"))]
+    pub migrate: Vec<PathBuf>,
+    /// For --migrate, a file of steps that say how your own kinds changed
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE", requires = "migrate"))]
+    pub steps: Vec<PathBuf>,
     /// For the sources of all modules.
     #[cfg_attr(feature = "cli", command(flatten))]
     pub load: LoadOptions,
@@ -46,25 +58,61 @@ impl Project {
             Some(name) => std::slice::from_ref(state.entry(name)?),
             None => &state.entries,
         };
-        let (mut file, mut lock, mut modules) = (state.file.clone(), state.lock.clone(), Vec::new());
+        let old = (!options.migrate.is_empty()).then(|| before_migration(entries, options)).transpose()?;
+        let (mut file, mut lock, mut modules, mut new) =
+            (state.file.clone(), state.lock.clone(), Vec::new(), Vec::new());
         for (key, outcome) in
             sync::each("Updating", entries, |entry| update(entry, state.lock.pins(&entry.key), options))?
         {
-            if let Ok((_, sources, pins)) = &outcome {
+            if let Ok(Updated { sources, pins, .. }) = &outcome {
                 file = file.with_sources(&key, sources)?;
                 lock.set(&key, pins.clone());
             }
-            modules.push((key, outcome.map(|(synced, ..)| synced)));
+            let synced = outcome.map(|updated| {
+                new.extend(updated.installed);
+                updated.synced
+            });
+            modules.push((key, synced));
         }
         if !options.dry_run {
             state.save(&file, Some(&lock))?;
         }
-        Ok(ProjectRun { modules, dropped: Vec::new() })
+        let old = old.filter(|_| modules.iter().all(|(_, synced)| synced.is_ok()));
+        let migration = old.map(|old| threads::on_pool(|| migration([old, new], options))).transpose()?;
+        Ok(ProjectRun { modules, dropped: Vec::new(), migration })
     }
 }
 
-/// Also returns its sources and their pins afterwards.
-fn update(old: &Entry, locked: &Pins, options: &UpdateOptions) -> Result<(Synced, Vec<String>, Pins)> {
+/// One module after its update.
+struct Updated {
+    synced: Synced,
+    sources: Vec<String>,
+    pins: Pins,
+    /// Only if there are files to migrate.
+    installed: Option<Installed>,
+}
+
+/// The modules as they are now. It also finds what would stop the migration, while nothing has been written.
+fn before_migration(entries: &[Entry], options: &UpdateOptions) -> Result<Vec<Installed>> {
+    options.migrate.iter().try_for_each(|path| path.metadata().at(path).map(drop))?;
+    migrate::read_recipes(&options.steps)?;
+    threads::on_pool(|| threads::try_map(entries, |entry| Installed::read(&entry.folder())))
+}
+
+fn migration(sides: [Vec<Installed>; 2], options: &UpdateOptions) -> Result<Migration> {
+    let [old, new] = sides.each_ref().map(|side| {
+        Api::of_modules(side.iter().filter_map(|one| Some((one.module.name.clone(), one.model.clone()?))).collect())
+    });
+    let modules = || Ok(sides.map(|installed| Modules { installed, are_named: true }));
+    let migrating = MigrateOptions { steps: options.steps.clone(), ..MigrateOptions::default() };
+    let mut migration = Migration::plan(&options.migrate, [&old?, &new?], modules, &migrating)?;
+    if !options.dry_run {
+        migration.write()?;
+    }
+    Ok(migration)
+}
+
+fn update(old: &Entry, locked: &Pins, options: &UpdateOptions) -> Result<Updated> {
     let new = Entry { sources: moved_sources(old, options)?, ..old.clone() };
     let (api, pins) = new.load(&options.load, None)?;
     let module = Module::generate(&api, &new.options)?;
@@ -77,7 +125,7 @@ fn update(old: &Entry, locked: &Pins, options: &UpdateOptions) -> Result<(Synced
     match before {
         _ if synced.is_current() => {}
         Ok(before) => {
-            let after = Api { model: new.options.covered(&api.model)?.into_owned(), warnings: Vec::new() };
+            let after = Api { model: new.options.covered(&api.model)?.into_owned(), ..Api::default() };
             synced.diff = Some(Diff::of(
                 &[(&format!("{} {from}", old.key), &before), (&to, &after)],
                 &DiffOptions { witnesses: true, ..DiffOptions::default() },
@@ -91,7 +139,8 @@ fn update(old: &Entry, locked: &Pins, options: &UpdateOptions) -> Result<(Synced
         synced.diagnostics.push(WarningKind::Assumed.warning(format!("its table keeps module_version at {version}")));
     }
     synced.moved = is_moved.then_some((from, to));
-    Ok((synced, new.sources, pins))
+    let installed = (!options.migrate.is_empty()).then(|| Installed::of(&module)).transpose()?;
+    Ok(Updated { synced, sources: new.sources, pins, installed })
 }
 
 /// A version that is asked for is that of the first source that can have one, and of those that share its version.
@@ -125,7 +174,7 @@ fn previous(entry: &Entry, locked: &Pins, is_moved: bool, load: &LoadOptions) ->
     let pinned = || {
         Ok(Api {
             model: entry.options.covered(&entry.load(load, Some(locked))?.0.model)?.into_owned(),
-            warnings: Vec::new(),
+            ..Api::default()
         })
     };
     let generated = || Api::of(&[Source::Path(entry.folder())], load);

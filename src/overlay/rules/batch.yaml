@@ -24,15 +24,15 @@ definitions:
       complete: true
   JobSpec:
     parallelism, completions, activeDeadlineSeconds, backoffLimit, ttlSecondsAfterFinished: natural
-    backoffLimitPerIndex, maxFailedIndexes: {minimum: 0, since: "1.29"}
+    backoffLimitPerIndex, maxFailedIndexes: {minimum: 0, since: "1.29", gated: true}
     completionMode: {enum: [NonIndexed, Indexed]}
-    podReplacementPolicy: {enum: [TerminatingOrFailed, Failed], since: "1.29"}
-    managedBy: [{use: domain-path, since: "1.32"}, {maxLength: 63, since: "1.32"}]
+    podReplacementPolicy: {enum: [TerminatingOrFailed, Failed], since: "1.29", gated: true}
+    managedBy: [{use: domain-path, since: "1.32", gated: true}, {maxLength: 63, since: "1.32", gated: true}]
     template.spec: mounts-have-volumes
     template.spec.restartPolicy: [set, {enum: [OnFailure, Never]}]
-    successPolicy.rules: {use: some, since: "1.31"}
-    successPolicy.rules[]: {rule: has(self.succeededCount) || has(self.succeededIndexes), message: succeededCount or succeededIndexes must be set, since: "1.31", complete: true}
-    maxFailedIndexes: {maximum: 100000, since: "1.29"}
+    successPolicy.rules: {use: some, since: "1.31", gated: true}
+    successPolicy.rules[]: {rule: has(self.succeededCount) || has(self.succeededIndexes), message: succeededCount or succeededIndexes must be set, since: "1.31", gated: true, complete: true}
+    maxFailedIndexes: {maximum: 100000, since: "1.29", gated: true}
     .:
     - rule: self.?completionMode.orValue('') != 'Indexed' || (has(self.completions) || !has(self.parallelism)) && self.?parallelism.orValue(1) <= 100000
       message: an Indexed job needs completions, and a parallelism of at most 100000
@@ -40,19 +40,23 @@ definitions:
     - rule: "!(has(self.backoffLimitPerIndex) || has(self.maxFailedIndexes)) || has(self.backoffLimitPerIndex) && self.?completionMode.orValue('') == 'Indexed'"
       message: maxFailedIndexes needs backoffLimitPerIndex, and that needs an Indexed job
       since: "1.29"
+      gated: true
       complete: true
     - rule: "!has(self.maxFailedIndexes) || !has(self.completions) || self.maxFailedIndexes <= self.completions"
       message: maxFailedIndexes must not exceed completions
       since: "1.29"
+      gated: true
     - rule: "!has(self.completions) || self.?successPolicy.?rules.orValue([]).all(r, r.?succeededCount.orValue(0) <= self.completions)"
       message: no succeededCount may exceed completions
       since: "1.31"
-    - {rule: "!has(self.successPolicy) || self.?completionMode.orValue('') == 'Indexed'", message: successPolicy needs an Indexed job, since: "1.31", complete: true}
+      gated: true
+    - {rule: "!has(self.successPolicy) || self.?completionMode.orValue('') == 'Indexed'", message: successPolicy needs an Indexed job, since: "1.31", gated: true, complete: true}
     - rule: "!has(self.podFailurePolicy) || self.template.?spec.?restartPolicy.orValue('Never') == 'Never'"
       message: podFailurePolicy needs the restartPolicy Never
     - rule: "!has(self.podFailurePolicy) || self.?podReplacementPolicy.orValue('Failed') == 'Failed'"
       message: podFailurePolicy needs the podReplacementPolicy Failed
       since: "1.29"
+      gated: true
     - rule: has(self.backoffLimitPerIndex) || self.?podFailurePolicy.?rules.orValue([]).all(r, r.action != 'FailIndex')
       message: the action FailIndex needs backoffLimitPerIndex
       complete: true

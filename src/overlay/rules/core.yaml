@@ -64,7 +64,7 @@ definitions:
     sessionAffinity: {enum: [None, ClientIP, ""]}
     externalTrafficPolicy: {enum: [Cluster, Local, ""]}
     ipFamilyPolicy: {enum: [SingleStack, PreferDualStack, RequireDualStack]}
-    trafficDistribution: {enum: [PreferClose, PreferSameZone, PreferSameNode], since: "1.31"}
+    trafficDistribution: {enum: [PreferClose, PreferSameZone, PreferSameNode], since: "1.31", gated: true}
     ipFamilies: [distinct, {value: {enum: [IPv4, IPv6]}}]
     selector: labels
     externalIPs[]: ip

@@ -41,7 +41,7 @@ definitions:
     nodeName, priorityClassName, serviceAccountName: subdomain?
     runtimeClassName: subdomain
     topologySpreadConstraints: {keys: [topologyKey, whenUnsatisfiable]}
-    resources.claims: {maxItems: 0, since: "1.34"}
+    resources.claims: {maxItems: 0, since: "1.34", gated: true}
     initContainers[]:
       rule: self.?restartPolicy.orValue('') == 'Always' || !(has(self.lifecycle) || has(self.livenessProbe) || has(self.readinessProbe) || has(self.startupProbe))
       message: probes and lifecycle need restartPolicy Always
@@ -57,7 +57,8 @@ definitions:
     - rule: self.?hostUsers.orValue(true) || !(self.?hostPID.orValue(false) || self.?hostIPC.orValue(false))
       message: hostUsers false excludes hostPID and hostIPC
       since: "1.33"
-    - {rule: "self.?hostUsers.orValue(true) || !self.?hostNetwork.orValue(false)", message: hostUsers false excludes hostNetwork, since: "1.33", until: "1.34"}
+      gated: true
+    - {rule: "self.?hostUsers.orValue(true) || !self.?hostNetwork.orValue(false)", message: hostUsers false excludes hostNetwork, since: "1.33", gated: true, until: "1.34"}
     - rule: >-
         !self.?hostNetwork.orValue(false) ||
         self.containers.all(c, !has(c.ports) || c.ports.all(p, p.?hostPort.orValue(0) in [0, p.containerPort]))
@@ -72,12 +73,14 @@ definitions:
         (self.containers.map(c, c) + self.?initContainers.orValue([])).all(c, c.?securityContext.?procMount.orValue('') != 'Unmasked')
       message: procMount Unmasked needs hostUsers false
       since: "1.33"
+      gated: true
       complete: true
     - rule: >-
         (self.containers.map(c, c) + self.?initContainers.orValue([])).all(c, c.?resources.?claims.orValue([]).all(claim,
         has(self.resourceClaims) && self.resourceClaims.exists(own, own.name == claim.name)))
       message: each claim of a container must be among resourceClaims
       since: "1.34"
+      gated: true
       complete: true
     - rule: >-
         self.containers.all(c, !has(c.volumeDevices) || !has(self.volumes) || c.volumeDevices.all(d,
@@ -91,9 +94,9 @@ definitions:
   PodSchedulingGate:
     name: qualified
   PodResourceClaim:
-    name: {use: label, since: "1.34"}
-    resourceClaimName, resourceClaimTemplateName: {use: subdomain, since: "1.34"}
-    .: {exactlyOneOf: [resourceClaimName, resourceClaimTemplateName], since: "1.34"}
+    name: {use: label, since: "1.34", gated: true}
+    resourceClaimName, resourceClaimTemplateName: {use: subdomain, since: "1.34", gated: true}
+    .: {exactlyOneOf: [resourceClaimName, resourceClaimTemplateName], since: "1.34", gated: true}
   HostAlias:
     ip: [set, ip]
   PodDNSConfig:
@@ -146,29 +149,31 @@ definitions:
   PodAffinityTerm:
     topologyKey: qualified
     namespaces[]: label
-    matchLabelKeys[], mismatchLabelKeys[]: {use: qualified, since: "1.31"}
+    matchLabelKeys[], mismatchLabelKeys[]: {use: qualified, since: "1.31", gated: true}
     .:
     - rule: has(self.labelSelector) || size(self.?matchLabelKeys.orValue([]) + self.?mismatchLabelKeys.orValue([])) == 0
       message: matchLabelKeys and mismatchLabelKeys need a labelSelector
       since: "1.31"
+      gated: true
       complete: true
     - rule: "!has(self.matchLabelKeys) || !has(self.mismatchLabelKeys) || self.matchLabelKeys.all(k, !(k in self.mismatchLabelKeys))"
       message: a key must not be in both matchLabelKeys and mismatchLabelKeys
       since: "1.31"
+      gated: true
 
   PodSecurityContext, SecurityContext:
     runAsUser, runAsGroup: id
   PodSecurityContext:
     fsGroup, supplementalGroups[]: id
     fsGroupChangePolicy: {enum: [OnRootMismatch, Always]}
-    supplementalGroupsPolicy: {enum: [Merge, Strict], since: "1.33"}
-    seLinuxChangePolicy: {enum: [Recursive, MountOption], since: "1.33"}
+    supplementalGroupsPolicy: {enum: [Merge, Strict], since: "1.33", gated: true}
+    seLinuxChangePolicy: {enum: [Recursive, MountOption], since: "1.33", gated: true}
     sysctls: {keys: [name]}
     sysctls[].name:
       rule: self.matches('^[a-z0-9]+(([-_]+|[./])[a-z0-9]+)*$') && size(self) < 254
       message: must be a name such as net.core.somaxconn
   SecurityContext:
-    procMount: {enum: [Default, Unmasked], since: "1.33"}
+    procMount: {enum: [Default, Unmasked], since: "1.33", gated: true}
     .:
       rule: self.?allowPrivilegeEscalation.orValue(true) || !(self.?privileged.orValue(false) || 'CAP_SYS_ADMIN' in self.?capabilities.?add.orValue([]))
       message: allowPrivilegeEscalation false excludes privileged and CAP_SYS_ADMIN
@@ -191,10 +196,10 @@ definitions:
     image: filled
     imagePullPolicy: {enum: [Always, IfNotPresent, Never, ""]}
     terminationMessagePolicy: {enum: [File, FallbackToLogsOnError, ""]}
-    restartPolicy: {enum: [Always, OnFailure, Never], since: "1.29"}
+    restartPolicy: {enum: [Always, OnFailure, Never], since: "1.29", gated: true}
     volumeMounts: {keys: [mountPath]}
     volumeDevices: [{keys: [name]}, {keys: [devicePath]}]
-    resizePolicy: {keys: [resourceName], since: "1.33"}
+    resizePolicy: {keys: [resourceName], since: "1.33", gated: true}
     livenessProbe.successThreshold, startupProbe.successThreshold: {maximum: 1}
     readinessProbe: {rule: "!has(self.terminationGracePeriodSeconds)", message: takes no terminationGracePeriodSeconds}
     # Not on ResourceRequirements, which claims had too before 1.29.
@@ -227,8 +232,8 @@ definitions:
     hostPort: {minimum: 0, maximum: 65535}
     protocol: protocol
   ContainerResizePolicy:
-    resourceName: {enum: [cpu, memory], since: "1.33"}
-    restartPolicy: {enum: [NotRequired, RestartContainer], since: "1.33"}
+    resourceName: {enum: [cpu, memory], since: "1.33", gated: true}
+    restartPolicy: {enum: [NotRequired, RestartContainer], since: "1.33", gated: true}
   ResourceRequirements:
     limits, requests:
     - {key: qualified, value: amount}
@@ -236,6 +241,7 @@ definitions:
       rule: self.all(a, self.exists_one(b, a.name == b.name && (!has(a.request) || a.request == b.?request.orValue(''))))
       message: must not use a claim or one of its requests twice
       since: "1.34"
+      gated: true
       complete: true
     .:
       rule: >-
@@ -244,18 +250,19 @@ definitions:
       message: each request must be within its limit
       fieldPath: .requests
   ResourceClaim:
-    name: {use: filled, since: "1.34"}
-    request: {use: "label?", since: "1.34"}
+    name: {use: filled, since: "1.34", gated: true}
+    request: {use: "label?", since: "1.34", gated: true}
   VolumeMount:
     name, mountPath: filled
     subPath, subPathExpr: relative-path
     mountPropagation: {enum: [None, HostToContainer, Bidirectional]}
-    recursiveReadOnly: {enum: [Disabled, IfPossible, Enabled], since: "1.31"}
+    recursiveReadOnly: {enum: [Disabled, IfPossible, Enabled], since: "1.31", gated: true}
     .:
     - {rule: "'' in [self.?subPath.orValue(''), self.?subPathExpr.orValue('')]", message: subPath and subPathExpr exclude each other}
     - rule: self.?recursiveReadOnly.orValue('Disabled') == 'Disabled' || self.?readOnly.orValue(false)
       message: recursiveReadOnly needs readOnly
       since: "1.31"
+      gated: true
       complete: true
   VolumeDevice:
     name, devicePath: filled
@@ -299,4 +306,4 @@ definitions:
   GRPCAction:
     port: port
   SleepAction:
-    seconds: {minimum: 0, since: "1.30"}
+    seconds: {minimum: 0, since: "1.30", gated: true}

@@ -97,7 +97,7 @@ definitions:
     accessModes: access-modes
     volumeMode: {enum: [Filesystem, Block]}
     storageClassName: subdomain?
-    volumeAttributesClassName: {use: "subdomain?", since: "1.34"}
+    volumeAttributesClassName: {use: "subdomain?", since: "1.34", gated: true}
   PersistentVolumeSpec:
     capacity: [set, {key: {enum: [storage]}, value: positive-amount}, {minProperties: 1, complete: true}]
     persistentVolumeReclaimPolicy: {enum: [Retain, Delete, Recycle, ""]}
@@ -115,7 +115,7 @@ definitions:
     - atMostOneOf: [awsElasticBlockStore, azureDisk, azureFile, cephfs, cinder, csi, fc, flocker, gcePersistentDisk,
         glusterfs, hostPath, iscsi, local, nfs, photonPersistentDisk, portworxVolume, quobyte, rbd, scaleIO, storageos, vsphereVolume]
     - {rule: "!has(self.local) || has(self.nodeAffinity)", message: a local volume needs nodeAffinity, complete: true}
-    - {rule: "!has(self.volumeAttributesClassName) || has(self.csi)", message: volumeAttributesClassName needs csi, since: "1.34", complete: true}
+    - {rule: "!has(self.volumeAttributesClassName) || has(self.csi)", message: volumeAttributesClassName needs csi, since: "1.34", gated: true, complete: true}
   PersistentVolumeClaimSpec:
     resources: set
     resources.requests:

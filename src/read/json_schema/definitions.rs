@@ -204,6 +204,7 @@ impl Queue<'_> {
             notation: Notation::JsonSchema,
             gvk: None,
             scope: None,
+            plural: None,
             status: RootStatus::Unknown,
             is_open: true,
             subtypes: Vec::new(),

@@ -104,6 +104,7 @@ fn definition(target: &Target, resolve: &mut dyn FnMut(&str) -> fault::Result<Sc
         notation,
         gvk,
         scope: None,
+        plural: None,
         status,
         is_record,
         is_open: false,

@@ -152,6 +152,7 @@ impl<'p> Messages<'p> {
             notation: Notation::Proto,
             gvk,
             scope: None,
+            plural: None,
             status: RootStatus::Unknown,
             is_record,
             schema,

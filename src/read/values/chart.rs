@@ -57,6 +57,7 @@ pub fn read(mut charts: Charts, place: &Path, name: &str, loader: &dyn Loader) -
         notation: Notation::Values,
         gvk: None,
         scope: None,
+        plural: None,
         status: RootStatus::Unknown,
         is_record: true,
         is_open: true,
