@@ -72,12 +72,16 @@ impl Builder<'_> {
             let value = self.value()?.unwrap_or_default();
             if is_merge_key(&key) {
                 let not_a_mapping = || Fault::syntax(key_offset, "<< takes a mapping or a list of mappings");
+                let start = merged.len();
                 gather_merged(value, &mut merged).ok_or_else(not_a_mapping)?;
+                // Unlike the standard, kubectl lets merged keys replace those that stand before the `<<`.
+                for (key, value) in merged[start..].iter().rev().filter(|_| self.version == Yaml::V1_1) {
+                    mapping.get_mut(key).into_iter().for_each(|own| *own = value.clone());
+                }
             } else if mapping.insert(key.text, value).is_some() {
                 self.repeats_keys = true;
             }
         }
-        // A mapping's own keys win over merged keys, wherever the `<<` stands.
         for (key, value) in merged {
             mapping.entry(key).or_insert(value);
         }
@@ -138,9 +142,10 @@ mod tests {
     }
 
     #[test]
-    fn own_keys_win_over_merged_keys_and_the_last_of_a_repeated_key_is_kept() {
-        let merged = first("- &a {x: 1, z: 1}\n- &b {z: 2, w: 2}\n- {x: 3, <<: [*a, *b]}", Yaml::V1_1);
-        assert_eq!(merged[2].to_string(), r#"{"x":3,"z":1,"w":2}"#);
+    fn keys_are_merged_by_the_version_and_the_last_of_a_repeated_key_is_kept() {
+        let text = "- &a {x: 1, z: 1}\n- &b {x: 2, z: 2, w: 2}\n- {x: 3, <<: [*a, *b], w: 3}";
+        assert_eq!(first(text, Yaml::V1_1)[2].to_string(), r#"{"x":1,"w":3,"z":1}"#);
+        assert_eq!(first(text, Yaml::V1_2)[2].to_string(), r#"{"x":3,"w":3,"z":1}"#);
         let repeated = read("{a: 1, b: 2, a: 3, c: 4}", Yaml::V1_1).unwrap();
         assert_eq!((repeated.values[0].to_string().as_str(), repeated.repeats_keys), (r#"{"a":3,"b":2,"c":4}"#, true));
     }
