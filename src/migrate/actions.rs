@@ -1,6 +1,6 @@
 //! Runs the steps of a recipe on one object, and records the edits that they make.
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::{
     outcome::Obstacle,
@@ -21,13 +21,15 @@ pub const UNKNOWN: &str = "\0";
 pub struct Draft {
     pub value: Value,
     pub edits: Vec<Edit>,
+    /// The places of a patch that bear on what the steps write into its object.
+    pub doubts: Vec<(FieldPath<'static>, String)>,
     /// A patch holds only some fields, so an absent one says nothing.
     is_patch: bool,
 }
 
 impl Draft {
     pub fn new(value: Value, is_patch: bool) -> Self {
-        Self { value, edits: Vec::new(), is_patch }
+        Self { value, edits: Vec::new(), doubts: Vec::new(), is_patch }
     }
 
     pub fn edit(&mut self, edit: Edit) {
@@ -41,11 +43,12 @@ impl Draft {
                 step.action,
                 Action::Copy { .. } | Action::Default { is_for_patches: false, .. } | Action::Leave { .. }
             );
-            if self.is_patch && is_about_absence {
-                continue;
-            }
             let mut places = Vec::new();
             let found = step.at.iter().try_for_each(|at| gather(&self.value, &at.0, FieldPath::default(), &mut places));
+            if self.is_patch && is_about_absence {
+                places.iter().for_each(|place| self.doubt(step, place));
+                continue;
+            }
             match found.and_then(|()| places.iter().try_for_each(|place| self.apply(step, place))) {
                 // Such a step mends a rare value, and would otherwise stop every program that computes that value.
                 Err(obstacle) if obstacle.is_undecided && matches!(step.action, Action::Set { .. }) => {}
@@ -53,6 +56,25 @@ impl Draft {
             }
         }
         Ok(())
+    }
+
+    /// A patch that changes what a step reads may not fit what that step writes into the patched object.
+    fn doubt(&mut self, Step { condition, action, .. }: &Step, place: &FieldPath<'static>) {
+        let holds = |draft: &Self, place| condition.as_ref().is_none_or(|one| draft.holds(one, place).unwrap_or(true));
+        let (empty, top) = (Self::new(Value::Object(Map::new()), true), FieldPath::default());
+        let (path, effect) = match action {
+            Action::Copy { from, to } if at_path(&self.value, &place.join(from).0).is_some() && holds(self, place) => (
+                place.join(from),
+                format!("does not reach {}, which the patched object may now spell out", place.join(to)),
+            ),
+            Action::Default { path, .. } if holds(&empty, &top) && !holds(self, place) => {
+                (place.clone(), format!("rules out {path}, which the patched object may now spell out"))
+            }
+            _ => return,
+        };
+        if self.doubts.iter().all(|(known, _)| *known != path) {
+            self.doubts.push((path, effect));
+        }
     }
 
     fn apply(&mut self, Step { condition, action, .. }: &Step, place: &FieldPath<'static>) -> Result<(), Obstacle> {

@@ -130,6 +130,7 @@ impl ManifestMigrator<'_> {
                 Mention::Object(gvk, value) => _ = self.object(&gvk, value, extent.of_part(value), &path, &mut work),
                 Mention::Reference(gvk, value) => self.reference(&gvk, value, &path, &mut work),
                 Mention::Selector { fields, holder } => self.selector(fields, holder, &path, &mut work),
+                Mention::Rule(rule) => self.rule(rule, &path, &mut work),
                 Mention::PatchText(text) => self.patch_text(text, &path, &mut work),
             }
         }
@@ -165,11 +166,13 @@ impl ManifestMigrator<'_> {
                     work.notes.push((at.child("apiVersion"), note(Effect::Changed, plan.summary(gvk))));
                     work.outcome.has_followers |= extent == Extent::Patch;
                 }
-                let Plan { edits, new_defaults, .. } = plan;
+                let Plan { edits, new_defaults, doubts, .. } = plan;
                 work.edits.extend(edits.iter().map(|edit| edit.under(at)));
-                for (path, default) in new_defaults {
-                    let message =
-                        format!("had no default, and now defaults to {}", text::shortened(&default.to_string(), 80));
+                let defaulted = new_defaults.into_iter().map(|(path, default)| {
+                    let default = default.to_string();
+                    (path, format!("had no default, and now defaults to {}", text::shortened(&default, 80)))
+                });
+                for (path, message) in defaulted.chain(doubts) {
                     work.notes.push((
                         at.join(&path),
                         MigrationNote { path: path.to_string(), ..note(Effect::Warning, message) },
@@ -191,8 +194,8 @@ impl ManifestMigrator<'_> {
             |gvk: &Gvk| [("group", gvk.group.clone()), ("version", gvk.version.clone()), ("kind", gvk.kind.clone())];
         let is_selected =
             |gvk: &&Gvk| parts(gvk).iter().all(|(key, own)| fields.get(key).is_none_or(|given| given == own));
-        let selected =
-            Vec::from_iter(self.mover.old_kinds().filter(|gvk| fields["kind"] == gvk.kind).filter(is_selected));
+        let of_kind = self.mover.old_kinds().filter(|gvk| fields.get("kind").is_none_or(|kind| *kind == gvk.kind));
+        let selected = Vec::from_iter(of_kind.filter(is_selected));
         if selected.iter().any(|gvk| self.is_held(gvk, &fields["name"])) {
             return;
         }
@@ -204,10 +207,17 @@ impl ManifestMigrator<'_> {
 
         let patch =
             holder["patch"].as_str().map(str::to_owned).or_else(|| (self.read_neighbour)(holder["path"].as_str()?));
-        let is_pointed_at = |field: &&str| patch.as_ref().is_some_and(|text| points_at(text, field));
-        let obstacle = match routes.iter().flat_map(|route| route.moved_fields()).filter(is_pointed_at).min() {
+        let pointers = references::pointers(fields, holder);
+        let is_pointed_at = |field: &&str| pointers.iter().chain(&patch).any(|text| references::points_at(text, field));
+        // A patch that names its version is reshaped as an object is.
+        let values = patch.as_deref().filter(|text| !text.contains("apiVersion")).unwrap_or_default();
+        let in_values =
+            routes.iter().flat_map(|route| route.gone_fields()).filter(|one| references::has_key(values, one));
+        let in_pointers = routes.iter().flat_map(|route| route.moved_fields()).filter(is_pointed_at);
+        let obstacle = match in_pointers.chain(in_values).min() {
             Some(field) => Some(format!(
-                "has a patch that points at {field}, which has another place in {}",
+                "has a {} that points at {field}, which has another place in {}",
+                if patch.is_some() { "patch" } else { "path" },
                 route.to.api_version()
             )),
             None if routes.iter().any(|other| changes(other.to) != changes(route.to)) => {
@@ -225,6 +235,18 @@ impl ManifestMigrator<'_> {
                     |(key, new): (&'static str, String)| Edit::Set { path: FieldPath::of([key]), value: new.into() };
                 work.follow(at, changes(route.to).into_iter().map(set).collect(), route.to);
             }
+        }
+    }
+
+    /// It is not rewritten, since that would grant or intercept more than it did.
+    fn rule(self, rule: &Value, at: &FieldPath<'static>, work: &mut Work) {
+        let covered = self.mover.old_kinds().filter(|gvk| references::rule_covers(rule, gvk));
+        let targets = covered.filter_map(|gvk| Some(self.mover.route(gvk)?.ok()?.to));
+        let missed = BTreeSet::from_iter(targets.filter(|to| !references::rule_covers(rule, to)).map(Gvk::to_string));
+        if !missed.is_empty() {
+            let missed = text::some_of(&Vec::from_iter(missed), 4);
+            let message = format!("names an API that is gone, and does not cover {missed}");
+            work.notes.push((at.clone(), MigrationNote::new(Effect::Warning, "", 0, "", message)));
         }
     }
 
@@ -254,7 +276,7 @@ impl Work {
 
     /// For a document whose text cannot take its edits.
     fn give_up(&mut self, Entry { document, role }: &Entry) {
-        let reason = "cannot be rewritten in place without changing something else, such as another use of an anchor";
+        let reason = "cannot be rewritten in place without changing something else, such as another use of an anchor or the blank lines of a last `|+` string";
         let planned = Vec::from_iter(self.notes.iter().map(|(_, note)| note.sentence())).join("; ");
         let obstacle = Obstacle::new(FieldPath::default(), reason, format!("make this change by hand: {planned}"));
         let (kind, name) =
@@ -264,10 +286,4 @@ impl Work {
             self.outcome.hold(gvk, &document.value, true);
         }
     }
-}
-
-/// Whether a JSON patch has a pointer that goes through a field of this name.
-fn points_at(patch: &str, field: &str) -> bool {
-    let step = format!("/{field}");
-    patch.match_indices(&step).any(|(at, _)| !patch[at + step.len()..].starts_with(char::is_alphanumeric))
 }

@@ -59,6 +59,8 @@ pub struct Plan {
     pub edits: Vec<Edit>,
     /// The absent fields that now get a default, with that default.
     pub new_defaults: Vec<(FieldPath<'static>, Value)>,
+    /// The places of a patch that may no longer fit its object, each with what completes a sentence about it.
+    pub doubts: Vec<(FieldPath<'static>, String)>,
 }
 
 /// Where the objects of a kind go.
@@ -204,7 +206,12 @@ impl<'m> Mover<'m> {
             faults.clear();
         }
         match faults.first() {
-            None => Ok(Plan { to: route.to.clone(), edits: draft.edits, new_defaults: differences.new }),
+            None => Ok(Plan {
+                to: route.to.clone(),
+                edits: draft.edits,
+                new_defaults: differences.new,
+                doubts: draft.doubts,
+            }),
             Some(fault) => {
                 let reason = format!("{} in {}", fault.message(), route.to.api_version());
                 let advice = "mend it by hand; if a field was renamed or moved, a file of --steps can say so";
@@ -255,6 +262,17 @@ impl Route<'_> {
             Action::Move { from, .. } | Action::Remove(from) => from.0.last()?.name(),
             _ => None,
         })
+    }
+
+    /// Those of the moved fields whose name the steps show at no other place.
+    pub fn gone_fields(&self) -> impl Iterator<Item = &str> {
+        let is_kept = |name: &str| {
+            self.steps().iter().any(|step| {
+                let to = if let Action::Move { to, .. } = &step.action { Some(to) } else { None };
+                step.at.iter().chain(to).flat_map(|path| &path.0).any(|segment| segment.name() == Some(name))
+            })
+        };
+        self.moved_fields().filter(move |name| !is_kept(name))
     }
 
     /// The edits of `apiVersion` and `kind`.

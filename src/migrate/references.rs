@@ -23,6 +23,8 @@ pub enum Mention<'v> {
         holder: &'v Value,
     },
     PatchText(&'v str),
+    /// The `apiGroups` and `resources` of a role, a webhook or a policy.
+    Rule(&'v Value),
 }
 
 pub fn mentions(document: &Value) -> Vec<(FieldPath<'static>, Mention<'_>)> {
@@ -50,8 +52,11 @@ fn gather_inside<'v>(
                 Some(Mention::Object(gvk, value))
             }
             (_, Some(gvk)) => Some(Mention::Reference(gvk, value)),
-            (Value::Object(_), _) if value["kind"].is_string() && SELECTOR_KEYS.contains(&key) => {
+            (Value::Object(_), _) if SELECTOR_KEYS.contains(&key) && is_selector(value, holder) => {
                 Some(Mention::Selector { fields: value, holder })
+            }
+            (Value::Object(_), _) if value["apiGroups"].is_array() && value["resources"].is_array() => {
+                Some(Mention::Rule(value))
             }
             (Value::String(text), _) if PATCH_KEYS.contains(&key) && text.contains("apiVersion") => {
                 Some(Mention::PatchText(text))
@@ -64,4 +69,48 @@ fn gather_inside<'v>(
         }
         path.pop();
     }
+}
+
+/// Without a kind, only what stands beside a patch or a replacement's paths is sure to select objects.
+fn is_selector(fields: &Value, holder: &Value) -> bool {
+    let has_any = |value: &Value, keys: &[&str]| keys.iter().any(|key| value.get(key).is_some());
+    fields["kind"].is_string()
+        || has_any(fields, &["group", "version"]) && has_any(holder, &["patch", "path", "fieldPaths"])
+}
+
+/// The paths of a replacement or a variable, as JSON pointers.
+pub fn pointers(fields: &Value, holder: &Value) -> Vec<String> {
+    let listed = holder["fieldPaths"].as_array().into_iter().flatten();
+    let paths = listed.chain([&fields["fieldPath"], &holder["fieldref"]["fieldpath"]]).filter_map(Value::as_str);
+    paths.map(|path| format!("/{}", path.replace('.', "/"))).collect()
+}
+
+/// Whether a text has a JSON pointer that goes through a field of this name.
+pub fn points_at(text: &str, field: &str) -> bool {
+    let step = format!("/{field}");
+    text.match_indices(&step).any(|(at, _)| !text[at + step.len()..].starts_with(char::is_alphanumeric))
+}
+
+/// Whether a text of YAML or JSON has a key of this name.
+pub fn has_key(text: &str, field: &str) -> bool {
+    text.match_indices(field).any(|(at, _)| {
+        let after = text[at + field.len()..].trim_start_matches(['"', '\'', ' ']);
+        !text[..at].ends_with(char::is_alphanumeric) && after.starts_with(':')
+    })
+}
+
+/// Whether a rule matches the requests for a kind, or for one of its subresources.
+pub fn rule_covers(rule: &Value, gvk: &Gvk) -> bool {
+    let lists = |key: &str, test: &dyn Fn(&str) -> bool| {
+        let listed = rule[key].as_array();
+        listed.is_none_or(|all| all.iter().filter_map(Value::as_str).any(|one| one == "*" || test(one)))
+    };
+    let kind = gvk.kind.to_lowercase();
+    let is_plural = |resource: &str| {
+        let ending = resource.split('/').next().and_then(|name| name.strip_prefix(kind.trim_end_matches('y')));
+        matches!(ending, Some("s" | "es" | "ies" | "ys"))
+    };
+    lists("apiGroups", &|group| group == gvk.group)
+        && lists("apiVersions", &|version| version == gvk.version)
+        && lists("resources", &is_plural)
 }

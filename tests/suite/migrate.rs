@@ -320,3 +320,49 @@ fn diff_tries_each_object_against_its_replacement() {
     }
     assert_has!(project.run("diff old new --manifests deploy --steps steps.yaml").out, "colour becomes look.colour");
 }
+
+#[test]
+fn a_target_without_a_kind_moves_and_old_names_in_values_and_paths_are_left() {
+    let project = upgrade();
+    let run = |entry: &str| {
+        project.write("deploy/kustomization.yaml", format!("{entry}\n"));
+        let run = project.run(&format!("{RUN} --steps steps.yaml"));
+        (run.code, run.out, project.read("deploy/kustomization.yaml"))
+    };
+    let kindless =
+        "patches: [{target: {group: example.com, version: v1beta1}, patch: '[{op: remove, path: /spec/size}]'}]";
+    assert_eq!(run(kindless).2.trim_end(), kindless.replace("v1beta1", "v1"));
+    for entry in [
+        "patches: [{target: {kind: Widget}, patch: '[{op: add, path: /spec/parts/-, value: {id: a}}]'}]",
+        "replacements: [{targets: [{select: {kind: Widget}, fieldPaths: [spec.parts.0.id]}]}]",
+    ] {
+        let (code, report, text) = run(entry);
+        assert_has!(report, "points at id");
+        assert_eq!((code, text.trim_end()), (1, entry));
+    }
+}
+
+#[test]
+fn a_rule_that_misses_the_new_version_and_a_patch_that_may_clash_have_warnings() {
+    let project = upgrade();
+    let rule =
+        |versions| format!("{{apiGroups: [example.com], apiVersions: [{versions}], resources: [widgets/status]}}");
+    let rules = [rule("v1beta1"), rule("v1beta1, v1"), rule("'*'")].join(", ");
+    project.write(
+        "deploy/h.yaml",
+        format!("apiVersion: example.com/v1\nkind: Holder\nmetadata: {{name: h}}\nspec: {{rules: [{rules}]}}\n"),
+    );
+    project.write("deploy/kustomization.yaml", "patches: [{path: patch.yaml}]\n");
+    project.write("deploy/patch.yaml", widget("a", "{mode: slow}"));
+    let step = "{at: spec, default: size, value: 1, when: \"self.?mode.orValue('') != 'slow'\"}, {at: spec, copy: mode, to: look.trim}";
+    let entry = format!("{{kinds: [Widget], from: [example.com/v1beta1], to: [example.com/v1], steps: [{step}]}}");
+    project.write("steps.yaml", format!("{{format: 1, migrations: [{entry}]}}"));
+    let report = project.ok(&format!("{RUN} --steps steps.yaml")).out;
+    assert_has!(
+        report,
+        "spec.rules[0] names an API that is gone",
+        "spec rules out size",
+        "spec.mode does not reach spec.look.trim"
+    );
+    assert_eq!(report.matches("does not cover example.com/v1/Widget").count(), 1);
+}

@@ -102,7 +102,7 @@ fn what_cannot_be_decided_is_listed_by_line() {
         ("x = api.Widget {spec.legacy = True}", "main.k:3: api.Widget: spec is a legacy widget"),
         ("x = api.Widget {spec.unused = True}", "try: remove it"),
         ("x = api.Widget {apiVersion = 'example.com/v1beta1'}", "apiVersion is spelt out in a string"),
-        ("schema Mine(api.Widget):\n    _a = 1", "main.k:3: api.Widget is computed"),
+        ("schema Mine(api.Widget):\n    _a = 1", "main.k:3: api.Widget takes values from elsewhere"),
     ] {
         assert_has!(left(&project, &format!("{start}{code}\n")), message);
     }
@@ -218,4 +218,31 @@ fn no_jumble_of_kcl_makes_it_panic() {
     let run = project.run(RUN);
     assert_has!(run.out, "of 3000 files");
     assert_eq!((run.code, run.err.as_str()), (1, ""));
+}
+
+#[test]
+fn a_dict_with_the_type_of_a_kind_is_reshaped_or_left() {
+    let project = modules(upgrade(), "");
+    let program = |code: &str| format!("import m.example_com.v1beta1 as w\n{code}\n");
+    for code in [
+        "x: w.Widget = {spec.colour = 'red'}",
+        "_all: [w.Widget] = [{spec.colour = 'red'}, w.Widget {}]\nx = _all[0]",
+        "_f = lambda -> w.Widget {\n    {spec.colour = 'red'}\n}\nx = _f()",
+    ] {
+        assert_eq!(migrated(&project, &program(code)).1["x"]["spec"]["look"]["colour"], "red", "{code}");
+    }
+    for code in ["schema App:\n    widget: w.Widget = {}", "x: w.Widget = make()", "f = lambda x: w.Widget {\n    x\n}"]
+    {
+        assert_has!(left(&project, &program(code)), "w.Widget takes values from elsewhere");
+    }
+}
+
+#[test]
+fn a_read_of_a_renamed_attribute_leaves_the_file() {
+    let project = modules(upgrade(), "");
+    let start = "import m.example_com.v1beta1 as w\n_own = {id = 'b'}\n_part = {id = 'a'}\nx = w.Widget {spec.parts = [_part]}\n";
+    for read in ["_part.id", "_part['id']", "x.spec?.parts[0].id", "'is ${_part.id}'"] {
+        assert_has!(left(&project, &format!("{start}y = {read}\n")), "main.k:5: id is read here");
+    }
+    assert_eq!(migrated(&project, &format!("{start}y = _own.id\n")).1["y"], "b");
 }

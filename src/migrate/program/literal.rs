@@ -61,11 +61,9 @@ impl<'t> Reader<'t> {
         let mut unsure = HashSet::default();
         for (index, token) in tokens.iter().enumerate().filter(|(_, token)| token.sort == Sort::Word) {
             let (previous, next) = (index.checked_sub(1).map(|at| &tokens[at]), reader.text(index + 1));
-            let starts_line =
-                previous.is_none_or(|one| one.sort == Sort::LineBreak && one.bytes.end == token.bytes.start);
-            let is_assigned = starts_line && token.depth == 0 && next == "=";
+            let is_assigned = reader.starts_statement(index) && next == "=";
             if is_assigned && !reader.variables.contains_key(token.text) {
-                let end = reader.find(index + 2..tokens.len(), |token| token.sort == Sort::LineBreak);
+                let end = reader.statement_end(index + 2);
                 reader.variables.insert(token.text, index + 2..end);
             } else {
                 // It is changed later, or a key, a parameter or a loop has its name.
@@ -83,6 +81,34 @@ impl<'t> Reader<'t> {
     pub fn dict_at(&self, brace: usize) -> Dict {
         self.variables_left.set(MOST_VARIABLES);
         self.dict(brace, None, 0)
+    }
+
+    /// The value that a type such as `v1.Pod` or `[v1.Pod]` describes, if it is that of a variable at the top of the
+    /// file or of a lambda's result. `name` is the range of the schema's name.
+    pub fn typed_by(&self, mut name: Range<usize>) -> Option<Expr> {
+        while self.text(name.start.checked_sub(1)?) == "[" && self.text(name.end) == "]" {
+            name = name.start - 1..name.end + 1;
+        }
+        let value = match (self.text(name.start - 1), self.text(name.end)) {
+            ("->", "{") => self.items(name.end).0.pop()?,
+            (":", "=") if self.starts_statement(name.start.checked_sub(2)?) => {
+                name.end + 1..self.statement_end(name.end)
+            }
+            _ => return None,
+        };
+        self.variables_left.set(MOST_VARIABLES);
+        Some(self.expr(value, 0))
+    }
+
+    /// Whether a token starts a statement at the top of the file.
+    pub fn starts_statement(&self, index: usize) -> bool {
+        let (token, previous) = (&self.tokens[index], index.checked_sub(1).map(|at| &self.tokens[at]));
+        token.depth == 0 && previous.is_none_or(|one| one.sort == Sort::LineBreak && one.bytes.end == token.bytes.start)
+    }
+
+    /// The line break that ends the statement of a token, or else the end of the file.
+    pub fn statement_end(&self, index: usize) -> usize {
+        self.find(index..self.tokens.len(), |token| token.sort == Sort::LineBreak)
     }
 
     fn text(&self, index: usize) -> &'t str {
@@ -211,6 +237,17 @@ fn scalar(token: &Token) -> Option<Value> {
 }
 
 impl Expr {
+    /// Adds the dicts without a schema that it is or lists. Returns whether all else in it is a constructor.
+    pub fn gather_plain_dicts(self, found: &mut Vec<Dict>) -> bool {
+        match self.shape {
+            Shape::Dict(dict) => found.extend(dict.schema.is_none().then_some(dict)),
+            Shape::List(items) => return items.into_iter().all(|item| item.gather_plain_dicts(found)),
+            Shape::Scalar(_) => {}
+            Shape::Unknown => return false,
+        }
+        true
+    }
+
     /// What is not known is a string of [`UNKNOWN`] and its code.
     fn value(&self, code: &str) -> Value {
         match &self.shape {

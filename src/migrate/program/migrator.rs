@@ -8,11 +8,12 @@ use super::{
     imports::{self, Import, Rewriter, Siblings},
     literal::{Dict, Expr, Reader, Shape},
     names::{ModuleMove, Name, referred},
+    reads::Renames,
     tokens::{self, Sort, Token},
 };
 use crate::{
     base::path::{FieldPath, Segment},
-    edit::{self, Splice},
+    edit::{self, Edit, Splice},
     migrate::{
         mover::{Extent, Mover, Verdict},
         outcome::{Effect, FileOutcome, MigrationNote, Obstacle},
@@ -55,6 +56,7 @@ struct Program<'p> {
     /// The old definitions that a computed value may stand for, at a place that now takes another.
     suspects: BTreeSet<&'p str>,
     splices: Vec<Splice>,
+    renames: Renames,
     notes: Vec<MigrationNote>,
 }
 
@@ -75,10 +77,12 @@ impl ProgramMigrator<'_> {
             uses: uses(&tokens, &ours, &imports),
             suspects: BTreeSet::new(),
             splices: Vec::new(),
+            renames: Renames::default(),
             notes: Vec::new(),
         };
         let reader = Reader::new(&tokens);
         let objects = program.resolve(&reader);
+        program.note_reads(&reader);
         let mut text = None;
         if program.notes.iter().all(|note| note.effect != Effect::Left) {
             text = program.rewritten(&ours, &imports, siblings);
@@ -116,7 +120,7 @@ impl<'p> Program<'p> {
         let literals = BTreeSet::from_iter(self.uses.keys().copied().filter(|index| literal(*index).is_some()));
         let dict = |index: usize| literals.contains(&index).then(|| reader.dict_at(index + 3));
         for &index in &kinds {
-            if let Err(obstacle) = self.kind(index, dict(index)) {
+            if let Err(obstacle) = self.kind(index, dict(index), reader) {
                 self.leave(index, obstacle);
             }
         }
@@ -138,12 +142,18 @@ impl<'p> Program<'p> {
         kinds.iter().filter(|index| literals.contains(index)).count()
     }
 
-    /// The brace after a lambda's return type opens its body.
+    /// The brace after a lambda's return type, or the type of its last parameter, opens its body.
     fn is_constructor(&self, index: usize) -> bool {
-        index.checked_sub(1).is_none_or(|before| self.tokens[before].text != "->")
+        let (before, depth) = (&self.tokens[..index], self.tokens[index].depth);
+        let mut line = before.iter().rev().take_while(|one| one.sort != Sort::LineBreak && one.depth >= depth);
+        match before.last().map(|one| one.text) {
+            Some("->") => false,
+            Some(":") => !line.any(|one| one.text == "lambda" && one.depth == depth),
+            _ => true,
+        }
     }
 
-    fn kind(&mut self, index: usize, dict: Option<Dict>) -> Result<(), Obstacle> {
+    fn kind(&mut self, index: usize, dict: Option<Dict>, reader: &Reader) -> Result<(), Obstacle> {
         let Use { through: &ModuleImport { module, .. }, ref old, .. } = self.uses[&index];
         let Some((from, route)) = module.old.kind_of(old).and_then(|from| Some((from, self.mover.route(from)?))) else {
             return self.other(index, dict);
@@ -161,22 +171,37 @@ impl<'p> Program<'p> {
             }
         };
         self.uses.entry(index).and_modify(|one| (one.new, one.is_placed) = (Some(new), true));
-        let is_subclassed = index > 2 && self.tokens[index - 1].text == "(" && self.tokens[index - 3].text == "schema";
-        let Some(mut dict) = dict else {
-            let has_steps = route.has_steps() && is_subclassed;
-            return if has_steps { Err(Obstacle::undecided(FieldPath::default())) } else { Ok(()) };
-        };
-        match self.mover.plan(from, &dict.value(self.code), Extent::Code) {
-            Verdict::Left(obstacle) => return Err(obstacle),
-            Verdict::Planned(plan) if !plan.edits.is_empty() => {
-                self.splices.extend(attributes::rewrite(&mut dict, &plan.edits, self.code)?);
-                self.note(index, Effect::Changed, plan.summary(from));
+        // KCL turns a plain dict into the schema of its type, and so such a dict needs the steps too.
+        let mut dicts = Vec::from_iter(dict);
+        let is_read = !dicts.is_empty()
+            || reader.typed_by(index..index + 3).is_some_and(|value| value.gather_plain_dicts(&mut dicts));
+        if !is_read && route.has_steps() {
+            let reason = "takes values from elsewhere, so what they need cannot be decided";
+            return Err(Obstacle { reason: reason.to_owned(), ..Obstacle::undecided(FieldPath::default()) });
+        }
+        for mut dict in dicts {
+            self.reshape(index, from, &mut dict)?;
+            if let Some(definition) = module.new.model.definitions.get(&route.definition.id) {
+                self.place_entries(module, &dict, &definition.schema);
             }
-            Verdict::Planned(_) | Verdict::Unknown => {}
         }
-        if let Some(definition) = module.new.model.definitions.get(&route.definition.id) {
-            self.place_entries(module, &dict, &definition.schema);
-        }
+        Ok(())
+    }
+
+    fn reshape(&mut self, index: usize, from: &Gvk, dict: &mut Dict) -> Result<(), Obstacle> {
+        let plan = match self.mover.plan(from, &dict.value(self.code), Extent::Code) {
+            Verdict::Left(obstacle) => return Err(obstacle),
+            Verdict::Planned(plan) if !plan.edits.is_empty() => plan,
+            Verdict::Planned(_) | Verdict::Unknown => return Ok(()),
+        };
+        let splices = attributes::rewrite(dict, &plan.edits, self.code)?;
+        self.renames.offsets.extend(splices.iter().map(|splice| splice.bytes.start).chain([dict.braces.start]));
+        self.renames.attributes.extend(plan.edits.iter().filter_map(|edit| match edit {
+            Edit::Move { from, .. } => from.0.last()?.name().map(str::to_owned),
+            _ => None,
+        }));
+        self.splices.extend(splices);
+        self.note(index, Effect::Changed, plan.summary(from));
         Ok(())
     }
 
@@ -305,6 +330,14 @@ impl<'p> Program<'p> {
             self.notes.push(MigrationNote::left(self.name, 1, "", obstacle));
         }
         text.filter(|text| text != code)
+    }
+
+    fn note_reads(&mut self, reader: &Reader) {
+        for (offset, attribute) in self.renames.reads(self.tokens, reader) {
+            let advice = "give the value a variable of its own, and use that in both places";
+            let obstacle = Obstacle::new(FieldPath::default(), "is read here, and is to be renamed", advice);
+            self.notes.push(MigrationNote::left(self.name, self.line(offset), attribute, obstacle));
+        }
     }
 
     /// Strings are never rewritten, so a plain dict that names a kind which is gone is for a person to mend.

@@ -5,6 +5,7 @@ mod imports;
 mod literal;
 mod migrator;
 mod names;
+mod reads;
 mod tokens;
 
 pub use imports::Siblings;
