@@ -1,10 +1,12 @@
 """The time of migrate, beside vet on the same files."""
 
 import itertools
+import json
 import re
 import shutil
 from pathlib import Path
 
+import yaml
 from measure import PROGRAM, SHARED, heading, run, seconds, show_ratio
 
 OLD, NEW = (SHARED / f"data/k8s/swagger-{release}.json" for release in ("1.11", "1.34"))
@@ -18,7 +20,7 @@ def in_beta(text: str) -> str:
 
 
 def bench(scratch: Path) -> None:
-    texts = [path.read_text() for path in sorted(MANIFESTS.iterdir())]
+    texts = [yaml.safe_dump(json.loads(path.read_text()), sort_keys=False) for path in sorted(MANIFESTS.iterdir())]
     old, current, work = scratch / "old", scratch / "current", scratch / "work"
     for folder, contents in [(old, [in_beta(text) for text in texts]), (current, texts)]:
         folder.mkdir()
@@ -28,7 +30,10 @@ def bench(scratch: Path) -> None:
     release = ["--kubernetes-version", "1.34"]
     migrate = [PROGRAM, "migrate", work, "--from", OLD, "--to", NEW, *release]
     heading(f"Migrating {FILES} files of real objects from 1.11 to 1.34, against vetting them")
-    print(f"  {run(migrate).splitlines()[-1]}")
+    totals = run(migrate).splitlines()[-1]
+    if totals.startswith("Changed 0 "):
+        raise SystemExit("No file needed a change, so there is nothing to measure.")
+    print(f"  {totals}")
     vet = [PROGRAM, "vet", current, "--against", NEW, *release]
     ours, theirs = seconds(migrate, vet, preparing=["cp", "-r", f"{old}/.", work], rounds=3)
     show_ratio("written in place", ours, theirs, 2)
