@@ -105,8 +105,8 @@ pub fn rule_covers(rule: &Value, gvk: &Gvk) -> bool {
         let listed = rule[key].as_array();
         listed.is_none_or(|all| all.iter().filter_map(Value::as_str).any(|one| one == "*" || test(one)))
     };
-    let kind = gvk.kind.to_lowercase();
     let is_plural = |resource: &str| {
+        let kind = gvk.kind.to_lowercase();
         let ending = resource.split('/').next().and_then(|name| name.strip_prefix(kind.trim_end_matches('y')));
         matches!(ending, Some("s" | "es" | "ies" | "ys"))
     };
