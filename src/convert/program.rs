@@ -145,10 +145,7 @@ impl<'p, 'c> KclFile<'p, 'c> {
         let standard = (!self.stream.is_empty()).then_some((STREAM_MODULE, STREAM_MODULE));
         let modules = used.into_iter().map(|path| (path, &*aliases[path]));
         let own = self.imports.iter().map(|(path, alias)| (&**path, &**alias));
-        let line = |(path, alias): (&str, &str)| match path.rsplit('.').next() {
-            Some(last) if last == alias => format!("import {path}\n"),
-            _ => format!("import {path} as {alias}\n"),
-        };
+        let line = |(path, alias)| format!("import {}\n", names::import(path, alias));
         standard.into_iter().chain(modules).chain(own).map(line).collect()
     }
 }

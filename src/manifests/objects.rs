@@ -25,9 +25,7 @@ impl Objects {
     /// unless it `has_other_use`.
     pub fn read(paths: &[PathBuf], reading: Reading, has_other_use: impl Fn(&Path) -> bool) -> Result<Self> {
         let ManifestFiles { mut files, by_path } = ManifestFiles::find(paths)?;
-        // Collected in two steps, so that the error is that of the first faulty file on every run.
-        let results: Vec<Result<Self>> = threads::map(files.iter_mut(), |file| Self::in_file(file, reading));
-        let by_file = results.into_iter().collect::<Result<Vec<_>>>()?;
+        let by_file = threads::try_map(files.iter_mut(), |file| Self::in_file(file, reading))?;
         let has_any = by_file.iter().any(|objects| !objects.is_empty());
         for (path, indices) in paths.iter().zip(by_path) {
             // A patch or a kustomization may be named beside the objects that it belongs to.

@@ -224,8 +224,6 @@ impl<'m> Mover<'m> {
 impl Plan {
     /// What completes a sentence that starts with the object.
     pub fn summary(&self, from: &Gvk) -> String {
-        let is_retyping =
-            |path: &FieldPath| matches!(&path.0[..], [only] if matches!(only.name(), Some("apiVersion" | "kind")));
         let changes = self.edits.iter().filter_map(|edit| match edit {
             Edit::Set { path, .. } if is_retyping(path) => None,
             Edit::Set { path, .. } => Some(format!("{} is written out", path.without_indices())),
@@ -284,6 +282,11 @@ impl Route<'_> {
         let changed = fields.into_iter().filter(|(_, old, new)| old != new);
         changed.map(|(name, _, new)| Edit::Set { path: FieldPath::of([name]), value: new.into() }).collect()
     }
+}
+
+/// Whether an edit at this path is one of [`Route::retyping`].
+pub fn is_retyping(path: &FieldPath) -> bool {
+    matches!(&path.0[..], [only] if matches!(only.name(), Some("apiVersion" | "kind")))
 }
 
 /// Built-in kinds keep their defaults in Go, where only the steps know them. Swagger leaves out those of CRDs.

@@ -97,6 +97,11 @@ pub fn is_identifier(name: &str) -> bool {
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
 
+/// What follows `import`. The alias is left out if the path already ends in it.
+pub fn import(path: &str, alias: &str) -> String {
+    if path.rsplit('.').next() == Some(alias) { path.to_owned() } else { format!("{path} as {alias}") }
+}
+
 pub fn is_keyword(name: &str) -> bool {
     KEYWORDS.contains(&name)
 }

@@ -7,7 +7,7 @@ use crate::{
     base::path::Segment,
     edit::{Edit, Splice, line_break, line_end, line_start},
     kcl::{literal, names},
-    migrate::{actions::UNKNOWN, outcome::Obstacle},
+    migrate::{actions::UNKNOWN, mover::is_retyping, outcome::Obstacle},
 };
 
 /// Also renames the keys in `dict`. A field that moves deeper gets a dotted key, so no value has to move in the text.
@@ -15,8 +15,7 @@ pub fn rewrite(dict: &mut Dict, edits: &[Edit], code: &str) -> Result<Vec<Splice
     let mut splices = Vec::new();
     for edit in edits {
         let (path, is_done) = match edit {
-            Edit::Set { path, .. } if matches!(&path.0[..], [only] if matches!(only.name(), Some("apiVersion" | "kind"))) =>
-            {
+            Edit::Set { path, .. } if is_retyping(path) => {
                 if dict.entries.iter().any(|entry| Some(&*entry.keys[0].name) == path.0[0].name()) {
                     return Err(Obstacle::new(
                         path.clone(),

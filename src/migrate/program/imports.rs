@@ -5,7 +5,10 @@ use std::{collections::BTreeMap, ops::Range};
 use foldhash::HashMap;
 
 use super::tokens::{self, Sort, Token};
-use crate::edit::{Splice, line_break, line_end, line_start};
+use crate::{
+    edit::{Splice, line_break, line_end, line_start},
+    kcl::names,
+};
 
 pub struct Import<'t> {
     pub path: &'t str,
@@ -99,7 +102,7 @@ impl Rewriter<'_, '_> {
 
     fn add_after(&mut self, import: &Import, target: &str) -> String {
         let alias = self.siblings.claim(target, self.tokens);
-        let line = format!("{}import {}", line_break(self.code), spelt(target, &alias));
+        let line = format!("{}import {}", line_break(self.code), names::import(target, &alias));
         self.splices.push(Splice::insertion(line_end(self.code, import.bytes.end), line));
         alias
     }
@@ -112,12 +115,8 @@ impl Rewriter<'_, '_> {
             || target.rsplit('.').next() == Some(import.alias)
             || self.tokens.iter().any(is_in_a_string);
         let alias = if keeps_alias { import.alias.to_owned() } else { self.siblings.claim(target, self.tokens) };
-        let text = if import.is_aliased { target.to_owned() } else { spelt(target, &alias) };
+        let text = if import.is_aliased { target.to_owned() } else { names::import(target, &alias) };
         self.splices.push(Splice::new(import.path_bytes.clone(), text));
         alias
     }
-}
-
-fn spelt(path: &str, alias: &str) -> String {
-    if path.rsplit('.').next() == Some(alias) { path.to_owned() } else { format!("{path} as {alias}") }
 }

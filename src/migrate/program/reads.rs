@@ -19,6 +19,9 @@ pub struct Renames {
 impl Renames {
     /// The offset and the attribute of each read that starts at a variable whose value is reshaped.
     pub fn reads<'r>(&'r self, tokens: &[Token], reader: &Reader) -> Vec<(usize, &'r str)> {
+        if self.attributes.is_empty() {
+            return Vec::new();
+        }
         let is_reshaped = |index: &usize| {
             let bytes = tokens[*index].bytes.start..tokens[reader.statement_end(*index) - 1].bytes.end;
             self.offsets.range(bytes).next().is_some()
