@@ -66,7 +66,7 @@ fuzz:
 	  cargo fuzz run --fuzz-dir .fuzz --sanitizer none $$target -- -max_total_time=$(FUZZ_SECONDS) -timeout=20 || exit; \
 	done
 
-# Needs ../shared, hyperfine and GNU time, and Go for kubeconform. PARTS chooses among the parts in bench/__main__.py.
+# Needs ../shared, hyperfine, GNU time and docker-registry, and Go for kubeconform. PARTS chooses among the parts in bench/__main__.py.
 bench: $(VENV)/installed
 	cargo build --locked --profile dist
 	-GOBIN=$(CURDIR)/.tools/bin go install github.com/yannh/kubeconform/cmd/kubeconform@v0.8.0

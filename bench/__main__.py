@@ -8,6 +8,7 @@ import adoption
 import consumer
 import convert
 import migrate
+import nightly
 import previous
 import project
 import public_api
@@ -20,6 +21,7 @@ PARTS = {
     "speed": speed.bench,
     "previous": previous.bench,
     "project": project.bench,
+    "nightly": nightly.bench,
     "consumer": consumer.bench,
     "adoption": adoption.bench,
     "scale": scale.bench,

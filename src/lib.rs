@@ -38,6 +38,7 @@ mod evaluate;
 mod fetch;
 mod io;
 mod kcl;
+mod known;
 mod manifests;
 mod migrate;
 mod model;
@@ -68,13 +69,13 @@ pub use ops::{
     generate::{Changes, Counts, Module, WriteMode},
     migrate::{MigrateOptions, Migration},
     options::Options,
-    project::{Project, ProjectRun, SyncOptions, Synced, UpdateOptions},
+    project::{AddOptions, Added, Project, ProjectRun, SyncOptions, Synced, UpdateOptions},
     vet::{Validator, Vet, VetOptions},
 };
 #[cfg(feature = "oci")]
 pub use ops::{
     pack::{Compression, Package},
-    publish::{Publication, PublishOptions, PublishStatus},
+    publication::{Publication, PublishOptions, PublishStatus},
     since::Since,
 };
 pub use package::Change;

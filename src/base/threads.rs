@@ -1,6 +1,9 @@
 //! Where work runs: threads with room for deep schemas.
 
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{
+    LazyLock, Mutex, PoisonError,
+    atomic::{AtomicUsize, Ordering},
+};
 
 use rayon::{ThreadPool, ThreadPoolBuilder, prelude::*};
 
@@ -31,7 +34,20 @@ pub fn map<T: Send, R: Send>(items: impl IntoIterator<Item = T>, work: impl Fn(T
     slots.into_iter().filter_map(|slot| slot.into_inner().ok()?.1).collect()
 }
 
-/// The same for work that can fail. The error is that of the first item that has one.
+/// The same for items that take much memory and do parallel work of their own. In `map`, a thread that waits for such
+/// inner work starts another item, so any number can be under way. Here there is at most one for each thread.
+pub fn map_few_at_a_time<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    let next = AtomicUsize::new(0);
+    let take_turns = |_| {
+        let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        Vec::from_iter(indices.map_while(|index| Some((index, work(items.get(index)?)))))
+    };
+    let mut results = Vec::from_iter(map(0..rayon::current_num_threads(), take_turns).into_iter().flatten());
+    results.sort_by_key(|(index, _)| *index);
+    results.into_iter().map(|(_, result)| result).collect()
+}
+
+/// As `map`, for work that can fail. The error is that of the first item that has one.
 pub fn try_map<T: Send, R: Send>(
     items: impl IntoIterator<Item = T>,
     work: impl Fn(T) -> Result<R> + Sync,

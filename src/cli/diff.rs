@@ -20,7 +20,7 @@ Examples:
   kcl-export diff k8s:1.32 k8s:1.34 k8s:1.36 --format html > report.html";
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum FailOn {
+pub enum FailOn {
     Breaking,
     Warning,
     Any,
@@ -55,7 +55,7 @@ pub fn run(Arguments { old, new, format, fail_on, options, load }: Arguments) ->
 }
 
 impl FailOn {
-    fn is_met(self, Summary { breaking, warning, safe, .. }: Summary) -> bool {
+    pub fn is_met(self, Summary { breaking, warning, safe, .. }: Summary) -> bool {
         match self {
             Self::Breaking => breaking > 0,
             Self::Warning => breaking + warning > 0,

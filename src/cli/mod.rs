@@ -1,5 +1,6 @@
 //! The command line: arguments, and all printing. The work is the library's.
 
+mod add;
 mod bars;
 mod convert;
 mod diff;

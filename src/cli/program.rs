@@ -7,7 +7,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 #[cfg(feature = "oci")]
 use super::publish;
 use super::{
-    bars, convert, diff, generate, migrate,
+    add, bars, convert, diff, generate, migrate,
     output::{self, Outcome},
     project, vet,
 };
@@ -40,7 +40,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Add a module to the project file, and generate it
-    Add(project::AddArguments),
+    Add(add::Arguments),
     /// Generate all the project's modules from their pinned sources
     Sync(project::SyncArguments),
     /// Move the project's modules to later versions, and show what changes
@@ -83,7 +83,7 @@ pub fn run() -> ExitCode {
 fn execute(command: Command) -> Result<Outcome> {
     let mut text = Vec::new();
     match command {
-        Command::Add(arguments) => return project::add(arguments),
+        Command::Add(arguments) => return add::run(arguments),
         Command::Sync(arguments) => return project::sync(arguments),
         Command::Update(arguments) => return project::update(arguments),
         Command::Generate(arguments) => return generate::run(arguments),

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::output::{self, Outcome};
 use crate::{
     base::{
-        error::{ErrorKind, Result},
+        error::{Error, ErrorKind, Result},
         text::count,
     },
     document::decode,
@@ -15,13 +15,15 @@ use crate::{
     ops::{
         pack::{Compression, Package},
         project::Project,
-        publish::{Publication, PublishOptions, PublishStatus},
+        publication::{Publication, PublishOptions, PublishStatus},
     },
 };
 
 const EXAMPLES: &str = "\
 Examples:
   kcl-export publish out/widgets oci://registry.example.com/kcl/widgets
+  kcl-export publish --bump
+  kcl-export publish cert-manager --releases 1.x
   kcl-export publish --semver --dry-run
   echo \"$TOKEN\" | kcl-export publish out/widgets oci://registry.example.com/kcl/widgets -u ci --password-stdin
 
@@ -60,14 +62,11 @@ pub struct PackArguments {
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct PublishArguments {
-    /// The folder that holds kcl.mod (by default, all the project's modules that have a registry)
-    #[arg(value_name = "MODULE_DIR", requires = "reference")]
-    folder: Option<PathBuf>,
-    /// The repository to publish to
-    #[arg(value_name = "oci://HOST/PATH")]
-    reference: Option<String>,
+    /// A module's folder and oci://HOST/PATH, or names of the project's modules (by default all that have a registry)
+    #[arg(value_name = "MODULE_DIR REPOSITORY | NAME")]
+    targets: Vec<PathBuf>,
     /// Publish all the project's modules, as without arguments
-    #[arg(long, conflicts_with_all = ["folder", "tag"])]
+    #[arg(long, conflicts_with_all = ["targets", "tag"])]
     all: bool,
     #[command(flatten)]
     form: Form,
@@ -106,38 +105,45 @@ pub fn pack(PackArguments { folder, form, out }: PackArguments) -> Result<Outcom
 }
 
 pub fn publish(
-    PublishArguments { folder, reference, form, mut options, password_stdin, .. }: PublishArguments,
+    PublishArguments { targets, form, mut options, password_stdin, .. }: PublishArguments,
 ) -> Result<Outcome> {
     options.password = password_stdin.then(read_password).transpose()?;
-    if let Some((folder, reference)) = folder.zip(reference) {
+    // No module's name has a slash or a colon.
+    if let [folder, repository] = &targets[..]
+        && let Some(repository) = repository.to_str().filter(|text| text.contains(['/', ':']))
+    {
         let package = Package::read(folder, form.compression())?;
-        let (text, json, outcome) = report(&package, package.publish(&reference, &options)?);
+        let (text, json, outcome) = report(&package, package.publish(repository, &options)?);
         return form.print(&text, &json).map(|()| outcome);
     }
-    let project = Project::find(".").map_err(|error| error.or_try("name a module's folder and oci://HOST/PATH"))?;
-    let (mut texts, mut all, mut worst) = (String::new(), Vec::new(), Outcome::Fine);
-    for (key, published) in project.publish(form.compression(), &options)? {
+    options.modules = targets.iter().map(|name| name.to_string_lossy().into_owned()).collect();
+    let or_folder = |error: Error| error.or_try("name a module's folder and oci://HOST/PATH");
+    let (mut all, mut count, mut worst) = (Vec::new(), 0, Outcome::Fine);
+    let each = |key: &str, published: Result<(Package, Publication)>| {
         let (text, json, outcome) = match published {
             Ok((package, publication)) => report(&package, publication),
-            Err(error) => (
-                String::new(),
-                json!({"status": "failed", "name": key, "error": error.to_string()}),
-                output::error(&error.within(key)),
-            ),
+            Err(error) => {
+                let json = json!({"status": "failed", "name": key, "error": error.to_string()});
+                (String::new(), json, output::error(&error.within(key)))
+            }
         };
-        texts += &text;
-        all.push(json);
-        worst = worst.max(outcome);
-    }
-    form.print(&texts, &all.into()).map(|()| worst)
+        (worst, count) = (worst.max(outcome), count + 1);
+        match form.format {
+            Format::Text => worst = output::print(&text).map_or_else(|error| output::error(&error), |()| worst),
+            Format::Json => all.push(json),
+        }
+    };
+    Project::find(".").map_err(or_folder)?.publish_each(form.compression(), &options, each)?;
+    let closing = if count == 0 { "Nothing to publish: the registry has every release in the range\n" } else { "" };
+    form.print(closing, &all.into()).map(|()| worst)
 }
 
 fn report(
     package: &Package,
-    Publication { status, url, tag, digest, since, diagnostics }: Publication,
+    Publication { status, url, tag, version, sum, digest, since, diagnostics }: Publication,
 ) -> (String, Value, Outcome) {
     output::diagnostics(&diagnostics);
-    let (name, version, command) = (package.name(), package.version(), format!("kcl mod add {url} --tag {tag}"));
+    let (name, command) = (package.name(), format!("kcl mod add {url} --tag {tag}"));
     let (since, usage) = (since.as_ref(), format!("  digest: {digest}\nUse it with: {command}"));
     let needed = since.and_then(|since| since.needed_version.as_deref());
     let verdict = match status {
@@ -145,14 +151,14 @@ fn report(
         PublishStatus::Unchanged => format!("Nothing changed: {url}:{tag} already holds {name} {version}\n{usage}"),
         PublishStatus::WouldPublish => format!("Would publish {name} {version} to {url}:{tag}\n{usage}"),
         PublishStatus::Refused => format!(
-            "Refused {name} {tag}, whose version promises no breaking change; nothing was sent\n  try: publish it as {}, or waive the changes with --ignore",
+            "Refused {name} {tag}, whose version promises no breaking change; nothing was sent\n  try: publish it as {}, let --bump choose the version, or waive the changes with --ignore",
             needed.unwrap_or_default()
         ),
     };
     let changes = since.map(|since| format!("\nChanges since {}\n{}", since.previous, since.text)).unwrap_or_default();
     let json = json!({
         "status": status, "name": name, "version": version, "url": url, "tag": tag,
-        "digest": digest, "sum": package.sum(), "command": command,
+        "digest": digest, "sum": sum, "command": command,
         "previous": since.map(|since| &since.previous), "needed_version": needed,
         "changes": since.map(|since| &since.json), "notes": since.map(|since| &since.markdown),
     });

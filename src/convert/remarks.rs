@@ -9,29 +9,9 @@ use crate::{
         text::{self, count},
         warning::{Warning, WarningKind},
     },
+    known::Table,
     model::{Gvk, Model},
 };
-
-/// The groups of Kubernetes' own kinds that end in `.k8s.io`. Others that end so, such as Gateway API's, have CRDs.
-const BUILT_IN_GROUPS: [&str; 17] = [
-    "admissionregistration",
-    "apiextensions",
-    "apiregistration",
-    "authentication",
-    "authorization",
-    "certificates",
-    "coordination",
-    "discovery",
-    "events",
-    "flowcontrol.apiserver",
-    "internal.apiserver",
-    "networking",
-    "node",
-    "rbac.authorization",
-    "resource",
-    "scheduling",
-    "storage",
-];
 
 #[derive(Debug, Default)]
 pub struct Remarks {
@@ -101,12 +81,14 @@ impl Remarks {
         if let Some(known) = versions.max_by_key(|known| known.priority()) {
             return format!("the modules have it in {}, so move to that or add an older source", known.api_version());
         }
-        let is_built_in = gvk.was_built_in()
-            || gvk.group.strip_suffix(".k8s.io").is_some_and(|group| BUILT_IN_GROUPS.contains(&group));
-        let source = match self.crd_files.get(&(gvk.group.clone(), gvk.kind.clone())) {
-            Some(file) => format!("its CRD in {file}"),
-            None if is_built_in => "the k8s:VERSION that serves it".to_owned(),
-            None => format!("the CRDs of {}", gvk.group),
+        let table = Table::built_in();
+        let source = match (self.crd_files.get(&(gvk.group.clone(), gvk.kind.clone())), table.owner(gvk)) {
+            (Some(file), _) => format!("its CRD in {file}"),
+            (_, Some(name)) if table.missing_owner(gvk, kinds.into_keys()).is_some() => {
+                return format!("run `kcl-export add {name}`");
+            }
+            (_, Some(name)) => format!("a release of {name} that serves it"),
+            _ => format!("the CRDs of {}", gvk.group),
         };
         format!("make a module from {source}, with `kcl-export add` or `generate`")
     }

@@ -60,6 +60,8 @@ pub struct Folder {
 /// Reading's only way to the world.
 pub trait Loader: Sync {
     fn load(&self, location: &Location) -> Result<Vec<u8>>;
+    /// Whether a reference may lead to another host than the one that its document came from.
+    fn reaches_other_hosts(&self) -> bool;
     /// The one spelling of a location, or `None` if nothing is there.
     fn canonical(&self, location: &Location) -> Option<Location>;
 }

@@ -5,6 +5,7 @@ mod comments;
 mod event;
 mod input;
 mod json_events;
+pub mod kustomization;
 mod list;
 mod nodes;
 mod parse;

@@ -32,6 +32,34 @@ pub struct Pin {
     #[serde(flatten)]
     pub revision: Revision,
     pub checksum: String,
+    #[serde(flatten)]
+    pub details: Details,
+}
+
+/// What upstream says of a revision besides its content. Locks of earlier releases have none of it.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Details {
+    /// As in RFC 3339.
+    pub created: Option<String>,
+    /// An SPDX expression.
+    pub license: Option<String>,
+    /// The paths of submodules, and of links that lead into one or out of the repository.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unread: Vec<String>,
+}
+
+impl Pin {
+    /// Whether both pin the same content of the same revision.
+    pub fn is_alike(&self, other: &Self) -> bool {
+        self.revision == other.revision && self.checksum == other.checksum
+    }
+}
+
+/// A time in the one form that pins have: UTC, to the second.
+pub fn timestamp(stated: &str) -> Option<String> {
+    let time: jiff::Timestamp = stated.trim().parse().ok()?;
+    Some(jiff::Timestamp::from_second(time.as_second()).ok()?.to_string())
 }
 
 pub fn checksum(bytes: &[u8]) -> String {

@@ -5,18 +5,23 @@ use url::Url;
 use crate::{
     base::error::{ErrorKind, Result},
     document::shown,
+    oci::Access,
 };
 
-/// Whether a `Content-Encoding` is undone. Some servers label a `.tgz` with one, and its digest is of it as it is.
+/// What is wanted of a response's body.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Encoding {
+pub enum Body {
+    /// With its `Content-Encoding` undone.
     Decoded,
-    Kept,
+    /// As it was sent. Some servers label a `.tgz` with an encoding, and its digest is of the `.tgz`.
+    Raw,
+    /// Nothing, since the question is only whether it is there.
+    Skipped,
 }
 
 /// `if_missing` is the advice for a 404.
-pub fn get(url: &Url, encoding: Encoding, if_missing: &str) -> Result<Vec<u8>> {
-    match find(url, encoding)? {
+pub fn get(url: &Url, access: &Access, body: Body, if_missing: &str) -> Result<Vec<u8>> {
+    match find(url, access, body)? {
         None => Err(ErrorKind::Network.error(shown(url), "the server answered 404 Not Found", if_missing)),
         Some(bytes) if bytes.trim_ascii_start().starts_with(b"<") => {
             Err(ErrorKind::Syntax.error(shown(url), "is a web page, not a spec", if_missing))
@@ -26,25 +31,32 @@ pub fn get(url: &Url, encoding: Encoding, if_missing: &str) -> Result<Vec<u8>> {
 }
 
 #[cfg(not(feature = "http"))]
-pub fn find(url: &Url, _: Encoding) -> Result<Option<Vec<u8>>> {
+pub fn find(url: &Url, _: &Access, _: Body) -> Result<Option<Vec<u8>>> {
     Err(crate::base::error::Error::needs_feature(shown(url), "http"))
 }
 
 /// `None` for a 404.
 #[cfg(feature = "http")]
-pub fn find(url: &Url, encoding: Encoding) -> Result<Option<Vec<u8>>> {
+pub fn find(url: &Url, access: &Access, body: Body) -> Result<Option<Vec<u8>>> {
     use crate::{
         base::error::with_causes,
         io::{files, http, patience, tls::Tls},
     };
 
-    let (place, client) =
-        (shown(url), http::client(&Tls::default(), |builder| builder.gzip(encoding == Encoding::Decoded))?);
+    let place = shown(url);
+    let client =
+        http::client(&Tls::trusting(access.ca_file.as_deref())?, |builder| builder.gzip(body == Body::Decoded))?;
     let failed = |error: std::io::Error| {
-        let advice = format!("check the network and HTTPS_PROXY, or raise {} (seconds)", crate::io::TIMEOUT_VARIABLE);
-        ErrorKind::Network
-            .error(&place, format!("the download failed: {}", with_causes(&error)), advice)
-            .caused_by(error)
+        let (cause, advice) = if http::is_certificate_error(&error) {
+            (
+                "the server's certificate is not trusted",
+                "pass its authority with --ca-file, or set SSL_CERT_FILE".into(),
+            )
+        } else {
+            let timeout = crate::io::TIMEOUT_VARIABLE;
+            ("the download failed", format!("check the network and HTTPS_PROXY, or raise {timeout} (seconds)"))
+        };
+        ErrorKind::Network.error(&place, format!("{cause}: {}", with_causes(&error)), advice).caused_by(error)
     };
     let attempt = || {
         let response = client.get(url.clone()).send().map_err(|error| {
@@ -53,6 +65,7 @@ pub fn find(url: &Url, encoding: Encoding) -> Result<Option<Vec<u8>>> {
         })?;
         let status = response.status();
         let (kind, advice) = match status.as_u16() {
+            200..300 if body == Body::Skipped => return Ok(Some(Vec::new())),
             200..300 => {
                 let size = response.content_length().unwrap_or(0);
                 return files::read_limited(&place, http::Download::new(response), size, failed)

@@ -6,15 +6,19 @@ use std::{
     sync::{Mutex, PoisonError},
 };
 
+use tempfile::TempDir;
+
 use super::{
     Fetched, Source, cache,
-    content::{self, Content, Pin, Revision},
+    content::{self, Content, Details, Pin, Revision},
     local, release,
     remote::{self, ChartRepository, Download, GitRepository, Upstream},
 };
 use crate::{
     base::{
         error::{Error, ErrorKind, Result},
+        origin::Origin,
+        text,
         version::Version,
         warning::{Warning, WarningKind},
     },
@@ -37,14 +41,19 @@ pub enum Freshness {
 #[derive(Debug, Default)]
 pub struct Fetcher {
     pub freshness: Freshness,
-    #[cfg_attr(not(feature = "oci"), expect(dead_code))]
     pub access: Access,
     /// What relative sources are relative to.
     pub base: PathBuf,
     /// What a lock demands, by [`Source::key`]. With a lock, plain URLs are cached too.
     pub lock: Option<BTreeMap<String, Pin>>,
+    /// The pins that an update replaces. One stays if its name still stands for the same content.
+    pub earlier: BTreeMap<String, Pin>,
+    /// Whether a `$ref` may lead to another host.
+    pub fetches_refs: bool,
     /// What has been fetched so far.
     pub pins: Mutex<BTreeMap<String, Pin>>,
+    /// Copies of folders that the cache could not take.
+    pub copies: Mutex<Vec<TempDir>>,
 }
 
 impl Fetcher {
@@ -55,11 +64,18 @@ impl Fetcher {
             Source::Stdin => local::file(Input::named(source, files::read_stdin()?))?,
             Source::Path(path) if self.base.join(path).is_dir() => local::folder(&self.base.join(path))?,
             Source::Path(path) => local::file(loaded(Location::File(self.base.join(path)))?)?,
-            Source::Url(url) => local::file(loaded(Location::Url(url.clone()))?)?,
+            Source::Url(url) => {
+                let origin = Some(Origin { address: source.address(), ..Origin::default() });
+                Fetched { origin, ..local::file(loaded(Location::Url(url.clone()))?)? }
+            }
             Source::Release(version) => {
-                let pin = |bytes: &[u8]| Pin { revision: Revision::default(), checksum: content::checksum(bytes) };
+                let pin = |bytes: &[u8]| Pin {
+                    revision: Revision::default(),
+                    checksum: content::checksum(bytes),
+                    details: Details::default(),
+                };
                 let accept = |bytes: &[u8]| self.lock.iter().try_for_each(|_| self.record(source, &pin(bytes)));
-                return release::fetch(version, || self.require_network(source), accept, read);
+                return release::fetch(version, &self.access, || self.require_network(source), accept, read);
             }
             #[cfg(feature = "cluster")]
             Source::Cluster(context) => {
@@ -68,26 +84,18 @@ impl Fetcher {
             }
             #[cfg(not(feature = "cluster"))]
             Source::Cluster(_) => return Err(Error::needs_feature(source, "cluster")),
-            Source::Git(_) | Source::Chart(_) | Source::Oci(_) => {
-                let mut warnings = Vec::new();
-                let (pin, content) = self.obtain(source, &mut warnings)?;
-                let revision =
-                    pin.revision.version.as_deref().and_then(Version::in_tag).map(|(_, version)| version.to_string());
-                Fetched { revision, warnings, ..local::remote(&source.to_string(), content, cache::place_of(&pin))? }
-            }
+            Source::Git(_) | Source::Chart(_) | Source::Oci(_) => self.remote(source)?,
         })
     }
 
-    /// The newest stable version after the one that it names.
-    pub fn newer(&self, source: &Source) -> Result<Option<String>> {
-        let Some(current) = source.version() else { return Ok(None) };
-        let versions = match source {
-            Source::Release(version) => release::later(version)?,
-            _ => self.upstream(source, &mut Vec::new())?.versions()?,
-        };
-        // A branch may be named like a version, and still is followed as it is.
-        let is_branch = matches!(source, Source::Git(_)) && !versions.contains(&current);
-        Ok(remote::newest(&versions, Some(&current)).filter(|_| !is_branch).map(str::to_owned))
+    /// Its tags or versions. Those of Kubernetes start at its own.
+    pub fn versions(&self, source: &Source) -> Result<Vec<String>> {
+        match source {
+            Source::Release(first) => {
+                self.require_network(source).and_then(|()| release::available(first, &self.access))
+            }
+            _ => self.upstream(source, &mut Vec::new())?.versions(),
+        }
     }
 
     /// The version as the source spells it, with or without a `v`.
@@ -102,6 +110,33 @@ impl Fetcher {
             .find(|tag| *tag == version)
             .or(tags.iter().find(|tag| wanted.is_some() && Version::in_tag(tag) == wanted));
         Ok(alike.map_or(version, String::as_str).to_owned())
+    }
+
+    fn remote(&self, source: &Source) -> Result<Fetched> {
+        let mut warnings = Vec::new();
+        let (pin, content) = self.obtain(source, &mut warnings)?;
+        let copy = self.copy_on_disk(&pin, &content);
+        let Pin { revision: Revision { version, commit, .. }, details: Details { created, license, unread }, .. } = pin;
+        if !unread.is_empty() {
+            let (paths, advice) = (text::some_of(&unread, 5), "add a submodule's own repository as a source");
+            let cause =
+                format!("{source}: submodules, and links that leave the repository, are not read: {paths}; {advice}");
+            warnings.push(WarningKind::LeftOut.warning(cause));
+        }
+        let revision = version.as_deref().and_then(Version::in_tag).map(|(_, version)| version.to_string());
+        let origin = Some(Origin { address: source.address(), version, commit, license, created });
+        Ok(Fetched { revision, origin, warnings, ..local::remote(&source.to_string(), content, copy)? })
+    }
+
+    /// Where a folder's files can be found by the references between them.
+    fn copy_on_disk(&self, pin: &Pin, content: &Content) -> Option<PathBuf> {
+        let Content::Tree(_) = content else { return None };
+        cache::place_of(pin).filter(|place| place.is_dir()).or_else(|| {
+            let copy = tempfile::tempdir().ok().filter(|copy| content.write(copy.path()).is_ok())?;
+            let place = copy.path().to_owned();
+            self.copies.lock().unwrap_or_else(PoisonError::into_inner).push(copy);
+            Some(place)
+        })
     }
 
     fn obtain(&self, source: &Source, warnings: &mut Vec<Warning>) -> Result<(Pin, Content)> {
@@ -124,7 +159,11 @@ impl Fetcher {
                 (answer, _) => answer?,
             },
         };
-        self.record(source, &pin).map(|()| (locked.cloned().unwrap_or(pin), content))
+        // A chart's index may state another time whenever it is built, and that must not change the module.
+        let earlier =
+            self.earlier.get(&key).filter(|earlier| earlier.is_alike(&pin) && earlier.details.created.is_some());
+        self.record(source, earlier.unwrap_or(&pin))?;
+        Ok((locked.or(earlier).cloned().unwrap_or(pin), content))
     }
 
     fn ask(
@@ -136,11 +175,13 @@ impl Fetcher {
         let (upstream, locked) = (self.upstream(source, warnings)?, self.locked(source));
         let revision = locked.map_or_else(|| upstream.resolve(), |pin| Ok(pin.revision.clone()))?;
         let names_content = revision.commit.is_some() || revision.digest.is_some();
-        if let Some(hit) = cached.filter(|(pin, _)| names_content && pin.revision == revision) {
+        // Earlier releases cached a commit without its time.
+        let is_whole = |pin: &Pin| pin.revision.commit.is_none() || pin.details.created.is_some();
+        if let Some(hit) = cached.filter(|(pin, _)| names_content && pin.revision == revision && is_whole(pin)) {
             return Ok(hit);
         }
-        let content = upstream.download(&revision)?;
-        let pin = Pin { revision, checksum: content.checksum() };
+        let (content, details) = upstream.download(&revision)?;
+        let pin = Pin { revision, checksum: content.checksum(), details };
         cache::store(&pin, &content);
         if locked.is_none() {
             cache::remember(&source.key(), &pin);
@@ -153,8 +194,8 @@ impl Fetcher {
         self.require_network(source)?;
         Ok(match source {
             Source::Git(git) => Box::new(GitRepository::new(git, &self.base)?),
-            Source::Chart(chart) => Box::new(ChartRepository::new(chart)),
-            Source::Url(url) => Box::new(Download(url)),
+            Source::Chart(chart) => Box::new(ChartRepository::new(chart, &self.access)),
+            Source::Url(url) => Box::new(Download(url, &self.access)),
             #[cfg(feature = "oci")]
             Source::Oci(reference) => {
                 use crate::oci::{credentials, registry::Registry};
@@ -186,7 +227,8 @@ impl Fetcher {
                 "review the change, and take it with `kcl-export update`",
             ));
         }
-        self.pins.lock().unwrap_or_else(PoisonError::into_inner).insert(source.key(), pin.clone());
+        let pin = self.locked(source).unwrap_or(pin).clone();
+        self.pins.lock().unwrap_or_else(PoisonError::into_inner).insert(source.key(), pin);
         Ok(())
     }
 
@@ -211,7 +253,7 @@ impl Loader for Fetcher {
         let content = if self.lock.is_some() || self.freshness == Freshness::Offline {
             self.obtain(&source, &mut Vec::new())?.1
         } else {
-            self.upstream(&source, &mut Vec::new())?.download(&Revision::default())?
+            self.upstream(&source, &mut Vec::new())?.download(&Revision::default())?.0
         };
         match content {
             Content::File(bytes) => Ok(bytes),
@@ -219,6 +261,10 @@ impl Loader for Fetcher {
                 Err(ErrorKind::Conflict.error(source, "is pinned to a folder", "remove its entry from the lock"))
             }
         }
+    }
+
+    fn reaches_other_hosts(&self) -> bool {
+        self.fetches_refs
     }
 
     fn canonical(&self, location: &Location) -> Option<Location> {

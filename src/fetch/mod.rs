@@ -7,15 +7,16 @@ mod content;
 mod download;
 mod fetched;
 mod fetcher;
-mod helm;
 mod local;
 mod release;
 mod remote;
+mod renderers;
 mod source;
 
 pub use content::Pin;
 pub use fetched::Fetched;
 pub use fetcher::{Fetcher, Freshness};
-pub use helm::render;
 pub use local::file;
+pub use remote::{Release, TagStyle};
+pub use renderers::{build_kustomization, render_chart};
 pub use source::Source;

@@ -89,6 +89,16 @@ impl Source {
         }
     }
 
+    /// Where a person finds it, without a version or a login.
+    pub fn address(&self) -> String {
+        match self {
+            Self::Git(git) => git.address(),
+            Self::Chart(chart) => chart.address(),
+            Self::Oci(reference) => reference.url(),
+            _ => self.to_string(),
+        }
+    }
+
     pub fn parse_all<S: AsRef<OsStr>>(names: impl IntoIterator<Item = S>) -> Result<Vec<Self>> {
         names.into_iter().map(|name| Self::parse(name.as_ref())).collect()
     }

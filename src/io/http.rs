@@ -44,10 +44,14 @@ fn causes(error: &Failure) -> impl Iterator<Item = &Failure> {
     })
 }
 
-/// The pause that a server asks for before the next try.
+/// The pause that a server asks for before the next try, in seconds or as a date.
 pub fn retry_after(response: &Response) -> Duration {
-    let seconds = response.headers().get(RETRY_AFTER).and_then(|value| value.to_str().ok()?.parse().ok());
-    Duration::from_secs(seconds.unwrap_or(0))
+    let stated = response.headers().get(RETRY_AFTER).and_then(|value| value.to_str().ok()).unwrap_or_default();
+    let until_date = || {
+        let date = jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(stated).ok()?;
+        Duration::try_from(date.duration_since(jiff::Timestamp::now())).ok()
+    };
+    stated.parse().ok().map(Duration::from_secs).or_else(until_date).unwrap_or_default()
 }
 
 /// A response's body, which reports how much of it has been read.

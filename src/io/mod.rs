@@ -5,12 +5,10 @@ mod environment;
 pub mod files;
 #[cfg(feature = "http")]
 pub mod http;
-#[cfg(feature = "http")]
+pub mod kustomize;
 pub mod patience;
 pub mod process;
 #[cfg(feature = "http")]
 pub mod tls;
 
-#[cfg(feature = "http")]
-pub use environment::TIMEOUT_VARIABLE;
-pub use environment::{timeout, variable};
+pub use environment::{TIMEOUT_VARIABLE, timeout, variable};

@@ -1,6 +1,6 @@
 //! TLS as Go's clients have it, which take some certificates that rustls alone does not.
 
-use std::sync::Arc;
+use std::{path::Path, sync::Arc};
 
 use rustls::{
     CertificateError, ClientConfig, DigitallySignedStruct, Error, RootCertStore, SignatureScheme,
@@ -14,6 +14,9 @@ use rustls::{
     server::ParsedCertificate,
     sign::{CertifiedKey, SingleCertAndKey},
 };
+
+use super::files;
+use crate::base::error::{self, ErrorKind};
 
 /// Whom to trust, and who we are. Certificates and the key are PEM.
 #[derive(Default)]
@@ -40,6 +43,17 @@ struct Verifier {
 }
 
 impl Tls {
+    /// Trusts the system's authorities, and those in a PEM file.
+    pub fn trusting(ca_file: Option<&Path>) -> error::Result<Self> {
+        let Some(path) = ca_file else { return Ok(Self::default()) };
+        let pem = files::read_text(path)?;
+        if !pem.contains("BEGIN CERTIFICATE") {
+            let advice = "pass a PEM file, with a BEGIN CERTIFICATE line";
+            return Err(ErrorKind::Usage.error(path.display(), "holds no certificate", advice));
+        }
+        Ok(Self { authorities: pem.into(), ..Self::default() })
+    }
+
     pub fn config(&self) -> Result<ClientConfig, Box<dyn std::error::Error + Send + Sync>> {
         let provider = Arc::new(aws_lc_rs::default_provider());
         let given = CertificateDer::pem_slice_iter(&self.authorities).collect::<Result<Vec<_>, _>>()?;

@@ -26,6 +26,8 @@ pub enum Kind {
     Certificate,
     Overloaded,
     Refused,
+    /// The answer is none that the distribution API allows.
+    Garbled,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -37,6 +39,8 @@ pub enum Intent {
 #[derive(Debug)]
 pub struct Failure {
     pub kind: Kind,
+    /// Whether the registry said, in its own format, that it has no such repository.
+    pub is_unknown_repository: bool,
     detail: String,
     /// The pause that the server asked for.
     pause: Duration,
@@ -66,7 +70,10 @@ impl From<Response> for Failure {
             _ if patience::is_transient(status) => Kind::Overloaded,
             _ => Kind::Refused,
         };
-        Self { pause, ..Self::new(kind, format!("{status} {}", first["message"].as_str().unwrap_or(&body))) }
+        // The specification's code is NAME_UNKNOWN, and Harbor's is NOT_FOUND.
+        let is_unknown_repository = status == 404 && (first["code"] == "NAME_UNKNOWN" || first["code"] == "NOT_FOUND");
+        let detail = format!("{status} {}", first["message"].as_str().unwrap_or(&body));
+        Self { pause, is_unknown_repository, ..Self::new(kind, detail) }
     }
 }
 
@@ -84,7 +91,7 @@ pub fn parameter(response: &Response, name: &str) -> Option<String> {
 
 impl Failure {
     pub fn new(kind: Kind, detail: impl Into<String>) -> Self {
-        Self { kind, detail: detail.into(), pause: Duration::ZERO, source: None }
+        Self { kind, is_unknown_repository: false, detail: detail.into(), pause: Duration::ZERO, source: None }
     }
 
     /// `None` if it would only come again. A login is never tried twice, since wrong passwords lock accounts.
@@ -122,6 +129,9 @@ impl Failure {
                 ("the registry's certificate is not trusted".into(), "pass its authority with --ca-file")
             }
             (Kind::Overloaded, _) => ("the registry kept failing".into(), "try again later"),
+            (Kind::Garbled, _) => {
+                ("the answer was not understood".into(), "check any proxy in front of the registry, and run again")
+            }
             (Kind::Refused, _) => (
                 "the registry refused".into(),
                 "check that it takes OCI artifacts, and that its tags are not immutable",

@@ -2,12 +2,13 @@
 //!
 //! [OCI distribution API]: https://github.com/opencontainers/distribution-spec/blob/main/spec.md
 
-use std::{io::Read, path::Path, time::Duration};
+use std::{io::Read, time::Duration};
 
 use reqwest::{
     blocking::Response,
     header::{ACCEPT, CONTENT_TYPE, LINK, LOCATION},
 };
+use serde::Deserialize;
 use serde_json::Value;
 use url::Url;
 
@@ -24,7 +25,7 @@ use crate::{
         error::{Error, ErrorKind, Result, with_causes},
         limits,
     },
-    io::{files, http, patience, timeout, tls::Tls, variable},
+    io::{http, patience, timeout, tls::Tls, variable},
 };
 
 /// In bytes a second. The timeout covers a whole upload, so it grows with the size of the blob.
@@ -61,8 +62,7 @@ impl Registry {
         let base = Url::parse(&format!("{scheme}://{host}/v2/{repository}/"))
             .map_err(|error| ErrorKind::Usage.error(reference, error, "check the host"))?;
         let scope = format!("repository:{repository}:{}", if intent == Intent::Push { "pull,push" } else { "pull" });
-        let authorities = access.ca_file.as_deref().map(read_authorities).transpose()?.unwrap_or_default();
-        let client = http::client(&Tls { authorities: authorities.into(), ..Tls::default() }, |builder| builder)?;
+        let client = http::client(&Tls::trusting(access.ca_file.as_deref())?, |builder| builder)?;
         let session = Session { client, base, login, scope, authorization: Default::default() };
         Ok(Self { reference: reference.clone(), session, intent })
     }
@@ -71,7 +71,8 @@ impl Registry {
         failure.explain(&self.reference, self.session.login.as_ref(), self.intent)
     }
 
-    /// All tags. The list is empty if the repository does not exist.
+    /// All tags. The list is empty only if the registry itself says that the repository does not exist. A 404 from a
+    /// proxy must not make a version look like the first.
     pub fn tags(&self) -> Result<Vec<String>, Failure> {
         let mut next = Some(self.url("tags/list")?);
         let mut tags = Vec::new();
@@ -88,11 +89,17 @@ impl Registry {
                 body(response)
             });
             let page: Value = match page {
-                Err(failure) if failure.kind == Kind::Missing && tags.is_empty() => return Ok(tags),
-                page => serde_json::from_slice(&page?)
-                    .map_err(|_| Failure::new(Kind::Refused, "its list of tags is no JSON"))?,
+                Err(failure) if failure.is_unknown_repository && tags.is_empty() => return Ok(tags),
+                Err(failure) if failure.kind == Kind::Missing => {
+                    return Err(Failure::new(Kind::Garbled, "the list of tags gave a 404 that is not a registry's"));
+                }
+                page => serde_json::from_slice(&page?).unwrap_or_default(),
             };
-            tags.extend(page["tags"].as_array().into_iter().flatten().filter_map(|tag| Some(tag.as_str()?.to_owned())));
+            // A repository whose tags were all deleted has `"tags": null`.
+            let listed = page.get("tags").and_then(|all| Option::<Vec<String>>::deserialize(all).ok());
+            tags.extend(
+                listed.ok_or_else(|| Failure::new(Kind::Garbled, "it is no list of tags"))?.unwrap_or_default(),
+            );
         }
         Err(Failure::new(Kind::Refused, "its list of tags does not end"))
     }
@@ -144,12 +151,6 @@ impl Registry {
     fn url(&self, path: &str) -> Result<Url, Failure> {
         self.session.base.join(path).map_err(|error| Failure::new(Kind::Refused, error.to_string()))
     }
-}
-
-fn read_authorities(path: &Path) -> Result<String> {
-    let advice = "pass a PEM file, with a BEGIN CERTIFICATE line";
-    let pem = Some(files::read_text(path)?).filter(|pem| pem.contains("BEGIN CERTIFICATE"));
-    pem.ok_or_else(|| ErrorKind::Usage.error(path.display(), "holds no certificate", advice))
 }
 
 fn retrying<T>(attempt: impl FnMut() -> Result<T, Failure>) -> Result<T, Failure> {

@@ -2,6 +2,27 @@
 
 use crate::base::version::Version;
 
+/// Which number of a version goes up.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Bump {
+    Major,
+    Minor,
+    Patch,
+}
+
+impl Bump {
+    /// The next version, with three numbers.
+    pub fn after(self, version: &Version) -> String {
+        let (numbers, _) = version.rank();
+        let [major, minor, patch] = [numbers[0], numbers[1], numbers[2]];
+        match self {
+            Self::Major => format!("{}.0.0", major.saturating_add(1)),
+            Self::Minor => format!("{major}.{}.0", minor.saturating_add(1)),
+            Self::Patch => format!("{major}.{minor}.{}", patch.saturating_add(1)),
+        }
+    }
+}
+
 /// The versions among a repository's tags.
 pub struct Series<'t>(Vec<(&'t str, Version)>);
 
@@ -15,9 +36,20 @@ impl<'t> Series<'t> {
     }
 
     /// The highest one below. Those who get a release had a release, so a break cannot come in through a pre-release.
-    pub fn before(&self, new: &Version) -> Option<&(&'t str, Version)> {
-        let below = self.0.iter().filter(|(_, version)| version.rank() < new.rank());
+    /// Another spelling of the same version, such as `v1.0.0` for `1.0.0`, counts as below.
+    pub fn before(&self, own_tag: &str, new: &Version) -> Option<&(&'t str, Version)> {
+        let below = self.0.iter().filter(|(tag, version)| *tag != own_tag && version.rank() <= new.rank());
         below.max_by_key(|(_, version)| (new.pre_release.is_none() && version.pre_release.is_none(), version.rank()))
+    }
+
+    /// The highest release or, if there is none, the highest pre-release.
+    pub fn latest(&self) -> Option<&(&'t str, Version)> {
+        self.0.iter().max_by_key(|(_, version)| (version.pre_release.is_none(), version.rank()))
+    }
+
+    /// Whether it has this version, in any spelling.
+    pub fn has(&self, wanted: &Version) -> bool {
+        self.0.iter().any(|(_, version)| version.rank() == wanted.rank())
     }
 
     /// The lowest version that may break what `new` may not, written with as many numbers. `None` if `new` may.
@@ -55,10 +87,12 @@ mod tests {
             ("0.0.1", "0.0.2", Some("0.0.1"), None),
             ("1.35", "1.36", Some("1.35"), Some("2.0")),
             ("2.0.0", "1.0.0", None, None),
+            ("v1.0.0", "1.0.0", Some("v1.0.0"), Some("2.0.0")),
+            ("1.0.0", "1.0.0", None, None),
         ] {
             let (tags, new) = (Vec::from_iter(tags.split(' ').map(String::from)), Version::parse(new).unwrap());
             let series = Series::of(&tags);
-            let found = series.before(&new);
+            let found = series.before(&new.to_string(), &new);
             assert_eq!(found.map(|(tag, _)| *tag), before, "{new}");
             assert_eq!(found.and_then(|(_, old)| series.needed_to_break(old, &new)).as_deref(), needed, "{new}");
         }

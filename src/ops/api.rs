@@ -5,14 +5,19 @@ use std::{collections::BTreeSet, ffi::OsStr, path::PathBuf};
 use serde_json::Value;
 
 use crate::{
-    base::{error::Result, threads, warning::Warning},
+    base::{
+        error::{Error, Result},
+        origin::Origin,
+        threads,
+        warning::{Warning, WarningKind},
+    },
     document::{Input, SNAPSHOT},
     fetch::{self, Fetched, Fetcher, Freshness, Source},
     io::process::Failure,
     model::{Filter, Model, Stated, Title},
     oci::Access,
     overlay,
-    read::{self, Inventory, ProtoOptions, Reading},
+    read::{self, Inventory, ProtoOptions, Reading, Unpatched},
 };
 
 /// API definitions, read from any of the supported sources.
@@ -26,6 +31,8 @@ use crate::{
 pub struct Api {
     pub(super) model: Stated,
     pub(super) warnings: Vec<Warning>,
+    /// Where its remote sources came from.
+    pub(super) origins: Vec<Origin>,
     /// The sources that are the folders of modules.
     pub(super) module_folders: Vec<PathBuf>,
 }
@@ -42,9 +49,12 @@ pub struct LoadOptions {
     /// Reach registries without TLS, as OCI_REG_PLAIN_HTTP=on does
     #[cfg_attr(feature = "cli", arg(long))]
     pub plain_http: bool,
-    /// For registries, also trust the certificate authorities in this PEM file
+    /// For downloads and registries, also trust the certificate authorities in this PEM file
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     pub ca_file: Option<PathBuf>,
+    /// Download what a $ref names on another host, as Helm does for a chart's schema
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub fetch_refs: bool,
     /// Read a Helm chart's values, and not its CRDs
     #[cfg_attr(feature = "cli", arg(long))]
     pub values: bool,
@@ -142,7 +152,7 @@ impl<'o> Loading<'o> {
         let access = Access { plain_http: options.plain_http, ca_file: options.ca_file.clone() };
         Self {
             options,
-            fetcher: Fetcher { freshness, access, ..Fetcher::default() },
+            fetcher: Fetcher { freshness, access, fetches_refs: options.fetch_refs, ..Fetcher::default() },
             values: Value::Null,
             takes_unserved: false,
         }
@@ -168,13 +178,14 @@ impl<'o> Loading<'o> {
         Filter::new(&self.options.include, &self.options.exclude)
     }
 
-    fn assemble(&self, found: Inventory) -> Result<Api> {
+    fn assemble(&self, mut found: Inventory) -> Result<Api> {
+        let origins = std::mem::take(&mut found.origins);
         let proto =
             ProtoOptions { groups: self.options.proto_group.clone(), inlined: self.options.proto_inline.clone() };
         let root_name = self.options.root_name.as_deref();
         let (mut model, warnings) = read::assemble(found, &proto, root_name, &self.filter()?, &self.fetcher)?;
         model.definitions.values_mut().for_each(|one| one.is_open &= !self.options.closed);
-        Ok(Api { model, warnings, module_folders: Vec::new() })
+        Ok(Api { model, warnings, origins, module_folders: Vec::new() })
     }
 
     fn inventory(&self, name: &dyn std::fmt::Display, fetched: Fetched) -> Result<Inventory> {
@@ -187,20 +198,37 @@ impl<'o> Loading<'o> {
         let charts: BTreeSet<PathBuf> =
             found.unrendered.iter().filter(|one| one.is_chart).map(|one| one.source.clone()).collect();
         for chart in charts {
-            match fetch::render(&fetched, &chart, &self.values) {
+            match fetch::render_chart(&fetched, &chart, &self.values) {
                 Ok(text) => {
                     let output = fetch::file(Input::named(format!("helm template {}", chart.display()), text))?;
                     found.absorb_rendered(&chart, reading.read(&output.bundle)?);
                 }
-                Err(Failure::Failed(said)) => found.note_attempt(&chart, &format!("helm failed: {said}")),
                 Err(Failure::NotInstalled) => {}
+                Err(failure) => found.note_attempt(&chart, &format!("helm failed: {}", failure.summary())),
+            }
+        }
+        if let Some(Unpatched { folder, is_whole }) = found.unpatched.take() {
+            let built =
+                is_whole.then(|| fetch::build_kustomization(&fetched, &folder).map_err(|failure| failure.summary()));
+            match built.unwrap_or_else(|| Err("it is not run, since it would download".to_owned())) {
+                Ok(text) => {
+                    let output = fetch::file(Input::named(format!("kustomize build {}", folder.display()), text))?;
+                    found.absorb_patched(reading.read(&output.bundle)?);
+                }
+                Err(why) => found.warnings.push(WarningKind::LeftOut.warning(format!(
+                    "{name}: its kustomization's patches may change a schema, and only kustomize can apply them: {why}"
+                ))),
             }
         }
         if !self.takes_unserved || found.unserved_groups.is_empty() {
-            found.require_something(name)?;
+            let with_gaps = |error| {
+                fetched.warnings.iter().fold(error, |error: Error, gap| error.or_try(format!("see to this: {gap}")))
+            };
+            found.require_something(name).map_err(with_gaps)?;
         }
         found.release = fetched.revision.as_ref().filter(|_| fetched.is_release).and_then(|text| text.parse().ok());
         found.version = fetched.revision.or(found.version);
+        found.origins.extend(fetched.origin);
         found.warnings.extend(fetched.warnings);
         Ok(found)
     }

@@ -6,6 +6,7 @@ use super::{api::Api, options::Options};
 use crate::{
     base::{
         error::{ErrorKind, Result},
+        origin::Origin,
         text::{self, count},
         threads,
         warning::{Warning, WarningKind},
@@ -19,7 +20,7 @@ use crate::{
     },
     model::{Filter, Gvk, Model},
     overlay::Amended,
-    package::{self, Change, Comparison},
+    package::{self, About, Change, Comparison},
     snapshot,
 };
 
@@ -96,11 +97,15 @@ impl Module {
         threads::on_pool(|| {
             let build = || {
                 let (model, note) = options.rule_flags().amend(api.model.clone(), options.complete)?;
-                Self::build(&model, options).map(|module| (module, note))
+                Self::build(&model, &api.origins, options).map(|module| (module, note))
             };
             let (built, snapshot) = rayon::join(build, || options.snapshot(&api.model));
             let (mut module, note) = built?;
-            module.rendered.tree.files.insert(SNAPSHOT.into(), snapshot?);
+            module
+                .rendered
+                .tree
+                .files
+                .insert(SNAPSHOT.into(), [snapshot?, module.identity.about.text().into()].concat());
             module.warnings.extend(note);
             options.add.iter().try_for_each(|path| package::add(&mut module.rendered.tree, path))?;
             if options.strict {
@@ -206,13 +211,13 @@ impl Module {
         Err(ErrorKind::Conflict.error(folder.display(), cause, "run again once all can be read, or pass --force"))
     }
 
-    fn build(amended: &Amended, options: &Options) -> Result<Self> {
+    fn build(amended: &Amended, origins: &[Origin], options: &Options) -> Result<Self> {
         let mut model = kcl::lower(amended)?;
         let overrides = options.templates.as_deref().map(read_templates).transpose()?.unwrap_or_default();
         // Before the filter, so that leaving out some kinds does not move the others.
         let prefix = CommonPrefix::of(&model);
         let mut warnings = narrow(&mut model, options)?;
-        let mut identity = identify(&model, &prefix, options, &mut warnings)?;
+        let mut identity = identify(&model, &prefix, origins, options, &mut warnings)?;
         let plan_options = PlanOptions {
             checks: options.checks,
             layout: options.layout,
@@ -268,7 +273,13 @@ fn narrow(model: &mut Lowered, options: &Options) -> Result<Vec<Warning>> {
     Ok(warnings)
 }
 
-fn identify(model: &Model, prefix: &CommonPrefix, options: &Options, warnings: &mut Vec<Warning>) -> Result<Identity> {
+fn identify(
+    model: &Model,
+    prefix: &CommonPrefix,
+    origins: &[Origin],
+    options: &Options,
+    warnings: &mut Vec<Warning>,
+) -> Result<Identity> {
     options.name.as_deref().map(package::check_name).transpose()?;
     options.module_version.as_deref().map(package::check_version).transpose()?;
     let version = options.module_version.clone().or_else(|| identity::stated_version(model)).unwrap_or_else(|| {
@@ -278,7 +289,16 @@ fn identify(model: &Model, prefix: &CommonPrefix, options: &Options, warnings: &
         )));
         identity::FALLBACK_VERSION.to_owned()
     });
+    let summary = identity::summary(model, origins);
+    let mut origins = origins.to_vec();
+    origins.dedup();
+    if options.license.is_some() {
+        // Local sources have no origin, and may have a licence all the same.
+        origins.resize_with(origins.len().max(1), Origin::default);
+        origins.iter_mut().for_each(|origin| origin.license.clone_from(&options.license));
+    }
     Ok(Identity {
+        about: About { summary, origins },
         name: options.name.clone().unwrap_or_else(|| identity::default_name(model, prefix)),
         version,
         description: options.description.clone(),

@@ -12,7 +12,11 @@ pub mod pack;
 mod programs;
 pub mod project;
 #[cfg(feature = "oci")]
-pub mod publish;
+pub mod publication;
+#[cfg(feature = "oci")]
+mod publish;
+#[cfg(feature = "oci")]
+mod repository;
 mod rules;
 mod shaping;
 #[cfg(feature = "oci")]

@@ -24,6 +24,9 @@ pub struct Options {
     /// The module's description
     #[cfg_attr(feature = "cli", arg(long, value_name = "TEXT"))]
     pub description: Option<String>,
+    /// The licence of the upstream definitions, as an SPDX id (by default the one that upstream states)
+    #[cfg_attr(feature = "cli", arg(long, value_name = "ID"))]
+    pub license: Option<String>,
     /// Keep only the kinds whose group/version/Kind matches this glob, and what they reach
     #[cfg_attr(feature = "cli", arg(long, value_name = "GLOB"))]
     pub include: Vec<String>,

@@ -24,6 +24,7 @@ use crate::{
 pub struct Package {
     pub(super) contents: Contents,
     pub(super) artifact: Artifact,
+    pub(super) compression: Compression,
     /// kpm finds the archive by this name.
     file_name: String,
 }
@@ -41,7 +42,10 @@ pub enum Compression {
 impl Package {
     /// Reads the folder that holds `kcl.mod`.
     pub fn read(folder: impl AsRef<Path>, compression: Compression) -> Result<Self> {
-        let contents = Contents::read(folder.as_ref())?;
+        Self::of(Contents::read(folder.as_ref())?, compression)
+    }
+
+    pub(super) fn of(contents: Contents, compression: Compression) -> Result<Self> {
         let is_gzip = compression == Compression::Gzip;
         let (name, version) = (&contents.kcl_mod.name, &contents.kcl_mod.version);
         let archive = package::archive(&contents.files, is_gzip).map_err(|error| {
@@ -49,7 +53,7 @@ impl Package {
         })?;
         let file_name = format!("{name}_{version}.{}", if is_gzip { "tgz" } else { "tar" });
         let artifact = Artifact::new(&file_name, archive, is_gzip, package::annotations(&contents));
-        Ok(Self { contents, artifact, file_name })
+        Ok(Self { contents, artifact, compression, file_name })
     }
 
     /// The name in its `kcl.mod`.

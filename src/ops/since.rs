@@ -31,6 +31,8 @@ pub struct Since {
     pub previous: String,
     /// How many of them break a program, and were not waived.
     pub breaking: usize,
+    /// Whether the API or the module gained something that programs may come to use.
+    pub(super) has_additions: bool,
     /// The lowest version that may have those, if this one may not.
     pub needed_version: Option<String>,
     /// For a terminal.
@@ -49,7 +51,7 @@ struct Break {
 }
 
 impl Since {
-    /// Each side is a tag and its files. `None` if one has no snapshot.
+    /// Each side is a label, such as its tag, and its files. `None` if one has no snapshot.
     pub(super) fn of(sides: [(&str, &Files); 2], waivers: &mut Waivers) -> Result<Option<Self>> {
         let [(previous, old), (tag, new)] = sides;
         let Some((before, after)) = old.get(Path::new(SNAPSHOT)).zip(new.get(Path::new(SNAPSHOT))) else {
@@ -80,7 +82,16 @@ impl Since {
         let mut json: Value = serde_json::from_str(&diff.render(ReportFormat::Json)?).unwrap_or_default();
         json["module"] = json!(breaks);
         let breaking = diff.summary().breaking + breaks.len();
-        Ok(Some(Self { previous: previous.to_owned(), breaking, needed_version: None, text, markdown, json }))
+        let has_additions = diff.summary().safe > 0 || !Exports::of(new).lost_in(&Exports::of(old)).is_empty();
+        Ok(Some(Self {
+            previous: previous.to_owned(),
+            breaking,
+            has_additions,
+            needed_version: None,
+            text,
+            markdown,
+            json,
+        }))
     }
 }
 

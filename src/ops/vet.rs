@@ -197,7 +197,7 @@ fn judge_all(
         return Err(ErrorKind::Usage.error(
             "--against",
             "is missing, and the files hold no CRD",
-            "name a source, such as --against k8s:1.36",
+            "name a source, such as --against k8s:1.36, or run `kcl-export add --for PATH`",
         ));
     }
     let catalog = catalog(model, options, warnings)?;

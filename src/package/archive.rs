@@ -1,29 +1,53 @@
 //! A module as the archive that both of KCL's clients read. Its bytes depend on the files alone.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     io::{self, Write},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use base64::prelude::*;
 use sha2::{Digest, Sha256};
 
 use super::{
-    contents::{Contents, Files},
-    tree::is_bookkeeping,
+    about::About,
+    contents::{CHANGES, Contents, Files},
+    tree::{is_bookkeeping, is_marked, with_line_feeds},
 };
 use crate::{
     base::{error::Result, limits},
     document::SNAPSHOT,
 };
 
-/// What kpm records of a package in its manifest.
+/// What kpm records of a package in its manifest, and where the module came from.
+/// Of several sources, the first gives the address, the version and the commit.
 pub fn annotations(Contents { kcl_mod, files }: &Contents) -> BTreeMap<String, String> {
-    let sum = checksum(files);
-    let all =
-        [("name", &kcl_mod.name), ("version", &kcl_mod.version), ("description", &kcl_mod.description), ("sum", &sum)];
-    all.into_iter().map(|(key, value)| (format!("org.kcllang.package.{key}"), value.clone())).collect()
+    let about = files.get(Path::new(SNAPSHOT)).and_then(|snapshot| About::in_snapshot(snapshot));
+    let description = match &about {
+        Some(about) if kcl_mod.description.is_empty() => &about.summary,
+        _ => &kcl_mod.description,
+    };
+    let of_kpm = [
+        ("name", &kcl_mod.name),
+        ("version", &kcl_mod.version),
+        ("description", description),
+        ("sum", &checksum(files)),
+    ];
+    let mut all = BTreeMap::from(of_kpm.map(|(key, value)| (format!("org.kcllang.package.{key}"), value.clone())));
+    let Some(About { origins, .. }) = &about else { return all };
+    let first = origins.first().cloned().unwrap_or_default();
+    let licenses = BTreeSet::from_iter(origins.iter().filter_map(|origin| origin.license.as_deref()));
+    let of_oci = [
+        ("description", description.clone()),
+        ("source", first.address),
+        ("version", first.version.unwrap_or_default()),
+        ("revision", first.commit.unwrap_or_default()),
+        ("licenses", Vec::from_iter(licenses).join(" AND ")),
+        ("created", origins.iter().filter_map(|origin| origin.created.clone()).max().unwrap_or_default()),
+    ];
+    let known = of_oci.into_iter().filter(|(_, value)| !value.is_empty());
+    all.extend(known.map(|(key, value)| (format!("org.opencontainers.image.{key}"), value)));
+    all
 }
 
 /// kpm's checksum.
@@ -56,13 +80,16 @@ pub fn unpack(name: &str, bytes: &[u8]) -> Result<Files> {
     Ok(all.into_iter().filter(|(path, _)| !is_bookkeeping(&path.to_string_lossy())).collect())
 }
 
+/// Each file that differs, with how. The changes that were added on publishing do not count.
 pub fn differences(theirs: &Files, ours: &Files) -> Vec<String> {
     let changed = ours.iter().filter_map(|(path, contents)| match theirs.get(path) {
         // An early release published the same module without it.
         None if path == Path::new(SNAPSHOT) => None,
         None => Some((path, "new")),
-        Some(published) => (published != contents).then_some((path, "changed")),
+        Some(published) => (with_line_feeds(published) != with_line_feeds(contents)).then_some((path, "changed")),
     });
-    let removed = theirs.keys().filter(|path| !ours.contains_key(*path)).map(|path| (path, "removed"));
+    let is_lost =
+        |(path, bytes): &(&PathBuf, &Vec<u8>)| !(ours.contains_key(*path) || **path == *CHANGES && is_marked(bytes));
+    let removed = theirs.iter().filter(is_lost).map(|(path, _)| (path, "removed"));
     changed.chain(removed).map(|(path, how)| format!("{} ({how})", path.display())).collect()
 }

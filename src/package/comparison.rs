@@ -5,7 +5,7 @@ use std::{borrow::Cow, collections::BTreeMap, fs, io, path::Path};
 use super::{
     kcl_mod,
     ledger::Ledger,
-    tree::{KCL_MOD, LEDGER, Tree},
+    tree::{KCL_MOD, LEDGER, Tree, with_line_feeds},
 };
 use crate::{
     base::{
@@ -123,8 +123,9 @@ fn compare_file<'t>(
             if path == KCL_MOD && *current != *contents {
                 contents = kcl_mod::merge(&file, &current, &previous.kcl_mod, &contents)?.into();
             }
+            let is_same = *current == *contents || with_line_feeds(&current) == with_line_feeds(&contents);
             match () {
-                () if *current == *contents && (!is_executable || files::is_executable(&file)) => return Ok(None),
+                () if is_same && (!is_executable || files::is_executable(&file)) => return Ok(None),
                 () if previous.owns(path, &current) => Change::Update,
                 () => Change::Overwrite,
             }

@@ -8,7 +8,10 @@ use std::{
 use globset::{GlobBuilder, GlobSet};
 use walkdir::WalkDir;
 
-use super::{kcl_mod::KclMod, tree};
+use super::{
+    kcl_mod::{self, KclMod},
+    tree,
+};
 use crate::{
     base::error::{Error, ErrorKind, Result},
     document::SNAPSHOT,
@@ -18,7 +21,10 @@ use crate::{
 /// Paths sort part by part, which is the order of kpm's checksum.
 pub type Files = BTreeMap<PathBuf, Vec<u8>>;
 
-#[derive(Debug)]
+/// Holds the changes since the version before. It is added on publishing, and is not in the module's folder.
+pub const CHANGES: &str = "CHANGES.md";
+
+#[derive(Debug, Clone)]
 pub struct Contents {
     pub kcl_mod: KclMod,
     pub files: Files,
@@ -44,7 +50,32 @@ impl Contents {
             [tree::KCL_MOD, SNAPSHOT].map(Path::new).contains(&path)
                 || (include.is_empty() || matches(&include)) && !matches(&exclude)
         };
-        Ok(Self { files: contents(folder, &kcl_mod.name, &is_wanted)?, kcl_mod })
+        let mut files = contents(folder, &kcl_mod.name, &is_wanted)?;
+        // We write no carriage returns. If our own files have some, git has put them into the user's files too.
+        let is_converted = files.values().any(|bytes| tree::is_marked(bytes) && bytes.ends_with(b"\r\n"));
+        if is_converted {
+            files.values_mut().for_each(|bytes| *bytes = tree::with_line_feeds(bytes).into_owned());
+        }
+        Ok(Self { files, kcl_mod })
+    }
+
+    /// The same module under another version, in `kcl.mod` and in the README that was generated.
+    pub fn with_version(&self, version: &str) -> Result<Self> {
+        let mut files = self.files.clone();
+        if let Some(bytes) = files.get_mut(Path::new(tree::KCL_MOD)) {
+            *bytes = kcl_mod::with_version(tree::KCL_MOD.as_ref(), bytes, version)?;
+        }
+        if let Some(readme) = files.get_mut(Path::new(tree::README)).filter(|bytes| tree::is_marked(bytes)) {
+            let [old, new] = [&self.kcl_mod.version, version].map(|one| format!("\nVersion {one}.\n"));
+            *readme = String::from_utf8_lossy(readme).replacen(&old, &new, 1).into();
+        }
+        Ok(Self { files, kcl_mod: KclMod { version: version.to_owned(), ..self.kcl_mod.clone() } })
+    }
+
+    /// Adds the changes since the version before, unless the module has a file of that name of its own.
+    pub fn add_changes(&mut self, previous: &str, markdown: &str) {
+        let text = format!("<!-- {} -->\n# Changes since {previous}\n\n{markdown}", tree::MARKER);
+        self.files.entry(CHANGES.into()).or_insert(text.into());
     }
 }
 

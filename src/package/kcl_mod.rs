@@ -4,6 +4,7 @@ use std::path::Path;
 
 use toml_edit::{DocumentMut, Item};
 
+use super::tree::with_line_feeds;
 use crate::{
     base::{
         error::{ErrorKind, Position, Result},
@@ -14,7 +15,7 @@ use crate::{
 
 /// What publishing needs of a `kcl.mod`.
 #[cfg(feature = "oci")]
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct KclMod {
     pub name: String,
     pub version: String,
@@ -72,6 +73,18 @@ pub fn of_program(name: &str, dependencies: &[(&str, String)]) -> String {
     text
 }
 
+/// The file with another version, and all else as it was.
+#[cfg(feature = "oci")]
+pub fn with_version(path: &Path, bytes: &[u8], version: &str) -> Result<Vec<u8>> {
+    let mut document = parse(path, bytes)?;
+    if let Some(stated) = document.get_mut("package").and_then(|package| package.get_mut("version")?.as_value_mut()) {
+        let comment = stated.decor().clone();
+        *stated = version.into();
+        *stated.decor_mut() = comment;
+    }
+    Ok(document.to_string().into())
+}
+
 pub fn check_name(name: &str) -> Result<()> {
     let is_valid = name.starts_with(|c: char| c.is_ascii_alphabetic())
         && name.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
@@ -108,7 +121,7 @@ fn parse(path: &Path, bytes: &[u8]) -> Result<DocumentMut> {
 
 /// `previous` and `next` are the file as we generated it last time and now.
 pub fn merge(path: &Path, current: &[u8], previous: &str, next: &[u8]) -> Result<Vec<u8>> {
-    if current == previous.as_bytes() {
+    if *with_line_feeds(current) == *previous.as_bytes() {
         return Ok(next.to_vec());
     }
     let (mut merged, next) = (parse(path, current)?, parse(path, next)?);

@@ -7,7 +7,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::tree::{KCL_MOD, MARKER, Tree};
+use super::tree::{KCL_MOD, Tree, is_marked};
 use crate::{
     base::{
         error::{ErrorKind, Result},
@@ -87,11 +87,6 @@ impl Ledger {
             || path == KCL_MOD && !self.kcl_mod.is_empty()
             || self.unmarked.get(path).is_some_and(|sums| sums.contains(&checksum(contents)))
     }
-}
-
-fn is_marked(contents: &[u8]) -> bool {
-    let first_line = contents[..contents.len().min(200)].split(|byte| *byte == b'\n').next().unwrap_or_default();
-    String::from_utf8_lossy(first_line).contains(MARKER)
 }
 
 /// Git may have changed the line endings.

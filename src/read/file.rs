@@ -13,12 +13,20 @@ use super::{
     xrd,
 };
 use crate::{
-    base::error::Result,
+    base::{error::Result, warning::WarningKind},
     document::{self, Document, Input, Keep, Part, Yaml},
 };
 
 pub fn read(input: &Input, bytes: &[u8]) -> Result<Inventory> {
     let text = document::decode(&input.name, bytes)?;
+    if is_lfs_pointer(&text) {
+        let cause =
+            format!("{}: is a Git LFS pointer, and not the file itself; pass a clone after `git lfs pull`", input.name);
+        return Ok(Inventory {
+            warnings: vec![WarningKind::LeftOut.warning(cause)],
+            ..Inventory::skipping("Git LFS pointer")
+        });
+    }
     if document::has_extension(Path::new(&*input.name), &["proto"]) || proto::looks_like(&text) {
         return Ok(Inventory { protos: vec![ProtoFile::parse(&input.name, &text)?], ..Inventory::default() });
     }
@@ -38,6 +46,10 @@ pub fn read(input: &Input, bytes: &[u8]) -> Result<Inventory> {
     };
     Inventory::gather(document::read_parts(&document::split(&input.name, &text), document::is_list_kind, read))
         .map_err(|error| helm::explain(error, &input.name, &text))
+}
+
+pub fn is_lfs_pointer(text: &str) -> bool {
+    text.starts_with("version https://git-lfs.github.com/spec/")
 }
 
 fn recognise(input: &Input, origin: &Arc<str>, document: Document) -> Result<Inventory> {

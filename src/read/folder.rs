@@ -1,6 +1,9 @@
 //! Chooses the files of a folder or an archive that are sources.
 
-use std::{collections::BTreeMap, path::Path};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::Path,
+};
 
 use serde_json::Value;
 
@@ -8,7 +11,8 @@ use super::{
     chart::{Charts, Part},
     file,
     helm::{Unrendered, is_template, mentions_crd},
-    inventory::Inventory,
+    inventory::{Inventory, Unpatched},
+    kustomized::{Files, Kustomized},
     openapi::Spec,
     proto, served, values,
 };
@@ -16,9 +20,10 @@ use crate::{
     base::{
         error::{ErrorKind, Result},
         progress, threads,
+        warning::WarningKind,
     },
     document::{Bundle, Folder, Input, Loader, SNAPSHOT, decode, has_extension},
-    model::{Filter, Title},
+    model::{Definition, Filter, Title},
     snapshot,
 };
 
@@ -61,7 +66,16 @@ impl Reading<'_> {
                 (_, part) => self.member(path, input, chart.zip(part.copied())),
             }
         };
-        let mut found = Inventory::gather(threads::map(files.iter(), read_entry))?;
+        let kustomized = Kustomized::of(&folder.root, &Files { inside: &files, loader: self.loader })?;
+        let mut found = match kustomized.filter(|_| !charts.outermost.contains_key(&*folder.root)) {
+            Some(kustomized) => {
+                let is_unlisted =
+                    |path: &Path| !kustomized.resources.contains_key(path) && !kustomized.patches.contains(path);
+                let unlisted = threads::map(files.iter().filter(|(path, _)| is_unlisted(path)), read_entry);
+                self.kustomization(&folder.root, &kustomized, unlisted)?
+            }
+            None => Inventory::gather(threads::map(files.iter(), read_entry))?,
+        };
         found.warnings.append(&mut charts.warnings);
         // Beside other sources, such a file is a part of one, or was made from one for an editor.
         if !(found.custom.is_empty() && found.specs.is_empty() && found.protos.is_empty()) {
@@ -86,6 +100,57 @@ impl Reading<'_> {
         Ok(found)
     }
 
+    /// The files that a kustomization does not list only add the kinds that it lacks. They are often patches that are
+    /// commented out, or another edition of the same CRDs.
+    fn kustomization(
+        &self,
+        root: &Path,
+        kustomized: &Kustomized,
+        unlisted: Vec<Result<Inventory>>,
+    ) -> Result<Inventory> {
+        let mut found =
+            Inventory::gather(threads::map(&kustomized.resources, |(path, input)| self.member(path, input, None)))?;
+        let kind = |one: &Definition| one.kind().map(|gvk| (gvk.group.clone(), gvk.kind.clone()));
+        let listed = BTreeSet::from_iter(found.custom.iter().map(kind));
+        for more in unlisted {
+            let mut more = match more {
+                Err(error) if listed.is_empty() && kustomized.unread.is_empty() => return Err(error),
+                Err(error) => {
+                    found.warnings.push(
+                        WarningKind::LeftOut.warning(format!("not in the kustomization, and unreadable: {error}")),
+                    );
+                    continue;
+                }
+                Ok(more) => more,
+            };
+            more.custom.retain(|one| !listed.contains(&kind(one)));
+            // A patch names no kind, or one that is listed.
+            more.unreadable.retain(|one| {
+                !one.gvk.kind.is_empty() && !listed.contains(&Some((one.gvk.group.clone(), one.gvk.kind.clone())))
+            });
+            found.absorb(more);
+        }
+        if !kustomized.unread.is_empty() {
+            let cause = format!(
+                "its kustomization lists what is remote, or not in the folder: {}",
+                kustomized.unread.join(", ")
+            );
+            let advice = "pass those as sources, or run `kustomize build FOLDER | kcl-export generate -`";
+            if !found.has_definitions() {
+                return Err(ErrorKind::Definition.error(
+                    root.display(),
+                    format!("holds no definitions; {cause}"),
+                    advice,
+                ));
+            }
+            found.warnings.push(WarningKind::LeftOut.warning(format!("{}: {cause}; {advice}", root.display())));
+        }
+        if kustomized.patches_schemas {
+            found.unpatched = Some(Unpatched { folder: root.to_owned(), is_whole: kustomized.unread.is_empty() });
+        }
+        Ok(found)
+    }
+
     /// `chart` is the outermost one that the file is in, and what the file is to it.
     fn member(&self, path: &Path, input: &Input, chart: Option<(&Path, Part)>) -> Result<Inventory> {
         if has_extension(path, &["md", "html", "go", "k", "png", "jpg", "svg", "zip", "api"]) {
@@ -96,6 +161,9 @@ impl Reading<'_> {
         let must_parse = holds_sources && has_extension(path, &["yaml", "yml", "json", "proto"]);
         let text = decode(&input.name, &bytes).unwrap_or_default();
         let might_be_source = || {
+            if file::is_lfs_pointer(&text) {
+                return has_extension(path, &["tgz", "gz"]);
+            }
             let words = ["ResourceDefinition", "swagger", "openapi", "definitions", "json-schema.org"];
             holds_sources && (words.iter().any(|word| text.contains(word)) || proto::looks_like(&text))
         };

@@ -1,15 +1,20 @@
 //! What was found in some inputs.
 
-use std::{collections::BTreeMap, fmt::Display, path::Path};
+use std::{
+    collections::BTreeMap,
+    fmt::Display,
+    path::{Path, PathBuf},
+};
 
 use super::{crd, helm, openapi::Spec, proto::ProtoFile};
 use crate::{
     base::{
         error::{ErrorKind, Result},
+        origin::Origin,
         text,
         warning::Warning,
     },
-    model::{Definition, Model, Release, Title},
+    model::{Definition, Gvk, Model, Release, Title},
 };
 
 /// CRDs stand alone and are read at once; specs and protos refer
@@ -27,6 +32,7 @@ pub struct Inventory {
     /// How many of each other thing there were, for the message when there is nothing else.
     pub skipped: BTreeMap<String, usize>,
     pub unrendered: Vec<helm::Unrendered>,
+    pub unpatched: Option<Unpatched>,
     /// The `apiVersion` of each API that a server has and could not give.
     pub unavailable: Vec<String>,
     /// The group of each CRD that serves no version.
@@ -34,7 +40,16 @@ pub struct Inventory {
     pub title: Option<Title>,
     pub version: Option<String>,
     pub release: Option<Release>,
+    pub origins: Vec<Origin>,
     pub warnings: Vec<Warning>,
+}
+
+/// A kustomization whose patches may change the schemas that were read from its files.
+#[derive(Debug)]
+pub struct Unpatched {
+    pub folder: PathBuf,
+    /// Whether all that it lists is there, so that building it downloads nothing.
+    pub is_whole: bool,
 }
 
 impl Inventory {
@@ -59,6 +74,7 @@ impl Inventory {
         self.protos.extend(other.protos);
         self.modules.extend(other.modules);
         self.unrendered.extend(other.unrendered);
+        self.origins.extend(other.origins);
         self.unavailable.extend(other.unavailable);
         self.unserved_groups.extend(other.unserved_groups);
         self.warnings.extend(other.warnings);
@@ -81,6 +97,15 @@ impl Inventory {
         }
         self.custom.retain(|one| !after.contains(&one.id));
         self.absorb(Self { skipped: BTreeMap::new(), ..rendered });
+    }
+
+    /// Takes the CRDs that kustomize built in place of those that they were built from.
+    pub fn absorb_patched(&mut self, patched: Self) {
+        let kind = |gvk: &Gvk| (gvk.group.clone(), gvk.kind.clone());
+        let kinds = foldhash::HashSet::from_iter(patched.custom.iter().filter_map(|one| one.kind().map(kind)));
+        self.custom.retain(|one| !one.kind().is_some_and(|gvk| kinds.contains(&kind(gvk))));
+        self.unreadable.retain(|one| !kinds.contains(&kind(&one.gvk)));
+        self.absorb(Self { skipped: BTreeMap::new(), ..patched });
     }
 
     pub fn note_attempt(&mut self, chart: &Path, outcome: &str) {

@@ -45,6 +45,10 @@ impl Catalog {
         self.model.definitions.get(self.kinds.get(gvk)?)
     }
 
+    pub fn kinds(&self) -> impl Iterator<Item = &Gvk> {
+        self.kinds.keys()
+    }
+
     /// What documents are meant to be, if the sources are one JSON Schema and no kinds.
     pub fn only_root(&self) -> Option<&Definition> {
         self.model.root().filter(|_| self.kinds.is_empty())

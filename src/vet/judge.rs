@@ -13,6 +13,7 @@ use crate::{
     base::{error::Result, path::FieldPath},
     document::{Document, Keep, Part, Positions, Span, Yaml},
     evaluate::Problem,
+    known::Table,
     manifests::{self, Batch, Entry, ManifestFile, Purpose, Reading, Role, Unreadable},
     model::{Definition, Gvk, Notation},
 };
@@ -188,9 +189,10 @@ impl Judge<'_> {
             }
         }
         let nearest = self.catalog.nearest(gvk);
-        let advice = match nearest {
-            Some(near) => format!("the nearest is {} in {}", near.kind, near.api_version()),
-            None => "add its definition with --against, or pass --skip-unknown".to_owned(),
+        let advice = match (Table::built_in().missing_owner(gvk, self.catalog.kinds()), nearest) {
+            (Some(name), _) => format!("run `kcl-export add {name}`, or pass its definition with --against"),
+            (_, Some(near)) => format!("the nearest is {} in {}", near.kind, near.api_version()),
+            _ => "add its definition with `kcl-export add SOURCE` or --against, or pass --skip-unknown".to_owned(),
         };
         let message = format!("no source has {} in {}", gvk.kind, gvk.api_version());
         let finding = Subject::object(gvk, value).error("unknown-kind", &FieldPath::default(), message);

@@ -201,7 +201,7 @@ fn what_is_not_typed_or_not_converted_is_named() {
         project.ok("convert deploy --module k8s --out app").err,
         "no module has example.com/v1/Widget, so the code has 1 plain dict for it; make a module from its CRD in deploy/crd.yaml",
         "apps/v1beta1/Deployment, so the code has 1 plain dict for it; the modules have it in apps/v1",
-        "Ingress, so the code has 1 plain dict for it; make a module from the k8s:VERSION",
+        "Ingress, so the code has 1 plain dict for it; make a module from a release of k8s",
         "left out of deploy/values.yaml",
         "deploy/kustomization.yaml, deploy/patch.yaml had no effect"
     );

@@ -1,58 +1,18 @@
 //! `add`, `sync` and `update`, against a git repository, a chart repository and a registry.
 
-use std::{
-    path::Path,
-    process::Stdio,
-    sync::{
-        Arc,
-        atomic::{AtomicUsize, Ordering},
-    },
-    time::Instant,
-};
+use std::{path::Path, process::Stdio, sync::atomic::Ordering, time::Instant};
 
 use serde_json::{Value, json};
 
 use crate::{
     assert_has,
     harness::{
-        PROGRAM, Project, REPOSITORY, SHOP, crd, files_under, finish, http, installed,
+        PROGRAM, Project, REPOSITORY, SHOP, crd, files_under, finish, installed,
         registry::{Registry, shell},
+        upstream::{git_source, package, release, serve_folder},
         widget_up_to,
     },
 };
-
-const GIT: &str = "git -c user.name=t -c user.email=t@example.com -C upstream";
-
-/// Commits a Widget to the repository `upstream`, sets a tag there, and returns the commit.
-fn release(project: &Project, tag: &str, maximum: u32) -> String {
-    project.write("upstream/config/crd/widget.json", widget_up_to(maximum));
-    let script = format!(
-        "{GIT} init -q; {GIT} add .; {GIT} commit -q --allow-empty -m {tag}; {GIT} tag -f -a -m {tag} {tag} >&2; {GIT} rev-parse HEAD"
-    );
-    shell(project, &script).trim().to_owned()
-}
-
-fn git_source(project: &Project, tag: &str) -> String {
-    format!("git+file://{}@{tag}//config/crd", project.path("upstream").display())
-}
-
-/// Packs a chart into `repository`, with an index.
-fn package(project: &Project, version: &str, maximum: u32) {
-    project.write("chart/Chart.yaml", format!("apiVersion: v2\nname: operator\nversion: {version}\nappVersion: 9.9.9"));
-    project.write("chart/crds/widget.json", widget_up_to(maximum));
-    shell(project, "helm package chart -d repository; helm repo index repository");
-}
-
-fn serve_folder(folder: &Path) -> (String, Arc<AtomicUsize>) {
-    let (folder, requests) = (folder.to_owned(), Arc::new(AtomicUsize::new(0)));
-    let counter = requests.clone();
-    let address = http::serve(move |request| {
-        counter.fetch_add(1, Ordering::SeqCst);
-        std::fs::read(folder.join(&request.path[1..]))
-            .map_or(http::response(404, &[], ""), |bytes| http::response(200, &[], bytes))
-    });
-    (address, requests)
-}
 
 fn maximum(project: &Project, module: &str) -> u32 {
     let code = project.read(&format!("modules/{module}/rules/example_com_v1/widget/rules.k"));

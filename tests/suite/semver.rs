@@ -120,3 +120,32 @@ fn a_modules_folder_is_a_source_with_its_overlays() {
         assert_has!(project.error("diff m crd.json"), says);
     }
 }
+
+#[test]
+fn the_gate_stays_shut_when_an_answer_is_not_understood() {
+    if !installed(&["docker-registry"]) {
+        return;
+    }
+    let project = Project::new();
+    let registry = Registry::anonymous(&project);
+    generate(&project, "1.0.0", 10, "");
+    project.ok(&format!("publish m oci://{}/m --plain-http --semver --tag v1.0.0", registry.address));
+    generate(&project, "1.1.0", 5, "");
+    for (path, status, body) in [
+        ("/tags/list", 404, "<html>Not Found</html>"),
+        ("/tags/list", 200, "<html>Log in</html>"),
+        ("/tags/list", 200, "{}"),
+        ("/manifests/v1.0.0", 404, r#"{"errors": [{"code": "MANIFEST_UNKNOWN"}]}"#),
+        ("/manifests/v1.0.0", 200, "<html>Log in</html>"),
+    ] {
+        let proxy = registry
+            .behind_proxy(move |request| request.path.ends_with(path).then(|| http::response(status, &[], body)));
+        for flag in ["--semver", "--bump"] {
+            let error = project.error(&format!("publish m oci://{proxy}/m --plain-http {flag}"));
+            assert!(error.contains("proxy") && !error.contains("snapshot"), "{error}");
+        }
+    }
+    generate(&project, "1.0.0", 5, "");
+    assert_eq!(project.run(&format!("publish m oci://{}/m --plain-http --semver", registry.address)).code, 1);
+    assert_eq!(registry.tags("m"), json!(["v1.0.0"]));
+}

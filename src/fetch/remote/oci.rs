@@ -1,12 +1,15 @@
 //! `oci://HOST/PATH:TAG`: a chart or a KCL module in a registry.
 
-use super::upstream::{Upstream, newest};
+use super::{
+    license::CHART_LICENSE,
+    upstream::{Upstream, newest},
+};
 use crate::{
     base::{
         error::{ErrorKind, Result},
         text,
     },
-    fetch::content::{Content, Revision},
+    fetch::content::{self, Content, Details, Revision},
     oci::{
         manifest::{Descriptor, Manifest, digest},
         reference::Reference,
@@ -23,7 +26,7 @@ impl Upstream for OciRepository<'_> {
     fn resolve(&self) -> Result<Revision> {
         let tag = match &self.reference.tag {
             Some(tag) => Some(tag.clone()),
-            None => newest(&self.versions()?, None).map(str::to_owned),
+            None => newest(&self.versions()?),
         };
         let manifest = tag.as_deref().map(|tag| self.registry.manifest(tag)).transpose();
         let Some(manifest) = manifest.map_err(|failure| self.registry.explain(failure))?.flatten() else {
@@ -34,7 +37,7 @@ impl Upstream for OciRepository<'_> {
         Ok(Revision { version: tag.map(|tag| tag.replace('_', "+")), digest: Some(digest(&manifest)), commit: None })
     }
 
-    fn download(&self, revision: &Revision) -> Result<Content> {
+    fn download(&self, revision: &Revision) -> Result<(Content, Details)> {
         let wanted = revision
             .digest
             .as_deref()
@@ -58,7 +61,14 @@ impl Upstream for OciRepository<'_> {
                 "check the reference",
             )
         })?;
-        self.registry.blob(layer).map(Content::File).map_err(|failure| self.registry.explain(failure))
+        let archive = self.registry.blob(layer).map_err(|failure| self.registry.explain(failure))?;
+        let stated = |key: &str| manifest.as_ref()?.annotations.as_ref()?.get(key).cloned();
+        let details = Details {
+            created: stated("org.opencontainers.image.created").as_deref().and_then(content::timestamp),
+            license: stated("org.opencontainers.image.licenses").or_else(|| stated(CHART_LICENSE)),
+            unread: Vec::new(),
+        };
+        Ok((Content::File(archive), details))
     }
 
     fn versions(&self) -> Result<Vec<String>> {

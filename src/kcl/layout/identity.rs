@@ -6,22 +6,56 @@ use super::placement::CommonPrefix;
 use crate::{
     base::{
         error::{ErrorKind, Result},
+        origin::Origin,
+        text,
         version::Version,
     },
     model::{Model, NameSource, Title, upstream_path},
     oci::reference::Reference,
-    package::{check_name, check_version},
+    package::{About, check_name, check_version},
 };
 
 pub const FALLBACK_VERSION: &str = "0.1.0";
 
-/// What `kcl.mod` says of a module.
+/// What a module says of itself.
 #[derive(Debug, Clone)]
 pub struct Identity {
     pub name: String,
     pub version: String,
     pub description: Option<String>,
     pub k8s_dependency: Option<toml_edit::Value>,
+    pub about: About,
+}
+
+/// A sentence on what a module holds, for those that were given no description.
+pub fn summary(model: &Model, origins: &[Origin]) -> String {
+    let kinds = model.kinds();
+    let mut names = Vec::from_iter(kinds.keys().map(|gvk| gvk.kind.as_str()));
+    let mut groups = Vec::from_iter(kinds.keys().map(|gvk| gvk.group.as_str()));
+    if names.is_empty() {
+        let named = model.definitions.values().filter(|one| one.name_source != NameSource::Anonymous);
+        names.extend(
+            model
+                .root()
+                .map_or_else(|| Vec::from_iter(named), |root| vec![root])
+                .iter()
+                .filter_map(|one| one.id.rsplit('.').next()),
+        );
+    }
+    for list in [&mut names, &mut groups] {
+        list.sort_unstable();
+        list.dedup();
+    }
+    let held = match () {
+        () if groups.contains(&"") => format!("{} of Kubernetes", text::count(names.len(), "kind")),
+        () if groups.is_empty() => text::some_of(&names, 4),
+        () => format!("{} ({})", text::some_of(&names, 4), text::some_of(&groups, 2)),
+    };
+    let upstream = origins.first().map(|origin| {
+        let place = origin.address.split_once("://").map_or(&*origin.address, |(_, rest)| rest);
+        format!(", generated from {place} {}", origin.version.as_deref().unwrap_or_default())
+    });
+    text::one_line(&format!("KCL schemas for {held}{}", upstream.unwrap_or_default())) + "."
 }
 
 /// The sources' own version, without a leading `v` or build metadata.

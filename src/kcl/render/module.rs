@@ -18,7 +18,7 @@ use crate::{
         plan::{Coverage, Example, PackagePlan, Planner, file},
         runtime::{Helper, table::Table},
     },
-    package::{KCL_MOD, MARKER, Tree},
+    package::{KCL_MOD, MARKER, README, Tree},
 };
 
 #[derive(Debug, Default)]
@@ -76,7 +76,7 @@ impl Renderer<'_> {
         let (kinds, names) = (self.planner.kinds(), packages.into_keys().collect::<Vec<_>>());
         (all.kinds, all.packages, all.example) = (kinds.len(), names.len(), self.planner.example(&self.identity.name));
         let readme = pages::Readme::new(self.identity, all.example.clone(), &kinds, &names, self.has_pages);
-        all.tree.files.insert("README.md".into(), self.templates.render(Template::Readme, &readme)?.into());
+        all.tree.files.insert(README.into(), self.templates.render(Template::Readme, &readme)?.into());
         all.tree.files.insert(KCL_MOD.into(), self.templates.render(Template::Manifest, &self.manifest())?.into());
         Ok(all)
     }

@@ -3,7 +3,10 @@
 use serde::Serialize;
 
 use crate::{
-    base::text::{markdown, markdown_code, shortened},
+    base::{
+        origin::Origin,
+        text::{markdown, markdown_code, shortened},
+    },
     kcl::{
         layout::{identity::Identity, placement::Package},
         plan::{Alias, Example, FilePlan, ImportSource, KindPlan},
@@ -16,9 +19,21 @@ pub struct Readme {
     name: String,
     version: String,
     description: String,
+    summary: String,
+    origins: Vec<Upstream>,
     example: Option<Example>,
     kinds: Vec<Kind>,
     packages: Vec<PackageLink>,
+}
+
+/// What is not known is empty.
+#[derive(Serialize)]
+struct Upstream {
+    address: String,
+    version: String,
+    commit: String,
+    license: String,
+    created: String,
 }
 
 #[derive(Serialize)]
@@ -89,10 +104,20 @@ impl Readme {
         };
         let package =
             |package: &&Package| PackageLink { import: package.import(&module.name), link: link(package, "") };
+        let code = |text: &Option<String>| markdown_code(text.as_deref().unwrap_or_default());
+        let upstream = |origin: &Origin| Upstream {
+            address: markdown_code(&origin.address),
+            version: code(&origin.version),
+            commit: code(&origin.commit),
+            license: code(&origin.license),
+            created: code(&origin.created),
+        };
         Self {
             name: markdown(&module.name),
             version: markdown(&module.version),
             description: markdown(module.description.as_deref().unwrap_or_default()),
+            summary: markdown(&module.about.summary),
+            origins: module.about.origins.iter().map(upstream).collect(),
             example,
             kinds: kinds.iter().map(kind).collect(),
             packages: packages.iter().map(package).collect(),

@@ -10,7 +10,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::{
-    base::error::{ErrorKind, Result},
+    base::{
+        error::{ErrorKind, Result},
+        range::Range,
+    },
     document,
     fetch::{Freshness, Pin, Source},
     io::files,
@@ -23,6 +26,14 @@ use crate::{
 /// By [`Source::key`].
 pub type Pins = BTreeMap<String, Pin>;
 
+/// What loading does with a module's pins.
+#[derive(Clone, Copy)]
+pub enum Pinning<'p> {
+    Keep(&'p Pins),
+    /// Upstream is asked what each name stands for now.
+    Replace(&'p Pins),
+}
+
 /// Its fields are the keys of the table.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -30,12 +41,17 @@ pub struct Entry {
     pub sources: Vec<String>,
     pub out: Option<PathBuf>,
     pub registry: Option<String>,
+    /// The versions that `update` may move it to.
+    pub range: Option<Range>,
+    /// Whether it is only pinned for `vet`, and has no folder.
+    pub vet_only: bool,
     /// To render a chart with: a table, or the path of a file. `true` is `--values`.
     pub values: Value,
     pub root_name: Option<String>,
     pub closed: bool,
     pub force: bool,
     pub offline: bool,
+    pub fetch_refs: bool,
     pub plain_http: bool,
     pub ca_file: Option<PathBuf>,
     pub proto_group: Vec<String>,
@@ -79,6 +95,7 @@ impl Entry {
         };
         Ok(LoadOptions {
             offline: self.offline || given.offline,
+            fetch_refs: self.fetch_refs || given.fetch_refs,
             plain_http: self.plain_http || given.plain_http,
             ca_file: given.ca_file.clone().or(self.ca_file.clone()),
             proto_group: [self.proto_group.iter().map(group).collect::<Result<_>>()?, given.proto_group.clone()]
@@ -92,14 +109,20 @@ impl Entry {
         })
     }
 
-    /// Keeps to `locked`, or with `None` asks upstream anew. Also returns the pins of all that was fetched.
-    pub fn load(&self, given: &LoadOptions, locked: Option<&Pins>) -> Result<(Api, Pins)> {
+    /// Also returns the pins of all that was fetched.
+    pub fn load(&self, given: &LoadOptions, pinning: Pinning) -> Result<(Api, Pins)> {
         let options = self.load_options(given)?;
         let mut loading = Loading::new(&options);
         loading.fetcher.base = self.root.clone();
-        loading.fetcher.lock = Some(locked.cloned().unwrap_or_default());
-        if locked.is_none() && !options.offline {
-            loading.fetcher.freshness = Freshness::Always;
+        match pinning {
+            Pinning::Keep(locked) => loading.fetcher.lock = Some(locked.clone()),
+            Pinning::Replace(earlier) => {
+                loading.fetcher.lock = Some(Pins::new());
+                loading.fetcher.earlier = earlier.clone();
+                if !options.offline {
+                    loading.fetcher.freshness = Freshness::Always;
+                }
+            }
         }
         loading.values = self.chart_values()?;
         let api = loading.api(&self.parsed_sources()?)?;

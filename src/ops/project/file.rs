@@ -43,7 +43,7 @@ impl ProjectFile {
 
     /// In the file's order, with the defaults filled in.
     pub fn entries(&self) -> Result<Vec<Entry>> {
-        let (top, known) = (self.document.as_table(), ["format", "defaults", "modules"]);
+        let (top, known) = (self.document.as_table(), ["format", "tables", "defaults", "modules"]);
         if let Some((key, _)) = top.iter().find(|(key, _)| !known.contains(key)) {
             return Err(self.unknown(top, key, known.into_iter()));
         }
@@ -59,6 +59,16 @@ impl ProjectFile {
             Ok(entry)
         };
         modules.iter().map(entry).collect()
+    }
+
+    /// The user's tables of projects, for `add`.
+    pub fn tables(&self) -> Result<Vec<PathBuf>> {
+        let Some(stated) = self.document.get("tables") else { return Ok(Vec::new()) };
+        let paths =
+            stated.as_array().and_then(|all| all.iter().map(|one| Some(self.root.join(one.as_str()?))).collect());
+        paths.ok_or_else(|| {
+            self.fault(stated.span(), "tables is no list of paths", "write tables = [\"projects.toml\"]")
+        })
     }
 
     /// What a module with these sources and no other key would be. Without a key, its sources name it.
@@ -90,13 +100,19 @@ impl ProjectFile {
         )
     }
 
-    /// Replaces each source that differs, and nothing around it.
-    pub fn with_sources(&self, key: &str, sources: &[String]) -> Result<Self> {
+    /// Replaces each of the old sources with the new one at its index, and nothing around it.
+    pub fn with_sources(&self, key: &str, old: &[String], new: &[String]) -> Result<Self> {
+        if old == new {
+            return Ok(self.clone());
+        }
         let stated = self.document.get("modules").and_then(|all| all.get(key)?.get("sources")?.as_value());
         let stated = stated.map(|one| one.as_array().map_or(vec![one], |all| all.iter().collect())).unwrap_or_default();
         let mut text = self.text().to_owned();
-        for (old, new) in stated.into_iter().zip(sources).rev().filter(|(old, new)| old.as_str() != Some(new)) {
-            old.span().into_iter().for_each(|span| text.replace_range(span, &toml_edit::Value::from(new).to_string()));
+        for source in stated.into_iter().rev() {
+            let moved = old.iter().zip(new).find(|(old, new)| old != new && source.as_str() == Some(old));
+            if let Some(((_, new), span)) = moved.zip(source.span()) {
+                text.replace_range(span, &toml_edit::Value::from(new).to_string());
+            }
         }
         Self::parse(&self.root, &text)
     }

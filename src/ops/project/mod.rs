@@ -9,7 +9,9 @@ mod publish;
 mod root;
 mod sync;
 mod update;
+mod versions;
 
+pub use add::{AddOptions, Added};
 pub use root::Project;
 pub use sync::{ProjectRun, SyncOptions, Synced};
 pub use update::UpdateOptions;

@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::{
-    entry::Entry,
+    entry::{Entry, Pinning},
     file::{FILE, NEW_FILE, ProjectFile},
     lock::{LOCK, Lock},
 };
@@ -14,6 +14,7 @@ use crate::{
     base::{
         error::{AtPath, ErrorKind, Result},
         text, threads,
+        warning::{Warning, WarningKind},
     },
     io::files,
     ops::api::{Api, LoadOptions},
@@ -82,12 +83,16 @@ impl Project {
     /// A schema from outside Kubernetes is named `MODULE.NAME`.
     pub fn api(&self, options: &LoadOptions) -> Result<Api> {
         let State { entries, lock, .. } = self.open()?;
+        Self::api_of(&entries, &lock, options)
+    }
+
+    pub(super) fn api_of(entries: &[Entry], lock: &Lock, options: &LoadOptions) -> Result<Api> {
         let load = |entry: &Entry| {
             let (api, _) =
-                entry.load(options, Some(lock.pins(&entry.key))).map_err(|error| error.within(&entry.key))?;
+                entry.load(options, Pinning::Keep(lock.pins(&entry.key))).map_err(|error| error.within(&entry.key))?;
             Ok(Api { model: entry.options.rule_flags().settle(&api.model)?.into_owned(), ..api })
         };
-        let apis: Vec<Result<Api>> = threads::on_pool(|| Ok(threads::map(&entries, load)))?;
+        let apis: Vec<Result<Api>> = threads::on_pool(|| Ok(threads::map_few_at_a_time(entries, load)))?;
         let mut all = Api::default();
         for (entry, api) in entries.iter().zip(apis) {
             let Api { mut model, warnings, .. } = api?;
@@ -97,15 +102,15 @@ impl Project {
         Ok(all)
     }
 
-    /// The folders of its modules, whether or not [`sync`](Self::sync) has made them.
+    /// The folders of its modules, whether or not [`sync`](Self::sync) has made them. A module that is only for
+    /// vetting has none.
     pub fn module_folders(&self) -> Result<Vec<PathBuf>> {
-        Ok(self.open()?.entries.iter().map(Entry::folder).collect())
+        Ok(self.open()?.entries.iter().filter(|entry| !entry.vet_only).map(Entry::folder).collect())
     }
 
     pub(super) fn open(&self) -> Result<State> {
         let turn = files::take_turn(&Path::new(".").join(&self.root));
-        let text = if self.exists() { files::read_text(&self.root.join(FILE))? } else { NEW_FILE.to_owned() };
-        let file = ProjectFile::parse(&self.root, &text)?;
+        let file = read_file(&self.root)?;
         let entries = file.entries()?;
         require_apart(&self.root, &entries)?;
         Ok(State { root: self.root.clone(), file, entries, lock: Lock::read(&self.root.join(LOCK))?, _turn: turn })
@@ -121,22 +126,50 @@ impl State {
             .ok_or_else(|| ErrorKind::Usage.error(FILE, format!("has no module {key}"), advice()))
     }
 
-    /// It comes after the trees, and the lock comes last. So whenever a run is killed, the two files say what to make.
-    pub fn save(&self, file: &ProjectFile, lock: Option<&Lock>) -> Result<()> {
-        let staging = self.root.join(STAGING);
-        let write = |name: &str, text: &str| {
-            let path = self.root.join(name);
-            files::replace(&path.canonicalize().unwrap_or(path), &staging, text.as_bytes())
-        };
-        if file.text() != self.file.text() {
-            write(FILE, file.text())?;
+    /// The modules with these names, in the file's order. No names mean all.
+    pub fn chosen(&self, names: &[String]) -> Result<Vec<&Entry>> {
+        names.iter().try_for_each(|name| self.entry(name).map(drop))?;
+        Ok(self.entries.iter().filter(|entry| names.is_empty() || names.contains(&entry.key)).collect())
+    }
+
+    /// Makes an edit to the project file as it is by now, since the user may have changed it while we waited for a
+    /// server. It returns a warning if so.
+    pub fn edit(&self, edit: impl FnOnce(&ProjectFile) -> Result<ProjectFile>) -> Result<Option<Warning>> {
+        let now = read_file(&self.root)?;
+        let edited = edit(&now)?;
+        if edited.text() != now.text() {
+            self.save(FILE, now.text(), edited.text())?;
         }
-        if let Some(lock) = lock.filter(|lock| **lock != self.lock || !self.root.join(LOCK).exists()) {
-            write(LOCK, &lock.text()?)?;
+        let note =
+            format!("{FILE} was edited during this run, and the edit is kept; run `kcl-export sync` to apply it");
+        Ok((now.text() != self.file.text()).then(|| WarningKind::Assumed.warning(note)))
+    }
+
+    /// The trees are written first and the lock last. So whenever a run is killed, the two files say what to make.
+    pub fn save_lock(&self, lock: &Lock) -> Result<()> {
+        let path = self.root.join(LOCK);
+        if *lock == self.lock && path.exists() {
+            let _ = fs::remove_dir_all(self.root.join(STAGING));
+            return Ok(());
+        }
+        self.save(LOCK, &files::read_text(&path).unwrap_or_default(), &lock.text()?)
+    }
+
+    fn save(&self, name: &str, old: &str, new: &str) -> Result<()> {
+        let (path, staging) = (self.root.join(name), self.root.join(STAGING));
+        if !path.exists() {
+            files::replace(&path, &staging, new.as_bytes())?;
+        } else if !files::replace_text(&path, old, new)? {
+            return Err(ErrorKind::Conflict.error(path.display(), "changed while it was being saved", "run again"));
         }
         let _ = fs::remove_dir_all(&staging);
         Ok(())
     }
+}
+
+fn read_file(root: &Path) -> Result<ProjectFile> {
+    let path = root.join(FILE);
+    ProjectFile::parse(root, &if path.is_file() { files::read_text(&path)? } else { NEW_FILE.to_owned() })
 }
 
 /// Otherwise each would remove the other's files as stale.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::{
-    entry::{Entry, Pins},
+    entry::{Entry, Pinning, Pins},
     lock::LOCK,
     root::Project,
 };
@@ -21,11 +21,14 @@ use crate::{
     },
 };
 
-/// How to sync. Each field is the flag of the same name of `kcl-export sync`.
+/// How to sync. Each field is the argument or flag of the same name of `kcl-export sync`.
 #[derive(Debug, Clone, Default)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 #[non_exhaustive]
 pub struct SyncOptions {
+    /// The modules (by default all)
+    #[cfg_attr(feature = "cli", arg(value_name = "NAME"))]
+    pub modules: Vec<String>,
     /// Write nothing; list what would change, and exit 1 if anything would
     #[cfg_attr(feature = "cli", arg(long))]
     pub check: bool,
@@ -51,6 +54,8 @@ pub struct ProjectRun {
     /// What [`UpdateOptions::migrate`](crate::UpdateOptions::migrate) did to the user's files, or would do. It is `None` if a
     /// module failed, since the files would then be half way.
     pub migration: Option<Migration>,
+    /// What the user should know about the project as a whole.
+    pub diagnostics: Vec<Warning>,
 }
 
 /// What a run did to one module, or would do.
@@ -63,6 +68,8 @@ pub struct Synced {
     pub version: String,
     /// Where it is.
     pub folder: PathBuf,
+    /// Whether it is only pinned for `vet`, so that nothing is written to its folder.
+    pub is_vet_only: bool,
     /// An import statement for one of its packages.
     pub import: String,
     /// How the folder differed.
@@ -87,7 +94,7 @@ impl Synced {
 }
 
 impl Project {
-    /// Generates all modules from their pinned sources, and pins those that are not.
+    /// Generates modules from their pinned sources, and pins those that are not.
     pub fn sync(&self, options: &SyncOptions) -> Result<ProjectRun> {
         let state = self.open()?;
         let refusal = |cause: &str| {
@@ -97,13 +104,18 @@ impl Project {
                 "run `kcl-export sync`, and commit the lock",
             )
         };
-        let dropped: Vec<String> = state.lock.modules().filter(|key| state.entry(key).is_err()).cloned().collect();
+        let dropped: Vec<String> = state
+            .lock
+            .modules()
+            .filter(|key| options.modules.is_empty() && state.entry(key).is_err())
+            .cloned()
+            .collect();
         if let Some(key) = dropped.first().filter(|_| options.locked) {
             return Err(refusal(&format!("pins {key}, which is no longer in the project")));
         }
         let sync = |entry: &Entry| {
             let locked = state.lock.pins(&entry.key);
-            let (api, pins) = entry.load(&options.load, Some(locked))?;
+            let (api, pins) = entry.load(&options.load, Pinning::Keep(locked))?;
             if options.locked && pins != *locked {
                 return Err(refusal("does not pin the sources that the module has now"));
             }
@@ -113,7 +125,7 @@ impl Project {
         };
         let mut lock = state.lock.clone();
         let mut modules = Vec::new();
-        for (key, outcome) in each("Syncing", &state.entries, sync)? {
+        for (key, outcome) in each("Syncing", &state.chosen(&options.modules)?, sync)? {
             let synced = outcome.map(|(synced, pins)| {
                 lock.set(&key, pins);
                 synced
@@ -123,10 +135,10 @@ impl Project {
         for key in &dropped {
             lock.set(key, Pins::new());
         }
-        if !options.check {
-            state.save(&state.file, Some(&lock).filter(|_| !options.locked))?;
+        if !options.check && !options.locked {
+            state.save_lock(&lock)?;
         }
-        Ok(ProjectRun { modules, dropped, migration: None })
+        Ok(ProjectRun { modules, dropped, migration: None, diagnostics: Vec::new() })
     }
 }
 
@@ -141,23 +153,25 @@ pub(super) fn mode(is_dry: bool, is_forced: bool) -> WriteMode {
 /// Does the work for all modules in parallel, and returns each outcome with its module's key.
 pub(super) fn each<T: Send>(
     label: &str,
-    entries: &[Entry],
+    entries: &[&Entry],
     work: impl Fn(&Entry) -> Result<T> + Sync,
 ) -> Result<Vec<(String, Result<T>)>> {
     let advance = progress::items(label, entries.len());
-    let one = |entry: &Entry| {
+    let one = |entry: &&Entry| {
         let outcome = work(entry);
         advance(1);
         (entry.key.clone(), outcome)
     };
-    threads::on_pool(|| Ok(threads::map(entries, one)))
+    threads::on_pool(|| Ok(threads::map_few_at_a_time(entries, one)))
 }
 
 /// Writes a generated module to the entry's folder.
 pub(super) fn write(entry: &Entry, api: &Api, module: &Module, mode: WriteMode) -> Result<Synced> {
     let folder = entry.folder();
     // If a source was read only in part, such as a chart on a machine without helm, its kinds must not be deleted.
-    if let Some(gap) = api.diagnostics().iter().find(|one| one.is_a_gap() && mode == WriteMode::Update) {
+    if let Some(gap) =
+        api.diagnostics().iter().find(|one| one.is_a_gap() && mode == WriteMode::Update && !entry.vet_only)
+    {
         let is_only_down = api.diagnostics().iter().filter(|one| one.is_a_gap()).count() == api.model.unavailable.len();
         let is_at_risk = |gvk: &crate::model::Gvk| !is_only_down || api.model.unavailable.contains(&gvk.api_version());
         module.require_no_loss(&folder, is_at_risk).map_err(|error| error.or_try(format!("see to this: {gap}")))?;
@@ -166,7 +180,12 @@ pub(super) fn write(entry: &Entry, api: &Api, module: &Module, mode: WriteMode) 
         name: module.name().to_owned(),
         version: module.version().to_owned(),
         import: module.import(),
-        changes: module.write_with(&folder, mode)?,
+        changes: if entry.vet_only {
+            Changes { changed: Vec::new(), unchanged: 0 }
+        } else {
+            module.write_with(&folder, mode)?
+        },
+        is_vet_only: entry.vet_only,
         folder,
         is_repinned: false,
         moved: None,

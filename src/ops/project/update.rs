@@ -3,21 +3,25 @@
 use std::path::PathBuf;
 
 use super::{
-    entry::{Entry, Pins},
-    root::Project,
+    entry::{Entry, Pinning, Pins},
+    file::ProjectFile,
+    lock::Lock,
+    root::{Project, State},
     sync::{self, ProjectRun, Synced},
+    versions::Versions,
 };
 use crate::{
     base::{
         error::{AtPath, ErrorKind, Result},
         threads,
+        version::Version,
         warning::WarningKind,
     },
     fetch::{Pin, Source},
     ops::{
-        api::{Api, LoadOptions, Loading},
+        api::{Api, LoadOptions},
         diff::{Diff, DiffOptions},
-        generate::Module,
+        generate::{Module, WriteMode},
         installed::Installed,
         migrate::{self, MigrateOptions, Migration},
         programs::Modules,
@@ -31,8 +35,11 @@ use crate::{
 pub struct UpdateOptions {
     /// The module (by default all)
     pub name: Option<String>,
-    /// The version, tag or branch to move it to (by default the newest stable version)
+    /// The version, tag or branch to move it to (by default the newest stable version), or a second module
     pub version: Option<String>,
+    /// More modules
+    #[cfg_attr(feature = "cli", arg(value_name = "NAME"))]
+    pub more: Vec<String>,
     /// Only show what is out of date, and what would break
     #[cfg_attr(feature = "cli", arg(long))]
     pub dry_run: bool,
@@ -50,36 +57,45 @@ pub struct UpdateOptions {
     pub load: LoadOptions,
 }
 
+impl UpdateOptions {
+    fn names_and_version(&self, state: &State) -> (Vec<String>, Option<&str>) {
+        let version = self.version.as_deref().filter(|word| self.more.is_empty() && state.entry(word).is_err());
+        let second = self.version.iter().filter(|_| version.is_none());
+        (self.name.iter().chain(second).chain(&self.more).cloned().collect(), version)
+    }
+}
+
 impl Project {
     /// Moves sources to later versions, and pins anew those that have none, such as a branch or a URL.
     pub fn update(&self, options: &UpdateOptions) -> Result<ProjectRun> {
         let state = self.open()?;
-        let entries = match &options.name {
-            Some(name) => std::slice::from_ref(state.entry(name)?),
-            None => &state.entries,
-        };
-        let old = (!options.migrate.is_empty()).then(|| before_migration(entries, options)).transpose()?;
-        let (mut file, mut lock, mut modules, mut new) =
-            (state.file.clone(), state.lock.clone(), Vec::new(), Vec::new());
-        for (key, outcome) in
-            sync::each("Updating", entries, |entry| update(entry, state.lock.pins(&entry.key), options))?
-        {
-            if let Ok(Updated { sources, pins, .. }) = &outcome {
-                file = file.with_sources(&key, sources)?;
-                lock.set(&key, pins.clone());
-            }
-            let synced = outcome.map(|updated| {
-                new.extend(updated.installed);
-                updated.synced
+        let (names, version) = options.names_and_version(&state);
+        let entries = state.chosen(&names)?;
+        let old =
+            (!options.migrate.is_empty()).then(|| before_migration(&entries, &state.lock, options)).transpose()?;
+        let outcomes =
+            sync::each("Updating", &entries, |entry| update(entry, version, state.lock.pins(&entry.key), options))?;
+        let (mut lock, mut moves, mut modules, mut new) = (state.lock.clone(), Vec::new(), Vec::new(), Vec::new());
+        for (entry, (key, outcome)) in entries.iter().zip(outcomes) {
+            let synced = outcome.map(|Updated { synced, sources, pins, installed }| {
+                lock.set(&key, pins);
+                moves.push((entry, sources));
+                new.extend(installed);
+                synced
             });
             modules.push((key, synced));
         }
+        let mut diagnostics = Vec::new();
         if !options.dry_run {
-            state.save(&file, Some(&lock))?;
+            let move_one = |file: ProjectFile, (entry, sources): &(&&Entry, Vec<String>)| {
+                file.with_sources(&entry.key, &entry.sources, sources)
+            };
+            diagnostics.extend(state.edit(|file| moves.iter().try_fold(file.clone(), move_one))?);
+            state.save_lock(&lock)?;
         }
         let old = old.filter(|_| modules.iter().all(|(_, synced)| synced.is_ok()));
         let migration = old.map(|old| threads::on_pool(|| migration([old, new], options))).transpose()?;
-        Ok(ProjectRun { modules, dropped: Vec::new(), migration })
+        Ok(ProjectRun { modules, dropped: Vec::new(), migration, diagnostics })
     }
 }
 
@@ -93,10 +109,17 @@ struct Updated {
 }
 
 /// The modules as they are now. It also finds what would stop the migration, while nothing has been written.
-fn before_migration(entries: &[Entry], options: &UpdateOptions) -> Result<Vec<Installed>> {
+fn before_migration(entries: &[&Entry], lock: &Lock, options: &UpdateOptions) -> Result<Vec<Installed>> {
     options.migrate.iter().try_for_each(|path| path.metadata().at(path).map(drop))?;
     migrate::read_recipes(&options.steps)?;
-    threads::on_pool(|| threads::try_map(entries, |entry| Installed::read(&entry.folder())))
+    let installed = |entry: &&Entry| {
+        if !entry.vet_only {
+            return Installed::read(&entry.folder());
+        }
+        let (api, _) = entry.load(&options.load, Pinning::Keep(lock.pins(&entry.key)))?;
+        Installed::of(&Module::generate(&api, &entry.options)?)
+    };
+    threads::on_pool(|| threads::try_map(entries, installed))
 }
 
 fn migration(sides: [Vec<Installed>; 2], options: &UpdateOptions) -> Result<Migration> {
@@ -112,26 +135,32 @@ fn migration(sides: [Vec<Installed>; 2], options: &UpdateOptions) -> Result<Migr
     Ok(migration)
 }
 
-fn update(old: &Entry, locked: &Pins, options: &UpdateOptions) -> Result<Updated> {
-    let new = Entry { sources: moved_sources(old, options)?, ..old.clone() };
-    let (api, pins) = new.load(&options.load, None)?;
+fn update(old: &Entry, version: Option<&str>, locked: &Pins, options: &UpdateOptions) -> Result<Updated> {
+    let new = Entry { sources: moved_sources(old, version, &options.load)?, ..old.clone() };
+    let (api, pins) = new.load(&options.load, Pinning::Replace(locked))?;
     let module = Module::generate(&api, &new.options)?;
-    let is_moved = new.sources != old.sources || pins != *locked;
+    // A source that had no pin has not moved by getting one.
+    let has_moved = |(key, pin): (&String, &Pin)| locked.get(key).is_some_and(|earlier| !earlier.is_alike(pin));
+    let is_moved = new.sources != old.sources || pins.iter().any(has_moved);
+    let mut synced = sync::write(&new, &api, &module, WriteMode::Check)?;
     // Before the folder is written, since it may be all that is left of the old API.
-    let before = previous(old, locked, is_moved, &options.load);
-    let mut synced = sync::write(&new, &api, &module, sync::mode(options.dry_run, options.force || new.force))?;
+    let before =
+        (is_moved || !synced.changes.changed.is_empty()).then(|| previous(old, locked, is_moved, &options.load));
+    if !options.dry_run {
+        synced = sync::write(&new, &api, &module, sync::mode(false, options.force || new.force))?;
+    }
     synced.is_repinned = pins != *locked;
     let (from, to) = labels([(old, locked), (&new, &pins)]);
     match before {
-        _ if synced.is_current() => {}
-        Ok(before) => {
+        None => {}
+        Some(Ok(before)) => {
             let after = Api { model: new.options.covered(&api.model)?.into_owned(), ..Api::default() };
             synced.diff = Some(Diff::of(
                 &[(&format!("{} {from}", old.key), &before), (&to, &after)],
                 &DiffOptions { witnesses: true, ..DiffOptions::default() },
             )?);
         }
-        Err(error) => synced
+        Some(Err(error)) => synced
             .diagnostics
             .push(WarningKind::Assumed.warning(format!("its earlier API cannot be compared: {error}"))),
     }
@@ -143,37 +172,23 @@ fn update(old: &Entry, locked: &Pins, options: &UpdateOptions) -> Result<Updated
     Ok(Updated { synced, sources: new.sources, pins, installed })
 }
 
-/// A version that is asked for is that of the first source that can have one, and of those that share its version.
-fn moved_sources(entry: &Entry, options: &UpdateOptions) -> Result<Vec<String>> {
-    let (sources, load) = (entry.parsed_sources()?, entry.load_options(&options.load)?);
-    let mut fetcher = Loading::new(&load).fetcher;
-    fetcher.base = entry.root.clone();
-    let leader = sources.iter().find(|source| source.written_with("0").is_some());
-    if options.version.is_some() && leader.is_none() {
-        return Err(ErrorKind::Usage.error(
-            "its sources",
-            "have no version to move",
-            "leave the version out, or edit the sources",
-        ));
+fn moved_sources(entry: &Entry, wanted: Option<&str>, load: &LoadOptions) -> Result<Vec<String>> {
+    let versions = Versions::of(entry, load)?;
+    let Some(wanted) = wanted else { return versions.newest() };
+    if let Some((range, (_, version))) = entry.range.as_ref().zip(Version::in_tag(wanted))
+        && !range.contains(&version)
+    {
+        let advice = "change or remove `range` in its table";
+        return Err(ErrorKind::Usage.error(wanted, format!("is outside the module's range, {range}"), advice));
     }
-    let moved = |(source, written): (&Source, &String)| {
-        let version = match &options.version {
-            Some(wanted) if source.version() == leader.and_then(Source::version) => {
-                Some(fetcher.spelling(source, wanted)?)
-            }
-            Some(_) => None,
-            None => fetcher.newer(source)?,
-        };
-        Ok(version.and_then(|version| source.written_with(&version)).unwrap_or(written.clone()))
-    };
-    sources.iter().zip(&entry.sources).map(moved).collect()
+    versions.at(wanted)
 }
 
 /// What the pins stood for. Where there are none, or upstream has lost it, the folder's snapshot says.
 fn previous(entry: &Entry, locked: &Pins, is_moved: bool, load: &LoadOptions) -> Result<Api> {
     let pinned = || {
         Ok(Api {
-            model: entry.options.covered(&entry.load(load, Some(locked))?.0.model)?.into_owned(),
+            model: entry.options.covered(&entry.load(load, Pinning::Keep(locked))?.0.model)?.into_owned(),
             ..Api::default()
         })
     };
@@ -201,7 +216,7 @@ fn labels(sides: [(&Entry, &Pins); 2]) -> (String, String) {
     });
     let label = |(versions, hashes): &(String, String), otherwise: &str| match () {
         () if old.0 != new.0 && !versions.is_empty() => versions.clone(),
-        () if old.1 == new.1 || hashes.is_empty() => otherwise.to_owned(),
+        () if old.1 == new.1 || old.1.is_empty() || new.1.is_empty() => otherwise.to_owned(),
         () => format!("{versions} ({hashes})").trim_start().to_owned(),
     };
     (label(&old, "before"), label(&new, "now"))

@@ -186,7 +186,10 @@ impl Queue<'_> {
             Ok(ANY.clone().with(match self.resolver.follow(target, keyword, value)? {
                 Some(next) => Constraint::Reference(self.reach(next)),
                 None => {
-                    let reason = format!("{} is on another host, and is not fetched", fault::string(value)?);
+                    let reason = format!(
+                        "{} is on another host, and is not fetched without --fetch-refs",
+                        fault::string(value)?
+                    );
                     Constraint::Unsupported { keyword: keyword.to_owned(), reason: reason.into() }
                 }
             }))

@@ -75,7 +75,7 @@ impl<'l> Resolver<'l> {
         Target { place, scope }
     }
 
-    /// `None` for a document on another host, which is never fetched.
+    /// `None` for a document on another host, unless the loader reaches those.
     pub fn follow(&mut self, from: &Target, keyword: &str, value: &Value) -> Result<Option<Target>> {
         let (reference, index) = (string(value)?, &self.documents[from.place.document]);
         let site = index.references.get(&std::ptr::from_ref(value).addr()).unwrap_or(&from.place.pointer);
@@ -123,7 +123,9 @@ impl<'l> Resolver<'l> {
         let index = &self.documents[from];
         let is_absolute = Url::parse(written).is_ok();
         let relative = index.resource_of("").uri.make_relative(uri).filter(|_| is_absolute);
-        let (location, key, _) = match index.spec.neighbour(relative.as_deref().unwrap_or(written), Some(self.loader)) {
+        let neighbour = |file: &str| index.spec.neighbour(file, Some(self.loader));
+        let beside = neighbour(relative.as_deref().unwrap_or(written));
+        let (location, key, _) = match beside.or_else(|fault| neighbour(uri.as_str()).map_err(|_| fault)) {
             Err(_) if is_absolute || uri.scheme() != "file" => return Ok(None),
             found => found?,
         };

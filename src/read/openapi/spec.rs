@@ -54,6 +54,11 @@ impl Spec {
             let advice = "put that file beside the spec and refer to it by a relative path";
             Fault::new(format!("$ref to {file:?} {why}"), advice)
         };
+        if let Some(loader) = loader.filter(|loader| loader.reaches_other_hosts())
+            && let Some(url) = url::Url::parse(file).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
+        {
+            return Ok((Location::Url(url.clone()), Location::Url(url), loader));
+        }
         let Some((start, loader)) = self.location.as_ref().zip(loader) else {
             return Err(unreachable("has no folder to be relative to"));
         };

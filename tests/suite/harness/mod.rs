@@ -3,6 +3,7 @@
 pub mod cases;
 pub mod http;
 pub mod registry;
+pub mod upstream;
 
 use std::{
     collections::BTreeMap,
