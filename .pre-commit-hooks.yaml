@@ -3,6 +3,6 @@
   description: Gives the API server's verdict on manifests. Pass the paths and sources in args.
   entry: kcl-export vet
   language: rust
-  types_or: [yaml, json]
-  # A changed CRD changes the verdict on files that did not change.
+  # A CRD that is changed or deleted, or the project file, changes the verdict on files that did not change.
+  always_run: true
   pass_filenames: false

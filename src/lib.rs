@@ -47,6 +47,7 @@ mod ops;
 mod overlay;
 mod package;
 mod read;
+mod render;
 mod snapshot;
 mod vet;
 

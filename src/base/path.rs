@@ -2,6 +2,8 @@
 
 use std::{borrow::Cow, fmt};
 
+use serde_json::Value;
+
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Segment<'a> {
     Field(Cow<'a, str>),
@@ -34,9 +36,28 @@ impl Segment<'_> {
     pub fn name(&self) -> Option<&str> {
         if let Self::Field(name) = self { Some(name) } else { None }
     }
+
+    pub fn find<'v>(&self, value: &'v Value) -> Option<&'v Value> {
+        if let Self::Index(index) = self { value.get(index) } else { value.get(self.name()?) }
+    }
 }
 
 impl FieldPath<'static> {
+    /// Each value inside this one that is no list or object, with the way to it.
+    pub fn leaves(value: &Value) -> Vec<(Self, &Value)> {
+        let (mut leaves, mut pending) = (Vec::new(), vec![(Self::default(), value)]);
+        while let Some((path, value)) = pending.pop() {
+            match value {
+                Value::Object(fields) => pending.extend(fields.iter().rev().map(|(key, one)| (path.child(key.clone()), one))),
+                Value::Array(items) => {
+                    pending.extend(items.iter().enumerate().rev().map(|(index, one)| (path.child(Segment::Index(index)), one)));
+                }
+                _ => leaves.push((path, value)),
+            }
+        }
+        leaves
+    }
+
     /// `a.b[]`, `a{}.b` or `a['b.c']`, with or without a dot in front.
     pub fn parse(mut text: &str) -> Option<Self> {
         let mut path = Self::default();
@@ -84,6 +105,23 @@ impl<'a> FieldPath<'a> {
 
     pub fn join(&self, rest: &Self) -> Self {
         Self([&self.0[..], &rest.0].concat())
+    }
+
+    /// Its first steps.
+    pub fn prefix(&self, length: usize) -> Self {
+        Self(self.0.iter().take(length).cloned().collect())
+    }
+
+    /// What it leads to in a value.
+    pub fn find<'v>(&self, value: &'v Value) -> Option<&'v Value> {
+        self.0.iter().try_fold(value, |value, step| step.find(value))
+    }
+
+    pub fn find_mut<'v>(&self, value: &'v mut Value) -> Option<&'v mut Value> {
+        self.0.iter().try_fold(value, |value, step| match step {
+            Segment::Index(index) => value.get_mut(index),
+            _ => value.get_mut(step.name()?),
+        })
     }
 
     pub fn to_static(&self) -> FieldPath<'static> {

@@ -15,6 +15,7 @@ use crate::{
 
 const EXAMPLES: &str = "\
 Examples:
+  kcl-export vet . --render
   kcl-export vet deploy/ --against k8s:1.36 --against crds/
   helm template ./chart | kcl-export vet - --against cluster:
   kcl-export vet order.json --against openapi.yaml --schema Order";
@@ -37,8 +38,11 @@ pub struct Arguments {
     load: LoadOptions,
 }
 
-pub fn run(Arguments { paths, against, format, options, load }: Arguments) -> Result<Outcome> {
-    let project = Project::find_or_new(".").ok().filter(|project| against.is_empty() && project.exists());
+pub fn run(Arguments { paths, against, format, mut options, load }: Arguments) -> Result<Outcome> {
+    let project = Project::find_or_new(".").ok().filter(Project::exists);
+    options.load = load.clone();
+    project.iter().try_for_each(|project| project.add_vet_options(&mut options))?;
+    let project = project.filter(|_| against.is_empty());
     let api = ManuallyDrop::new(project.map_or_else(|| Api::load_with(against, &load), |project| project.api(&load))?);
     output::diagnostics(api.diagnostics());
     let vet = Vet::run(paths, &api, &options)?;

@@ -29,6 +29,8 @@ pub struct Scalar {
     pub style: Style,
     /// In full, so `!!str` is `tag:yaml.org,2002:str`.
     pub tag: Option<String>,
+    /// Whether it is inside a flow collection.
+    pub is_in_brackets: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

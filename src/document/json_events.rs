@@ -25,7 +25,7 @@ fn is_separator(character: char) -> bool {
 
 /// The token that some valid JSON starts with, and its length.
 fn first_token(json: &str) -> Option<(EventKind, usize)> {
-    let scalar = |text, style| EventKind::Scalar(Scalar { text, style, tag: None });
+    let scalar = |text, style| EventKind::Scalar(Scalar { text, style, tag: None, is_in_brackets: true });
     Some(match json.chars().next()? {
         '{' => (EventKind::MappingStart, 1),
         '[' => (EventKind::SequenceStart, 1),

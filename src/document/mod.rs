@@ -3,6 +3,7 @@
 mod chunks;
 mod comments;
 mod event;
+mod excerpt;
 mod input;
 mod json_events;
 pub mod kustomization;
@@ -14,12 +15,13 @@ mod stream;
 pub mod toml;
 mod yaml;
 
-pub use chunks::each_chunk;
+pub use chunks::{BadBytes, each_chunk};
 pub use comments::Comments;
+pub use excerpt::{Excerpt, Pointer, Written};
 pub use input::{Bundle, Folder, Input, Loader, Location, SNAPSHOT, Served, decode, has_extension, shown};
 pub use list::read_parts;
 pub use nodes::Node;
-pub use parse::{Document, Excerpt, Keep, is_list_kind, parse_all, parse_first};
+pub use parse::{Document, Keep, is_list_kind, parse_all, parse_first};
 pub use positions::{Positions, Span};
 pub use stream::{Part, split};
 pub use yaml::Yaml;

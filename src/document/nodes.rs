@@ -1,6 +1,6 @@
 //! A text as it is written: a tree of its keys and values, with their places, anchors and aliases.
 
-use std::{cell::OnceCell, ops::Range};
+use std::{ops::Range, sync::OnceLock};
 
 use super::{
     event::{Event, EventKind, Style},
@@ -10,7 +10,7 @@ use super::{
 };
 use crate::base::{limits, path::Segment};
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Node {
     /// These are relative to the text that was parsed.
     pub(super) line: usize,
@@ -27,7 +27,7 @@ pub struct Node {
     /// The name that it stands for, if it is `*name`.
     pub alias: Option<String>,
     /// The indices of a mapping's keys among its children, sorted by name at the first look-up.
-    sorted_keys: OnceCell<Vec<usize>>,
+    sorted_keys: OnceLock<Vec<usize>>,
 }
 
 /// A node whose children are the text's documents, and the bytes of each comment.
@@ -66,7 +66,10 @@ impl Node {
             keys
         });
         let up_to_name = &keys[..keys.partition_point(|index| name_at(index) <= name)];
-        up_to_name.last().copied().filter(|index| name_at(index) == name)
+        let as_kubectl_spells_it = |index: &usize| yaml::respelled_key(name_at(index)).is_some_and(|key| key == name);
+        let may_be_respelled = matches!(name, "true" | "false") || name.parse::<f64>().is_ok();
+        let found = up_to_name.last().copied().filter(|index| name_at(index) == name);
+        found.or_else(|| keys.iter().copied().filter(|_| may_be_respelled).find(as_kubectl_spells_it))
     }
 }
 

@@ -38,14 +38,6 @@ pub enum Keep {
     Definitions,
 }
 
-/// A copy of a document's text, for finding a position after the file is gone.
-#[derive(Debug)]
-pub struct Excerpt {
-    start: Position,
-    text: String,
-    path: FieldPath<'static>,
-}
-
 impl<'t> Document<'t> {
     fn unpack(mut self, keep: Keep, into: &mut Vec<Self>) {
         if keep != Keep::Lists && is_list(&self.value) {
@@ -83,17 +75,6 @@ impl<'t> Document<'t> {
     pub fn repeated_keys(&self) -> Vec<(FieldPath<'static>, Position)> {
         let found = self.may_repeat_keys.then(|| Positions::of(self.part).repeated_keys(&self.path));
         found.into_iter().flatten().map(|(path, span)| (path, span.start)).collect()
-    }
-
-    pub fn excerpt(&self) -> Excerpt {
-        Excerpt { start: self.part.position(1, 1), text: self.part.text.to_owned(), path: self.path.clone() }
-    }
-}
-
-impl Excerpt {
-    pub fn locate(&self, inside: &FieldPath) -> Position {
-        let Position { ref file, line, column } = self.start;
-        Positions::of(Part { line, column, ..Part::whole(file, &self.text) }).of_value(&self.path.join(inside)).start
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! Values keep no position, since most runs need none. `Positions` parses the text a second time, on demand.
 
-use std::ops::Range;
+use std::{ops::Range, sync::{Arc, OnceLock}};
 
 use super::{
     comments::Comments,
@@ -16,6 +16,11 @@ use crate::base::{
 
 pub struct Positions<'t> {
     part: Part<'t>,
+    parsed: Arc<Parsed>,
+}
+
+#[derive(Debug)]
+pub(super) struct Parsed {
     /// Its children are the part's documents.
     root: Node,
     /// From each `#` to the end of its line, in order, as offsets into the part.
@@ -42,8 +47,21 @@ struct Reached<'n> {
 impl<'t> Positions<'t> {
     /// A document with a syntax error has no positions, and nor have those after it.
     pub fn of(part: Part<'t>) -> Self {
-        let (root, comments) = nodes::parse(part.text);
-        Self { part, root, comments }
+        Self::sharing(part, &OnceLock::new())
+    }
+
+    /// The same, parsed only the first time that `parsed` is passed.
+    pub(super) fn sharing(part: Part<'t>, parsed: &OnceLock<Arc<Parsed>>) -> Self {
+        let parse = || {
+            let (root, comments) = nodes::parse(part.text);
+            Arc::new(Parsed { root, comments })
+        };
+        Self { part, parsed: parsed.get_or_init(parse).clone() }
+    }
+
+    /// The text of the scalar at a path, as it is written.
+    pub fn spelling(&self, path: &FieldPath) -> Option<&'t str> {
+        self.part.text.get(self.node(path).filter(|node| node.width > 0)?.bytes.clone())
     }
 
     /// How the value at a path is written. `None` if an alias or a merge key brought it there.
@@ -53,7 +71,7 @@ impl<'t> Positions<'t> {
     }
 
     pub fn comments(&self) -> Comments<'_> {
-        Comments::new(self.part.text, &self.comments)
+        Comments::new(self.part.text, &self.parsed.comments)
     }
 
     /// The span of the value, or of the nearest one around it that is written out.
@@ -73,7 +91,7 @@ impl<'t> Positions<'t> {
     /// The comment, with its `#`, that follows the value at a path on the same line.
     pub fn comment_after(&self, path: &FieldPath) -> Option<&str> {
         let Reached { value, is_whole_path: true, .. } = self.follow(path) else { return None };
-        let later = &self.comments[self.comments.partition_point(|comment| comment.start < value.bytes.end)..];
+        let later = &self.parsed.comments[self.parsed.comments.partition_point(|comment| comment.start < value.bytes.end)..];
         Comments::new(self.part.text, later).take_adjacent(value.bytes.end)
     }
 
@@ -100,7 +118,7 @@ impl<'t> Positions<'t> {
     }
 
     fn follow(&self, path: &FieldPath) -> Reached<'_> {
-        let mut reached = Reached { key: None, value: &self.root, is_whole_path: true };
+        let mut reached = Reached { key: None, value: &self.parsed.root, is_whole_path: true };
         for segment in &path.0 {
             match reached.value.child(segment) {
                 Some((key, value)) => reached = Reached { key, value, is_whole_path: true },
@@ -151,7 +169,7 @@ mod tests {
         let file = "a".into();
         let part = split(&file, UNTIDY)[1];
         let positions = Positions::of(part);
-        let comments: Vec<&str> = positions.comments.iter().map(|bytes| &part.text[bytes.clone()]).collect();
+        let comments: Vec<&str> = positions.parsed.comments.iter().map(|bytes| &part.text[bytes.clone()]).collect();
         assert_eq!(comments, ["# Head", "# Quoted", "# Flow", "# Between", "# Header", "# Below", "#fff", "# Foot"]);
         assert_eq!(
             ["é", "list/0", "list/1", "text", "empty", "url"].map(|steps| positions.comment_after(&path(steps))),
@@ -194,7 +212,7 @@ mod tests {
                 Err(error) => assert!(error.position().is_some(), "{text:?}"),
             }
             let positions = Positions::of(part);
-            let mut pending = vec![&positions.root];
+            let mut pending = vec![&positions.parsed.root];
             while let Some(node) = pending.pop() {
                 assert!(text.get(node.bytes.clone()).is_some(), "{text:?}");
                 pending.extend(&node.children);

@@ -37,7 +37,7 @@ impl<'m> Evaluator<'m> {
             walk.faults.retain(|fault| {
                 !(name.0.starts_with(&fault.path.0) && matches!(fault.problem, Problem::Missing) || fault.path == name)
             });
-            walk.faults.push(Fault { path: name, problem: Problem::Nameless, value: None });
+            walk.faults.push(Fault::new(name, Problem::Nameless, None));
         }
         // A source and an overlay may demand the same.
         let mut seen = foldhash::HashSet::default();

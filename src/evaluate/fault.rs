@@ -13,6 +13,10 @@ pub struct Fault<'m> {
     pub problem: Problem<'m>,
     /// The value, if it is no list or object and no secret.
     pub value: Option<Value>,
+    /// Whether the fault is in the last key of the path, and not in the value there.
+    pub is_in_key: bool,
+    /// How many of the path's last steps a rule's `fieldPath` added to the place of the rule.
+    pub steps_below_rule: usize,
 }
 
 #[derive(Debug, Clone)]
@@ -36,6 +40,16 @@ pub enum Problem<'m> {
 }
 
 impl<'m> Fault<'m> {
+    pub fn new(path: FieldPath<'static>, problem: Problem<'m>, value: Option<Value>) -> Self {
+        let is_in_key = matches!(problem, Problem::UnknownField(_) | Problem::Deprecated(_));
+        Self { path, problem, value, is_in_key, steps_below_rule: 0 }
+    }
+
+    /// The path of the value that was judged. A rule may blame a field below it.
+    pub fn judged_path(&self) -> FieldPath<'static> {
+        FieldPath(self.path.0[..self.path.0.len().saturating_sub(self.steps_below_rule)].to_vec())
+    }
+
     pub fn refuses(&self) -> bool {
         !matches!(self.problem, Problem::Deprecated(_) | Problem::Unjudged { .. })
     }
@@ -82,6 +96,10 @@ impl<'m> Fault<'m> {
     /// What the user may have meant.
     pub fn suggestion(&self) -> Option<String> {
         let meant = match (&self.problem, &self.value) {
+            (Problem::UnknownField(_), _) if let Some(word @ ("true" | "false")) = self.path.0.last()?.name() => {
+                let like = if word == "true" { "on, yes or y" } else { "off, no or n" };
+                return Some(format!("kubectl reads a key such as {like} as {word}, so put it in quotes"));
+            }
             (Problem::UnknownField(Some(object)), _) => {
                 text::nearest(self.path.0.last()?.name()?, object.properties.keys().map(String::as_str))?
             }
@@ -99,7 +117,7 @@ impl<'m> Fault<'m> {
     }
 
     /// Takes out all that came from the value.
-    pub(super) fn conceal(&mut self) {
+    pub fn conceal(&mut self) {
         self.value = None;
         if let Problem::Says(rule, _) = self.problem {
             self.problem = Problem::Breaks(rule);

@@ -62,9 +62,25 @@ impl<'m> Walk<'m> {
         let blamed = rule.field_path.as_deref().and_then(FieldPath::parse).unwrap_or_default();
         let blamed_value = blamed.0.iter().try_fold(subject.value, |value, step| value.get(step.name()?));
         self.report(problem, blamed_value);
+        let holds_secret = self.holds_secret(subject.schema, subject.value);
         if let Some(fault) = self.faults.last_mut() {
-            fault.path = blamed;
+            (fault.steps_below_rule, fault.path) = (blamed.0.len(), blamed);
+            // A computed message, or an error of evaluation, may be made from any part of the value.
+            if holds_secret {
+                fault.conceal();
+            }
         }
+    }
+
+    fn holds_secret(&self, schema: &'m Schema, value: &Value) -> bool {
+        self.model.parts(schema).into_iter().any(|part| match (value, part.inline(), &part.items) {
+            _ if part.secret => true,
+            (Value::Object(entries), Some(object), _) => entries.iter().any(|(name, inner)| {
+                object.properties.get(name).or(object.values()).is_some_and(|field| self.holds_secret(field, inner))
+            }),
+            (Value::Array(items), _, Some(each)) => items.iter().any(|item| self.holds_secret(each, item)),
+            _ => false,
+        })
     }
 
     /// The value of `messageExpression`. Like the server, we ignore one that fails, is blank or has several lines.

@@ -144,9 +144,11 @@ impl<'m> Walk<'m> {
             }
             Constraint::Contains { .. } => self.count(constraint, value),
             Constraint::PropertyNames(names) => {
+                let start = self.faults.len();
                 for name in value.as_object().into_iter().flat_map(Map::keys) {
                     self.inside(name.as_str(), |walk| walk.validate(names, &name.as_str().into()));
                 }
+                self.faults[start..].iter_mut().for_each(|fault| fault.is_in_key = true);
             }
             _ => self.check(constraint, value),
         }

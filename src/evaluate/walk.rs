@@ -52,7 +52,7 @@ impl<'m> Walk<'m> {
 
     pub fn report(&mut self, problem: Problem<'m>, value: Option<&Value>) {
         let value = value.filter(|value| !value.is_object() && !value.is_array()).cloned();
-        self.faults.push(Fault { path: FieldPath::default(), problem, value });
+        self.faults.push(Fault::new(FieldPath::default(), problem, value));
     }
 
     pub fn give_up(&mut self, keyword: &'m str, reason: impl Into<String>) {

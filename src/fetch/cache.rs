@@ -1,7 +1,7 @@
 //! What has been fetched before. `docs/sources.md` describes the layout.
 //! Without a writable cache, as in many CI jobs, the only loss is a download on the next run.
 
-use std::{fs, path::PathBuf};
+use std::{fs, path::PathBuf, time::Duration};
 
 use super::content::{Content, Pin};
 use crate::{
@@ -42,6 +42,12 @@ pub fn store(pin: &Pin, content: &Content) -> Option<()> {
 /// What the name stood for when a server was last asked.
 pub fn recall(name: &str) -> Option<Pin> {
     serde_json::from_slice(&fs::read(entry(name)?).ok()?).ok()
+}
+
+/// Whether a server was asked about the name within the last day.
+pub fn is_recent(name: &str) -> bool {
+    let age = entry(name).and_then(|path| path.metadata().ok()?.modified().ok()?.elapsed().ok());
+    age.is_some_and(|age| age < Duration::from_secs(24 * 60 * 60))
 }
 
 pub fn remember(name: &str, pin: &Pin) -> Option<()> {

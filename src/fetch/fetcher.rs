@@ -7,10 +7,12 @@ use std::{
 };
 
 use tempfile::TempDir;
+use url::Url;
 
 use super::{
     Fetched, Source, cache,
     content::{self, Content, Details, Pin, Revision},
+    download::{self, Body},
     local, release,
     remote::{self, ChartRepository, Download, GitRepository, Upstream},
 };
@@ -86,6 +88,29 @@ impl Fetcher {
             Source::Cluster(_) => return Err(Error::needs_feature(source, "cluster")),
             Source::Git(_) | Source::Chart(_) | Source::Oci(_) => self.remote(source)?,
         })
+    }
+
+    /// A file that need not exist, such as a catalog's. The cached copy is used for a day, and after that if the server
+    /// cannot be reached.
+    pub fn optional_file(&self, url: &Url) -> Result<Option<Vec<u8>>> {
+        let key = Source::Url(url.clone()).key();
+        let cached = match cache::recall(&key).as_ref().and_then(cache::load) {
+            Some(Content::File(bytes)) => Some(bytes),
+            _ => None,
+        };
+        if self.freshness == Freshness::Offline || cached.is_some() && cache::is_recent(&key) {
+            return Ok(cached);
+        }
+        let bytes = match download::find(url, &self.access, Body::Decoded) {
+            Ok(Some(bytes)) => bytes,
+            Err(_) if cached.is_some() => return Ok(cached),
+            nothing => return nothing,
+        };
+        let content = Content::File(bytes.clone());
+        let pin = Pin { revision: Revision::default(), checksum: content.checksum(), details: Details::default() };
+        cache::store(&pin, &content);
+        cache::remember(&key, &pin);
+        Ok(Some(bytes))
     }
 
     /// Its tags or versions. Those of Kubernetes start at its own.

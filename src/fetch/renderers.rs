@@ -26,7 +26,7 @@ pub fn render_chart(fetched: &Fetched, chart: &Path, values: &Value) -> Result<V
 }
 
 pub fn build_kustomization(fetched: &Fetched, folder: &Path) -> Result<Vec<u8>, Failure> {
-    on_disk(fetched, folder, |path| kustomize::build(path))
+    on_disk(fetched, folder, |path| kustomize::build(path, kustomize::Reach::OwnFolder))
 }
 
 /// Gives `run` a path at which a program finds `inside`.

@@ -113,7 +113,12 @@ pub fn walk(folder: &Path) -> Result<Vec<PathBuf>> {
             Err(error) if error.path().and_then(Path::file_name).is_some_and(|name| is_clutter(name.as_ref())) => {}
             Err(error) => {
                 let path = error.path().unwrap_or(folder).to_owned();
-                return Err(Error::io(&path, error.into()));
+                let is_dangling = path.is_symlink() && !path.exists();
+                if !is_dangling {
+                    return Err(Error::io(&path, error.io_error().map_or(io::ErrorKind::Other, io::Error::kind).into()));
+                } else if has_extension(&path, &["yaml", "yml", "json", "proto", "tgz", "k", "tera"]) {
+                    return Err(ErrorKind::Io.error(path.display(), "is a link that leads nowhere", "mend or remove it"));
+                }
             }
         }
     }

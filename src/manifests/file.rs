@@ -14,7 +14,7 @@ use crate::{
         error::{AtPath, Result},
         limits,
     },
-    document::{self, Part, has_extension},
+    document::{self, BadBytes, Part, has_extension},
     io::files,
 };
 
@@ -39,6 +39,10 @@ pub enum Purpose {
     Kustomization,
     /// A kustomization uses it as a patch, so it holds only parts of objects.
     Patch,
+    /// A kustomization reads it to make or change objects, as a generator's input or a transformer's settings.
+    Input,
+    /// It is under `templates/` of a Helm chart.
+    Template,
 }
 
 impl ManifestFile {
@@ -49,7 +53,7 @@ impl ManifestFile {
         }
         let metadata = path.metadata().at(path)?;
         if metadata.is_dir() {
-            let paths = files::walk(path)?.into_iter().filter(|path| has_extension(path, &["yaml", "yml", "json"]));
+            let paths = files::walk(path)?.into_iter().filter(|path| has_extension(path, &["yaml", "yml", "json"]) || path.ends_with("Kustomization"));
             Ok(paths.map(|path| Self { is_named: false, ..Self::named(path) }).collect())
         } else if metadata.is_file() {
             Ok(vec![Self::named(path.to_owned())])
@@ -75,12 +79,15 @@ impl ManifestFile {
     }
 
     /// The same for all spellings of its path, such as `./a.yaml` and `a.yaml`.
-    pub(super) fn canonical_path(&self) -> PathBuf {
+    pub fn canonical_path(&self) -> PathBuf {
         self.path.canonicalize().unwrap_or_else(|_| self.path.clone())
     }
 
-    /// Gives its text in pieces that end between documents.
-    pub(super) fn each_chunk(&mut self, each: impl FnMut(Part)) -> Result<()> {
+    /// Gives its text in pieces that end between documents. A file that is not meant to be YAML gives none.
+    pub(super) fn each_chunk(&mut self, bad_bytes: BadBytes, each: impl FnMut(Part)) -> Result<()> {
+        if matches!(self.purpose, Purpose::Input | Purpose::Template) {
+            return Ok(());
+        }
         let reader: Box<dyn Read> = match &mut self.spool {
             Some(spool) => {
                 spool.rewind().at(&self.path)?;
@@ -88,6 +95,6 @@ impl ManifestFile {
             }
             None => Box::new(File::open(&self.path).at(&self.path)?),
         };
-        document::each_chunk(&self.name, reader, each)
+        document::each_chunk(&self.name, reader, bad_bytes, each)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
 use super::{
     file::{ManifestFile, Purpose},
@@ -38,22 +38,21 @@ impl ManifestFiles {
             found.by_path.push(indices);
         }
         threads::on_pool(|| {
-            mark_patches(&mut found.files);
+            mark_purposes(&mut found.files);
             Ok(found)
         })
     }
 }
 
-fn mark_patches(files: &mut [ManifestFile]) {
+fn mark_purposes(files: &mut [ManifestFile]) {
     let kustomizations = files.iter_mut().filter(|file| file.purpose == Purpose::Kustomization);
-    let patches: HashSet<PathBuf> =
-        threads::map(kustomizations, kustomize::patch_files).into_iter().flatten().collect();
-    if patches.is_empty() {
-        return;
-    }
+    let helpers: HashMap<PathBuf, Purpose> = threads::map(kustomizations, kustomize::helper_files).into_iter().flatten().collect();
     threads::map(files, |file| {
-        if patches.contains(&file.canonical_path()) {
-            file.purpose = Purpose::Patch;
+        let is_templates = |folder: &Path| folder.ends_with("templates") && folder.with_file_name("Chart.yaml").is_file();
+        if file.path.ancestors().skip(1).any(is_templates) {
+            file.purpose = Purpose::Template;
+        } else if let Some(purpose) = (!helpers.is_empty()).then(|| helpers.get(&file.canonical_path())).flatten() {
+            file.purpose = *purpose;
         }
     });
 }

@@ -2,24 +2,27 @@
 
 use std::path::PathBuf;
 
-use super::file::ManifestFile;
+use super::file::{ManifestFile, Purpose};
 use crate::document::{
-    Keep,
-    kustomization::{self, Patch},
+    BadBytes, Keep,
+    kustomization::{self, Use},
 };
 
-/// The canonical paths of the files that a kustomization uses as patches.
-pub fn patch_files(file: &mut ManifestFile) -> Vec<PathBuf> {
+/// The canonical paths of the files that a kustomization reads and that hold no whole objects.
+pub fn helper_files(file: &mut ManifestFile) -> Vec<(PathBuf, Purpose)> {
     let mut names = Vec::new();
     // A fault in the file is found again, and reported, when the file is read with the others.
-    let _ = file.each_chunk(|text| {
+    let _ = file.each_chunk(BadBytes::Replaced, |text| {
         for document in text.parse(Keep::Lists).unwrap_or_default() {
-            for patch in kustomization::patches(&document.value) {
-                if let Patch::File(name) = patch {
-                    names.push(name.to_owned());
+            for reference in kustomization::references(&document.value) {
+                match reference.used_as {
+                    Use::Patch => names.push((reference.name.to_owned(), Purpose::Patch)),
+                    Use::Input => names.push((reference.name.to_owned(), Purpose::Input)),
+                    Use::Resource | Use::Component => {}
                 }
             }
         }
     });
-    names.iter().filter_map(|name| file.path.with_file_name(name).canonicalize().ok()).collect()
+    let real = |(name, purpose): (String, Purpose)| Some((file.path.with_file_name("").join(name).canonicalize().ok()?, purpose));
+    names.into_iter().filter_map(real).collect()
 }

@@ -3,6 +3,7 @@
 //! `vet` and `diff --manifests` both read through this folder, so that they see the same objects.
 
 mod entry;
+mod exclusions;
 mod file;
 mod files;
 mod kustomize;
@@ -10,9 +11,10 @@ mod objects;
 mod reader;
 mod unreadable;
 
-pub use entry::{Entry, Manifest, Role, name_of};
+pub use entry::{Entry, Manifest, Role, is_encrypted, name_of};
 pub use file::{ManifestFile, Purpose};
+pub use exclusions::Exclusions;
 pub use files::ManifestFiles;
 pub use objects::Objects;
-pub use reader::{Batch, Reading, crds_in, read, read_text};
+pub use reader::{Batch, Reading, read, read_text, scan};
 pub use unreadable::Unreadable;

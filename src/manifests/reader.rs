@@ -10,10 +10,8 @@ use super::{
     unreadable::Unreadable,
 };
 use crate::{
-    base::error::{Error, ErrorKind, Result},
-    document::{self, Document, Keep, Part, Positions, Yaml},
-    model::Definition,
-    read::crd_versions,
+    base::error::{Error, ErrorKind, Position, Result},
+    document::{self, BadBytes, Document, Keep, Part, Positions, Yaml},
 };
 
 /// What the files are expected to hold.
@@ -21,7 +19,9 @@ use crate::{
 pub enum Reading {
     /// Kubernetes objects, which may stand in Lists or inside other documents.
     Objects,
-    /// The same, and every comment is in the text of some batch.
+    /// The same, with what kubectl passes over in silence passed over too: bytes that are not UTF-8, and what follows `...`.
+    ObjectsAsApplied,
+    /// The same as `Objects`, and every comment is in the text of some batch.
     ObjectsAndComments,
     /// Documents of one schema, such as a chart's values. Each is taken as it is.
     WholeDocuments(Yaml),
@@ -30,6 +30,8 @@ pub enum Reading {
 /// The documents that were parsed together. That is usually one document, or one item of a List.
 pub struct Batch<'t> {
     pub part: Part<'t>,
+    /// Where the text starts that kubectl does not read, if there is any.
+    pub unread: Option<Position>,
     documents: Vec<Document<'t>>,
     reading: Reading,
     purpose: Purpose,
@@ -79,7 +81,7 @@ impl<'t> Batch<'t> {
 
 /// Calls `handle` on each batch of a file, in parallel. `gather` then gets the results in the order of the file.
 ///
-/// What does not parse goes to `gather` too. The error is for a file that cannot be opened or is past a size limit.
+/// What does not parse goes to `gather` too. The error is for a file that cannot be opened or is past a limit.
 pub fn read<T: Send>(
     file: &mut ManifestFile,
     reading: Reading,
@@ -87,7 +89,17 @@ pub fn read<T: Send>(
     mut gather: impl FnMut(Result<T, Unreadable>),
 ) -> Result<()> {
     let purpose = file.purpose;
-    match file.each_chunk(|chunk| read_chunk(chunk, purpose, reading, &handle).into_iter().for_each(&mut gather)) {
+    let bad_bytes = if reading == Reading::ObjectsAsApplied { BadBytes::Replaced } else { BadBytes::Refused };
+    let mut past_a_limit = None;
+    let outcome = file.each_chunk(bad_bytes, |chunk| {
+        for result in read_chunk(chunk, purpose, reading, &handle) {
+            match result {
+                Err(Unreadable { limit: Some(error), .. }) => drop(past_a_limit.get_or_insert(error)),
+                result => gather(result),
+            }
+        }
+    });
+    match past_a_limit.map_or(outcome, Err) {
         Err(not_text) if not_text.kind() == ErrorKind::Syntax => {
             gather(Err(Unreadable::new(&file.name, &not_text)));
             Ok(())
@@ -112,19 +124,20 @@ fn read_chunk<T: Send>(
     handle: &(impl Fn(Batch) -> T + Sync),
 ) -> Vec<Result<T, Unreadable>> {
     let (keep, version) = match reading {
-        Reading::Objects | Reading::ObjectsAndComments => (Keep::Everything, Yaml::V1_1),
         Reading::WholeDocuments(version) => (Keep::Lists, version),
+        _ => (Keep::Everything, Yaml::Kubectl),
     };
     let is_parsed_by_item: fn(&str) -> bool = match reading {
         // A comment may stand outside all items.
         Reading::ObjectsAndComments if chunk.text.contains('#') => |_| false,
         // The items of a typed list, such as a `PodList`, take their kind from the list, and cannot be parsed alone.
-        Reading::Objects | Reading::ObjectsAndComments => |kind| kind == "List",
+        Reading::Objects | Reading::ObjectsAsApplied | Reading::ObjectsAndComments => |kind| kind == "List",
         Reading::WholeDocuments(_) => |_| false,
     };
     let parts = chunk.split();
     let results = document::read_parts(&parts, is_parsed_by_item, |part, _| {
-        Ok(handle(Batch { part, documents: part.parse_as(keep, version)?, reading, purpose }))
+        let (part, unread) = if reading == Reading::ObjectsAsApplied { up_to_end_marker(part) } else { (part, None) };
+        Ok(handle(Batch { part, unread, documents: part.parse_as(keep, version)?, reading, purpose }))
     });
     let unreadable = |error: Error| {
         let line = error.position().map_or(chunk.line, |position| position.line);
@@ -134,23 +147,30 @@ fn read_chunk<T: Send>(
     results.into_iter().map(|result| result.map_err(unreadable)).collect()
 }
 
-/// The served versions of the CRDs in a file. Only the documents that may hold a CRD are parsed, and any fault in the
-/// file is left for `read` to report.
-pub fn crds_in(file: &mut ManifestFile) -> Vec<Result<Definition>> {
+/// kubectl cuts a file at each `---` and reads one document of each piece, so it never sees one that follows `...`.
+fn up_to_end_marker(part: Part) -> (Part, Option<Position>) {
+    let is_marker = |at: &usize| part.text[at + "\n...".len()..].starts_with(['\n', '\r', ' ']);
+    let Some(end) = part.text.match_indices("\n...").map(|(at, _)| at).find(is_marker) else { return (part, None) };
+    let mut rest = part.text[end + 1..].lines().skip(1).map(str::trim);
+    let has_content = rest.any(|line| !line.is_empty() && !line.starts_with(['#', '%']));
+    if has_content { (Part { text: &part.text[..=end], ..part }, Some(part.position_at(end + 1))) } else { (part, None) }
+}
+
+/// Calls `handle` on the entries of each document that mentions one of the words. No other is parsed, and any fault in
+/// the file is left for `read` to report.
+pub fn scan<T: Send>(file: &mut ManifestFile, words: &[&str], handle: impl Fn(Vec<Entry>) -> Vec<T> + Sync) -> Vec<T> {
     let purpose = file.purpose;
-    let mentions_crd = |part: &Part| part.text.contains("CustomResourceDefinition");
-    let versions_in = |part: Part, _| {
-        let documents = part.parse(Keep::Everything)?;
-        let entries = Batch { part, documents, reading: Reading::Objects, purpose }.into_entries();
-        Ok(entries.iter().flat_map(|entry| crd_versions(&entry.document)).collect::<Vec<_>>())
+    let is_mentioned = |part: &Part| words.iter().any(|word| part.text.contains(word));
+    let found_in = |part: Part, _| {
+        let documents = part.parse_as(Keep::Everything, Yaml::Kubectl)?;
+        Ok(handle(Batch { part, unread: None, documents, reading: Reading::Objects, purpose }.into_entries()))
     };
-    let mut versions = Vec::new();
-    let _ = file.each_chunk(|chunk| {
-        if mentions_crd(&chunk) {
-            let parts: Vec<Part> = chunk.split().into_iter().filter(mentions_crd).collect();
-            let results = document::read_parts(&parts, document::is_list_kind, versions_in);
-            versions.extend(results.into_iter().flatten().flatten());
+    let mut found = Vec::new();
+    let _ = file.each_chunk(BadBytes::Replaced, |chunk| {
+        if is_mentioned(&chunk) {
+            let parts: Vec<Part> = chunk.split().into_iter().filter(is_mentioned).collect();
+            found.extend(document::read_parts(&parts, document::is_list_kind, found_in).into_iter().flatten().flatten());
         }
     });
-    versions
+    found
 }

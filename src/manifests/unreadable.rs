@@ -6,7 +6,8 @@ use crate::{
     read,
 };
 
-/// `vet` and `diff` report this as a finding that fails the run, and go on with the other documents.
+/// `vet` and `diff` report this as a finding that fails the run, and go on with the other documents. It never quotes
+/// the text, since without a parse there is no telling which lines hold a secret.
 #[derive(Debug, Clone)]
 pub struct Unreadable {
     pub position: Position,
@@ -14,8 +15,8 @@ pub struct Unreadable {
     advice: String,
     /// Whether the text looks like a Helm template, which has to be rendered first.
     is_template: bool,
-    /// The line at the position, unless it is very long or may belong to a Secret.
-    pub line: Option<String>,
+    /// Set if the text may be sound, and is only too deep or too large for us.
+    pub(super) limit: Option<Error>,
 }
 
 impl Unreadable {
@@ -25,7 +26,7 @@ impl Unreadable {
     pub fn new(file: &str, error: &Error) -> Self {
         let (cause, advice) = error.cause_and_advice();
         let position = error.position().cloned().unwrap_or_else(|| Position { file: file.into(), line: 1, column: 1 });
-        Self { position, message: cause.to_owned(), advice: advice.to_owned(), is_template: false, line: None }
+        Self { position, message: cause.to_owned(), advice: advice.to_owned(), is_template: false, limit: None }
     }
 
     /// What to try. `command` is the arguments with which the caller's command reads standard input.
@@ -46,13 +47,7 @@ impl Unreadable {
     pub(super) fn in_part(part: Part, error: &Error) -> Self {
         let mut unreadable = Self::new(part.file, error);
         unreadable.is_template = read::is_template(part.text);
-        // Without a parse there is no telling which lines are a Secret's, so nothing of the text is shown.
-        if part.text.contains("Secret") || part.text.contains("stringData") {
-            unreadable.message = "is not valid JSON or YAML".to_owned();
-        } else {
-            let lines_before = part.text.split_inclusive('\n').take(unreadable.position.line.saturating_sub(part.line));
-            unreadable.line = part.quoted_line(part.offset + lines_before.map(str::len).sum::<usize>());
-        }
+        unreadable.limit = (error.kind() == ErrorKind::Limit).then(|| error.clone());
         unreadable
     }
 }

@@ -1,8 +1,8 @@
 //! All the definitions of some sources. Each stage of the pipeline wraps this in a type of its own.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{collections::{BTreeMap, BTreeSet}, sync::Arc};
 
-use super::{ANY, Constraint, Definition, DefinitionId, Gvk, Members, NameSource, Object, Release, Schema};
+use super::{ANY, Chart, Constraint, Definition, DefinitionId, Gvk, Members, NameSource, Object, Release, Schema};
 use crate::base::{
     text,
     warning::{Warning, WarningKind},
@@ -29,6 +29,9 @@ pub struct Model {
     pub is_from_snapshot: bool,
     /// The definitions that already have the built-in rules, since a user's overlay came after them.
     pub amended: BTreeSet<DefinitionId>,
+    /// For the definition of a chart's values, the chart, if it has a schema. The definition can only come close to
+    /// Helm's verdict, since KCL sees the user's values alone.
+    pub charts: BTreeMap<DefinitionId, Arc<Chart>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -92,6 +95,7 @@ impl Model {
                 None => {
                     self.amended.remove(&id);
                     self.amended.extend(other.amended.get(&id).cloned());
+                    self.charts.extend(other.charts.get(&id).map(|chart| (id.clone(), chart.clone())));
                     self.definitions.insert(id, theirs);
                 }
             }
@@ -117,6 +121,8 @@ impl Model {
         let plain = self.definitions.values().filter(|one| !one.dialect.has_global_names());
         let ids: BTreeMap<_, DefinitionId> =
             plain.map(|one| (one.id.clone(), format!("{name}.{}", one.id).into())).collect();
+        let charts = std::mem::take(&mut self.charts).into_iter();
+        self.charts = charts.map(|(id, chart)| (ids.get(&id).cloned().unwrap_or(id), chart)).collect();
         for mut one in
             if ids.is_empty() { BTreeMap::new() } else { std::mem::take(&mut self.definitions) }.into_values()
         {

@@ -2,8 +2,10 @@
 
 mod annotations;
 mod api;
+mod chart;
 mod constraint;
 mod definition;
+mod dependency;
 mod dialect;
 mod filter;
 mod format;
@@ -19,7 +21,9 @@ mod wording;
 
 pub use annotations::Annotations;
 pub use api::{Model, Title};
+pub use chart::{Chart, ChartValues, OwnNulls};
 pub use definition::{Definition, NameSource, Notation, OBJECT_META, RootStatus, upstream_path};
+pub use dependency::Dependency;
 pub use dialect::Dialect;
 pub use filter::Filter;
 pub use format::Format;

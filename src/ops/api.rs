@@ -185,6 +185,9 @@ impl<'o> Loading<'o> {
         let root_name = self.options.root_name.as_deref();
         let (mut model, warnings) = read::assemble(found, &proto, root_name, &self.filter()?, &self.fetcher)?;
         model.definitions.values_mut().for_each(|one| one.is_open &= !self.options.closed);
+        if self.options.closed {
+            model.charts.clear();
+        }
         Ok(Api { model, warnings, origins, module_folders: Vec::new() })
     }
 

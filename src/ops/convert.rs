@@ -21,7 +21,7 @@ use crate::{
     kcl::names,
     manifests::{self, Batch, ManifestFile, ManifestFiles, Purpose, Reading},
     package::{self, KCL_MOD, KclModule},
-    vet::{Catalog, Judge, Tally, report::Report},
+    vet::{Catalog, Judge, Tally, UnknownKinds, report::Report},
 };
 
 /// How to convert. Each field is the flag of the same name of `kcl-export convert`.
@@ -88,7 +88,7 @@ impl Conversion {
                 cleans: options.clean,
             };
             let judge =
-                Judge { catalog: &catalog, schema, skips_unknown: true, expects_objects: false, is_strict: false };
+                Judge { schema, unknown_kinds: UnknownKinds::Counted, ..Judge::new(&catalog) };
 
             let (mut inputs, top) = (ManifestFiles::find(&paths)?.files, common_folder(&paths));
             let (mut sources, mut remarks, mut tally) = (Vec::new(), Remarks::default(), Tally::default());

@@ -31,7 +31,7 @@ impl UserFiles {
     pub fn read(paths: &[PathBuf], steps: &[PathBuf], sides: &[&Stated]) -> Result<Self> {
         // A chart's values, or a JSON Schema, say what every document is.
         let reading = match sides[0].root().filter(|_| sides.iter().all(|side| side.kinds().is_empty())) {
-            Some(root) if root.notation == Notation::Values => Reading::WholeDocuments(Yaml::V1_1),
+            Some(root) if root.notation == Notation::Values => Reading::WholeDocuments(Yaml::Kubectl),
             Some(_) => Reading::WholeDocuments(Yaml::V1_2),
             None => Reading::Objects,
         };

@@ -3,7 +3,9 @@
 use std::collections::btree_map::Entry;
 
 use super::{
-    crd, helm,
+    crd,
+    draft::Formats,
+    helm,
     inventory::Inventory,
     json_schema,
     openapi::{self, Spec, require_equal},
@@ -38,6 +40,7 @@ pub fn assemble(
         release: found.release.or_else(|| found.specs.iter().find_map(Spec::release)),
         is_cluster: found.specs.iter().any(|spec| spec.defers),
         unread: passed_over.into_iter().map(|one| one.gvk).collect(),
+        charts: found.charts.into_iter().collect(),
         unavailable: found.unavailable,
         unserved_groups: found.unserved_groups,
         ..Model::default()
@@ -45,6 +48,7 @@ pub fn assemble(
     let mut names = root_name.map(str::to_owned).into_iter();
     let schemas = json_schema::read(
         found.schemas.into_iter().map(|spec| (spec, names.next())).collect(),
+        Formats::Annotations,
         loader,
         &mut found.warnings,
     )?;

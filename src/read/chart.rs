@@ -16,6 +16,7 @@ use crate::{
         warning::{Warning, WarningKind},
     },
     document::{self, Input, Keep, Loader, Yaml, decode, has_extension},
+    model::{Dependency, values::layered},
 };
 
 const CHART_FILE: &str = "Chart.yaml";
@@ -28,16 +29,6 @@ pub struct Chart {
     pub version: Option<String>,
     pub app_version: Option<String>,
     dependencies: Option<Vec<Dependency>>,
-}
-
-#[derive(Clone, Default, Deserialize)]
-pub struct Dependency {
-    name: String,
-    alias: Option<String>,
-    condition: Option<String>,
-    tags: Option<Vec<String>>,
-    #[serde(rename = "import-values")]
-    import_values: Option<Vec<Value>>,
 }
 
 /// What a file is to Helm.
@@ -154,7 +145,8 @@ impl<'f> Charts<'f> {
     pub fn supplied(&self, root: &Path) -> Result<Value> {
         let path = root.join("values.yaml");
         let (name, text) = (path.to_string_lossy().into(), self.text(&path)?.unwrap_or_default());
-        document::parse_first(&name, &text)
+        let documents = document::Part::whole(&name, &text).parse_as(Keep::Lists, Yaml::Kubectl)?;
+        Ok(documents.into_iter().fold(Value::Null, |all, document| layered(&all, &document.value)))
     }
 
     pub fn file(&self, path: &Path) -> Option<&Input> {
@@ -167,7 +159,7 @@ impl<'f> Charts<'f> {
         for folder in self.subcharts(root) {
             let name = self.chart(folder)?.name.unwrap_or_default();
             let uses: Vec<Dependency> = listed.iter().filter(|one| one.name == name).cloned().collect();
-            let uses = if uses.is_empty() { vec![Dependency { name, ..Dependency::default() }] } else { uses };
+            let uses = if uses.is_empty() { vec![Dependency::named(name)] } else { uses };
             all.extend(uses.into_iter().map(|one| (one, folder)));
         }
         Ok(all)
@@ -185,51 +177,6 @@ impl<'f> Charts<'f> {
 
 fn steps<'p>(path: &'p Path, root: &Path) -> Vec<&'p str> {
     path.strip_prefix(root).into_iter().flatten().map(|step| step.to_str().unwrap_or_default()).collect()
-}
-
-impl Dependency {
-    /// What its values stand under.
-    pub fn key(&self) -> &str {
-        self.alias.as_deref().unwrap_or(&self.name)
-    }
-
-    /// What `import-values` takes from its values, each at its place among those of the chart around it.
-    pub fn imported(&self, values: &Value) -> Vec<Value> {
-        let import = |entry: &Value| {
-            let (child, parent) = match entry {
-                Value::String(name) => (format!("exports.{name}"), ""),
-                _ => (entry["child"].as_str()?.to_owned(), entry["parent"].as_str()?),
-            };
-            let found =
-                child.split('.').try_fold(values, |value, key| value.get(key)).filter(|found| found.is_object())?;
-            Some(
-                parent
-                    .rsplit('.')
-                    .filter(|key| !key.is_empty())
-                    .fold(found.clone(), |inner, key| serde_json::json!({key: inner})),
-            )
-        };
-        self.import_values.iter().flatten().filter_map(import).collect()
-    }
-
-    pub fn can_be_off(&self) -> bool {
-        self.condition.is_some() || self.tags.is_some()
-    }
-
-    /// The one of its own values that alone switches it, such as `enabled`.
-    pub fn own_switch(&self) -> Option<&str> {
-        let name = self.condition.as_deref()?.strip_prefix(self.key())?.strip_prefix('.')?;
-        (!name.contains(['.', ',']) && self.tags.is_none()).then_some(name)
-    }
-
-    fn is_enabled(&self, values: &[Value], tags: &[Value]) -> bool {
-        let switch = |layers: &[Value], path: &[&str]| {
-            layers.iter().find_map(|layer| path.iter().fold(layer, |value, key| &value[key]).as_bool())
-        };
-        let mut conditions = self.condition.iter().flat_map(|all| all.split(','));
-        let by_condition = conditions.find_map(|path| switch(values, &Vec::from_iter(path.trim().split('.'))));
-        by_condition.or(self.tags.iter().flatten().filter_map(|tag| switch(tags, &[tag])).max()).unwrap_or(true)
-    }
 }
 
 /// Whether a path in the chart is one that its `.helmignore` names.

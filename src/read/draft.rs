@@ -42,6 +42,15 @@ pub const ANNOTATIONS: &[&str] = &[
     "tsType",
 ];
 
+/// What `format` means in a JSON Schema.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Formats {
+    #[default]
+    Annotations,
+    /// Constraints, in a schema that names draft 7 or an earlier one.
+    AsInHelm,
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Draft {
     V4,

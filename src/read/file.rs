@@ -36,7 +36,8 @@ pub fn read(input: &Input, bytes: &[u8]) -> Result<Inventory> {
             let documents = part.parse_as(Keep::Definitions, version)?.into_iter();
             Inventory::gather(documents.map(|document| recognise(input, &origin, document)).collect())
         };
-        let found = read_as(Yaml::V1_1)?;
+        // A CRD reaches its server through kubectl.
+        let found = read_as(if part.text.contains("openAPIV3Schema") { Yaml::Kubectl } else { Yaml::V1_1 })?;
         let is_plain = !found.schemas.is_empty() || found.specs.iter().any(|spec| !spec.is_kubernetes);
         if is_plain && !document::has_extension(Path::new(&*input.name), &["json"]) {
             read_as(Yaml::V1_2)

@@ -4,6 +4,7 @@ use std::{
     collections::BTreeMap,
     fmt::Display,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use super::{crd, helm, openapi::Spec, proto::ProtoFile};
@@ -14,7 +15,7 @@ use crate::{
         text,
         warning::Warning,
     },
-    model::{Definition, Gvk, Model, Release, Title},
+    model::{Chart, Definition, DefinitionId, Gvk, Model, Release, Title},
 };
 
 /// CRDs stand alone and are read at once; specs and protos refer
@@ -26,6 +27,8 @@ pub struct Inventory {
     pub specs: Vec<Spec>,
     /// JSON Schemas.
     pub schemas: Vec<Spec>,
+    /// Each chart whose values were read, by the id of their definition.
+    pub charts: Vec<(DefinitionId, Arc<Chart>)>,
     pub protos: Vec<ProtoFile>,
     /// The snapshots of modules, by their folders or archives.
     pub modules: Vec<(String, Model)>,
@@ -71,6 +74,7 @@ impl Inventory {
         self.unreadable.extend(other.unreadable);
         self.specs.extend(other.specs);
         self.schemas.extend(other.schemas);
+        self.charts.extend(other.charts);
         self.protos.extend(other.protos);
         self.modules.extend(other.modules);
         self.unrendered.extend(other.unrendered);

@@ -6,7 +6,8 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::{
-    draft::{ANNOTATIONS, Draft, is_applicator},
+    helm_formats::helm_format,
+    draft::{ANNOTATIONS, Draft, Formats, is_applicator},
     fault::{Fault, Result, flag, list, names, number, string, whole},
     kubernetes,
 };
@@ -21,6 +22,7 @@ pub struct Reader<'r> {
     pub in_arm: bool,
     /// For a JSON Schema.
     pub draft: Option<Draft>,
+    pub formats: Formats,
     /// The keywords that the draft gives no meaning, though they may have been meant to have one.
     pub ignored: BTreeSet<String>,
     /// What a keyword such as `$ref` stands for, with this value.
@@ -32,7 +34,7 @@ pub type Keywords = Map<String, Value>;
 
 impl<'r> Reader<'r> {
     pub fn new(dialect: Dialect, notation: Notation, resolve: Resolve<'r>) -> Self {
-        Self { dialect, notation, keeps_unknown: false, in_arm: false, draft: None, ignored: BTreeSet::new(), resolve }
+        Self { dialect, notation, keeps_unknown: false, in_arm: false, draft: None, formats: Formats::default(), ignored: BTreeSet::new(), resolve }
     }
 
     pub fn schema(&mut self, value: &Value) -> Result<Schema> {
@@ -68,6 +70,8 @@ impl<'r> Reader<'r> {
         // To JSON Schema a format is an annotation.
         if self.draft.is_none() {
             self.settle_format(keywords, &mut schema);
+        } else if self.formats == Formats::AsInHelm && self.draft <= Some(Draft::V7) && self.means("format", keywords) {
+            schema.constraints.extend(stated(keywords, "format").and_then(Value::as_str).and_then(helm_format));
         }
         if self.draft.is_none() && is_set(keywords, "x-kubernetes-embedded-resource") {
             kubernetes::embed_resource(&mut schema);

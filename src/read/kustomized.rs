@@ -9,7 +9,7 @@ use crate::{
     base::{error::Result, file_path::without_dots},
     document::{
         self, Input, Loader, Location,
-        kustomization::{self, FILE_NAMES, Patch},
+        kustomization::{self, FILE_NAMES, Use},
     },
 };
 
@@ -66,13 +66,14 @@ impl Kustomized {
         find: &dyn Fn(&Path) -> Option<(PathBuf, Input)>,
         loader: &dyn Loader,
     ) -> Result<bool> {
-        let text_of = |input: &Input| Ok(document::decode(&input.name, &input.bytes(loader)?)?.into_owned());
+        let text_of = |input: &Input| -> Result<String> { Ok(document::decode(&input.name, &input.bytes(loader)?)?.into_owned()) };
         let Some((path, input)) = FILE_NAMES.iter().find_map(|name| find(&folder.join(name))) else { return Ok(false) };
         if !self.visited.insert(path) {
             return Ok(true);
         }
         let listed = document::parse_first(&input.name, &text_of(&input)?)?;
-        for resource in kustomization::resources(&listed) {
+        let references = kustomization::references(&listed).into_iter();
+        for resource in references.filter(|one| matches!(one.used_as, Use::Resource | Use::Component)).map(|one| one.name) {
             let path = without_dots(&folder.join(resource));
             if let Some((path, input)) = find(&path) {
                 self.resources.insert(path, input);
@@ -81,15 +82,13 @@ impl Kustomized {
             }
         }
         for patch in kustomization::patches(&listed) {
-            let text: Result<String> = match patch {
-                Patch::Inline(text) => Ok(text.to_owned()),
-                Patch::File(name) => {
-                    let Some((path, input)) = find(&folder.join(name)) else { continue };
-                    self.patches.insert(path);
-                    text_of(&input)
-                }
+            let text = if patch.is_inline {
+                patch.text.to_owned()
+            } else {
+                let Some((path, input)) = find(&folder.join(patch.text)) else { continue };
+                self.patches.insert(path);
+                text_of(&input)?
             };
-            let text = text?;
             self.patches_schemas |= SCHEMA_WORDS.iter().any(|word| text.contains(word));
         }
         Ok(true)

@@ -2,6 +2,7 @@
 
 mod applicators;
 mod assemble;
+mod catalog;
 mod chart;
 mod crd;
 mod draft;
@@ -9,6 +10,7 @@ pub mod fault;
 mod file;
 mod folder;
 mod helm;
+mod helm_formats;
 mod implied;
 mod inventory;
 mod json_schema;
@@ -25,8 +27,9 @@ mod values;
 mod xrd;
 
 pub use assemble::assemble;
+pub use catalog::catalog_entry;
 pub use folder::Reading;
 pub use helm::is_template;
 pub use inventory::{Inventory, Unpatched};
-pub use manifests::{apply_crds, crd_versions};
+pub use manifests::{add_kinds, apply_crds, crd_versions, crd_versions_of};
 pub use proto::ProtoOptions;

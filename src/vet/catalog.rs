@@ -2,31 +2,32 @@
 
 use foldhash::HashMap;
 
+use super::secrets::Passwords;
 use crate::{
     base::{
         error::{ErrorKind, Result},
         text,
     },
     evaluate::{Compiled, Evaluator},
-    model::{Definition, DefinitionId, Gvk, NameSource, Object, Schema},
+    model::{Definition, DefinitionId, Gvk, NameSource},
     overlay::Amended,
 };
 
 pub struct Catalog {
     model: Amended,
     compiled: Compiled,
-    kinds: HashMap<Gvk, DefinitionId>,
-    /// The names of the fields that have the format `password`.
-    passwords: Vec<String>,
+    /// A kind has several definitions only if the vetted files hold CRDs that differ.
+    kinds: HashMap<Gvk, Vec<DefinitionId>>,
+    pub(super) passwords: Passwords,
 }
 
 impl Catalog {
     pub fn new(model: Amended) -> Self {
-        let kinds = model.definitions.values().filter_map(|one| Some((one.gvk.clone()?, one.id.clone()))).collect();
-        let mut passwords = Vec::new();
-        let others = model.definitions.values().filter(|one| !one.gvk.as_ref().is_some_and(Gvk::is_secret));
-        others.for_each(|definition| gather_passwords(&definition.schema, &mut passwords));
-        Self { compiled: Compiled::of(&model), kinds, passwords, model }
+        let mut kinds: HashMap<Gvk, Vec<DefinitionId>> = HashMap::default();
+        for (gvk, definition) in model.definitions.values().filter_map(|one| Some((one.gvk.as_ref()?, one))) {
+            kinds.entry(gvk.clone()).or_default().push(definition.id.clone());
+        }
+        Self { compiled: Compiled::of(&model), kinds, passwords: Passwords::of(model.definitions.values()), model }
     }
 
     pub fn evaluator(&self) -> Evaluator<'_> {
@@ -37,12 +38,23 @@ impl Catalog {
         &self.model
     }
 
-    pub fn is_password(&self, field: &str) -> bool {
-        self.passwords.iter().any(|name| name == field)
+    pub fn kind(&self, gvk: &Gvk) -> Option<&Definition> {
+        self.definitions_of(gvk).next()
     }
 
-    pub fn kind(&self, gvk: &Gvk) -> Option<&Definition> {
-        self.model.definitions.get(self.kinds.get(gvk)?)
+    pub fn definitions_of(&self, gvk: &Gvk) -> impl Iterator<Item = &Definition> + use<'_> {
+        self.kinds.get(gvk).into_iter().flatten().filter_map(|id| self.model.definitions.get(id))
+    }
+
+    /// Whether the sources would have the kind if it existed. They may have only a few of a project's CRDs, so there
+    /// only a slip of one letter counts.
+    pub fn rules_out(&self, wanted: &Gvk) -> bool {
+        let own_group = || self.kinds.keys().filter(|gvk| gvk.group == wanted.group);
+        let is_slip = |gvk: &Gvk| strsim::osa_distance(&gvk.kind.to_lowercase(), &wanted.kind.to_lowercase()) <= 1 && gvk.kind != wanted.kind;
+        let has_release = ["Pod", "Namespace", "Node"].iter().all(|kind| self.kinds.contains_key(&Gvk::new("v1", kind)));
+        let is_built_in = wanted.was_built_in() || own_group().any(|gvk| self.kind(gvk).is_some_and(Definition::is_built_in_kind));
+        // `k8s:` has all groups of a release. Other sources may have been cut down to some kinds.
+        has_release && is_built_in || !own_group().any(|gvk| gvk.kind == wanted.kind) && own_group().any(is_slip)
     }
 
     pub fn kinds(&self) -> impl Iterator<Item = &Gvk> {
@@ -96,16 +108,4 @@ fn short_name(definition: &Definition) -> &str {
         NameSource::Stated { name, .. } | NameSource::Dotted { name: Some(name) } => name,
         _ => definition.id.rsplit('.').next().unwrap_or_default(),
     }
-}
-
-fn gather_passwords(schema: &Schema, names: &mut Vec<String>) {
-    let is_password = |field: &Schema| {
-        field.secret
-            || field.items.iter().any(|items| items.secret)
-            || field.inline().and_then(Object::values).is_some_and(|values| values.secret)
-    };
-    for (name, field) in schema.inline().into_iter().flat_map(|object| &object.properties) {
-        names.extend((is_password(field) && !names.contains(name)).then(|| name.clone()));
-    }
-    schema.children().for_each(|child| gather_passwords(child, names));
 }

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use crate::{
     base::{error::Position, path::FieldPath, text},
+    document::Pointer,
     evaluate::Fault,
     manifests::{Unreadable, name_of},
     model::{Constraint, Gvk},
@@ -45,6 +46,8 @@ pub struct Finding {
     pub value: Option<Value>,
     /// What to try.
     pub advice: Option<String>,
+    /// With `render`, the overlays, charts and Flux Kustomizations whose output has it.
+    pub rendered_by: Vec<String>,
     pub(crate) excerpt: Option<Excerpt>,
 }
 
@@ -78,6 +81,10 @@ impl Subject {
         self.marked(check, path, "", message.into())
     }
 
+    pub fn warning(&self, check: &str, path: &FieldPath, message: impl Into<String>) -> Finding {
+        Finding { severity: Severity::Warning, ..self.error(check, path, message) }
+    }
+
     fn marked(&self, check: &str, path: &FieldPath, mark: &str, message: String) -> Finding {
         let place = format!("{}.{}", self.short_kind, path.without_indices());
         Finding {
@@ -91,11 +98,13 @@ impl Subject {
             message,
             value: None,
             advice: None,
+            rendered_by: Vec::new(),
             excerpt: None,
         }
     }
 
-    pub fn finding(&self, fault: &Fault) -> Finding {
+    /// `path` is that of the fault, as it may be shown.
+    pub fn finding(&self, fault: &Fault, path: &FieldPath) -> Finding {
         let mark = match fault.constraint() {
             Some(Constraint::Rule(rule)) => format!("~{}", text::fingerprint(&text::one_line(&rule.rule))),
             _ => String::new(),
@@ -104,7 +113,7 @@ impl Subject {
             severity: if fault.refuses() { Severity::Error } else { Severity::Warning },
             value: fault.value.clone(),
             advice: fault.suggestion(),
-            ..self.marked(fault.keyword(), &fault.path, &mark, fault.message())
+            ..self.marked(fault.keyword(), path, &mark, fault.message())
         }
     }
 }
@@ -113,10 +122,29 @@ impl Finding {
     /// For a file, or a part of one, that could not be read.
     pub(crate) fn unreadable(check: &str, unreadable: Unreadable) -> Self {
         let advice = unreadable.advice("vet -");
-        let Unreadable { position, message, line, .. } = unreadable;
+        Self::in_file(check, unreadable.position, unreadable.message).advising(advice)
+    }
+
+    /// An error that is about a place in a file, and not about an object.
+    pub(crate) fn in_file(check: &str, position: Position, message: impl Into<String>) -> Self {
         let finding = Subject::document("", &position.file).error(check, &FieldPath::default(), message);
-        let excerpt = line.map(|line| Excerpt { line, width: 1 });
-        Self { position: Some(position), advice: Some(advice), name: String::new(), excerpt, ..finding }
+        Self { position: Some(position), name: String::new(), ..finding }
+    }
+
+    pub(crate) fn advising(self, advice: impl Into<String>) -> Self {
+        Self { advice: Some(advice.into()), ..self }
+    }
+
+    pub(crate) fn demoted(self) -> Self {
+        Self { severity: Severity::Warning, ..self }
+    }
+
+    pub(crate) fn pointing_at(self, Pointer { start, width, line }: Pointer, quotes_line: bool) -> Self {
+        Self { position: Some(start), excerpt: line.filter(|_| quotes_line).map(|line| Excerpt { line, width }), ..self }
+    }
+
+    pub(crate) fn renderings(&self) -> Option<String> {
+        (!self.rendered_by.is_empty()).then(|| format!("rendered by {}", text::some_of(&self.rendered_by, 4)))
     }
 
     /// The id without its object, which waives it for all objects.
@@ -137,6 +165,7 @@ impl Finding {
     pub(crate) fn in_full(&self) -> String {
         let object = Some(self.object()).filter(|object| !object.is_empty()).map(|object| object + ": ");
         let advice = self.advice.as_ref().map(|advice| format!("; {advice}"));
-        format!("{}{}{}", object.unwrap_or_default(), self.sentence(), advice.unwrap_or_default())
+        let renderings = self.renderings().map(|note| format!(" ({note})"));
+        [object, Some(self.sentence()), renderings, advice].into_iter().flatten().collect()
     }
 }

@@ -9,5 +9,5 @@ mod values;
 
 pub use fault::{Fault, Problem};
 pub use parser::Events;
-pub use scalars::Yaml;
+pub use scalars::{Yaml, respelled_key};
 pub use values::read;

@@ -40,6 +40,8 @@ pub struct Events<'t> {
     parser: Parser<Input<'t>>,
     shifts: Vec<Shift>,
     depth: usize,
+    /// The depth just outside the outermost flow collection that is open.
+    brackets_depth: Option<usize>,
     is_finished: bool,
 }
 
@@ -66,7 +68,7 @@ impl<'t> Events<'t> {
         let mut parser = Parser::new();
         parser.set_encoding(Encoding::Utf8);
         parser.set_input(BufReader::with_capacity(PIECE_BYTES, Cursor::new(bytes).chain(final_break)));
-        Self { text, parser, shifts, depth: 0, is_finished: false }
+        Self { text, parser, shifts, depth: 0, brackets_depth: None, is_finished: false }
     }
 
     fn offset(&self, mark: Mark) -> usize {
@@ -87,7 +89,7 @@ impl<'t> Events<'t> {
                 EventData::Alias { anchor } => (EventKind::Alias(anchor), None, false),
                 EventData::Scalar { anchor, tag, value, style, .. } => {
                     let has_tag = tag.is_some();
-                    (EventKind::Scalar(Scalar { text: value, style: style_of(style), tag }), anchor, has_tag)
+                    (EventKind::Scalar(Scalar { text: value, style: style_of(style), tag, is_in_brackets: self.brackets_depth.is_some() }), anchor, has_tag)
                 }
                 EventData::SequenceStart { anchor, tag, .. } => (EventKind::SequenceStart, anchor, tag.is_some()),
                 EventData::MappingStart { anchor, tag, .. } => (EventKind::MappingStart, anchor, tag.is_some()),
@@ -97,7 +99,12 @@ impl<'t> Events<'t> {
                 bytes.start = bytes.end - after_anchor_and_tag(self.text.get(bytes.clone()).unwrap_or_default()).len();
             }
             // The parser's time grows with the square of the depth, so the limit is applied while it runs.
-            self.depth = depth_after(self.depth, &kind, bytes.start)?;
+            let before = self.depth;
+            self.depth = depth_after(before, &kind, bytes.start)?;
+            if self.depth > before && self.text[bytes.clone()].ends_with(['[', '{']) {
+                self.brackets_depth.get_or_insert(before);
+            }
+            self.brackets_depth = self.brackets_depth.filter(|outside| *outside < self.depth);
             return Ok(Some(Event { kind, bytes, anchor }));
         }
     }

@@ -1,5 +1,7 @@
 //! Decides whether a scalar is null, a boolean, a number or a string.
 
+use std::borrow::Cow;
+
 use base64::{Engine, prelude::BASE64_STANDARD};
 use serde_json::{Number, Value};
 
@@ -8,7 +10,9 @@ use crate::document::event::{Scalar, Style};
 /// The rules for scalars without quotes. They differ in what a bare `no`, `on` or `010` is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Yaml {
-    /// As kubectl and Helm read it.
+    /// As kubectl and Helm read it, with go-yaml. Even a key is a boolean or a number first, so `on` becomes `"true"`.
+    Kubectl,
+    /// The same for values, but a key keeps its spelling. It is for files that never reach those programs.
     V1_1,
     V1_2,
     /// Each scalar but null is a string, so that a version such as `1.10` keeps its spelling.
@@ -32,7 +36,8 @@ pub fn resolve(scalar: Scalar, version: Yaml) -> Result<Value, &'static str> {
             let whole = integer(text.trim(), version).ok().flatten().and_then(|whole| whole.as_f64());
             Some(whole.map(Value::from).or_else(|| float(text.trim())).ok_or("a !!float value must be a number")?)
         }
-        // An application's own tag, such as `!Ref`, says nothing about the type.
+        // An application's own tag, such as `!Ref`, says nothing about the type. To kubectl it makes a string.
+        Some(_) if version == Yaml::Kubectl => None,
         _ if scalar.style != Style::Plain => None,
         _ if is_null(text) => Some(Value::Null),
         _ if version == Yaml::Untyped => None,
@@ -41,7 +46,28 @@ pub fn resolve(scalar: Scalar, version: Yaml) -> Result<Value, &'static str> {
             None => number(text, version)?,
         },
     };
-    Ok(typed.unwrap_or(Value::String(scalar.text)))
+    match typed {
+        Some(Value::String(_)) if version == Yaml::Kubectl && tag != Some("binary") => {
+            Err("JSON has no infinity and no NaN, so put it in quotes")
+        }
+        typed => Ok(typed.unwrap_or(Value::String(scalar.text))),
+    }
+}
+
+/// What kubectl makes of a key without quotes, if that is not the key as it is written.
+pub fn respelled_key(key: &str) -> Option<String> {
+    let value = boolean(key, Yaml::Kubectl).or_else(|| go_number(key))?;
+    let spelled = match value.as_f64().filter(|_| value.is_f64()) {
+        // Go's shortest form of a 32-bit float.
+        Some(float) if float != 0.0 && !(1e-4..1e6).contains(&float.abs()) => {
+            let scientific = format!("{:e}", float as f32);
+            let (digits, exponent) = scientific.split_once('e')?;
+            format!("{digits}e{:+03}", exponent.parse::<i32>().ok()?)
+        }
+        Some(float) => (float as f32).to_string(),
+        None => value.as_str().map_or_else(|| value.to_string(), str::to_owned),
+    };
+    (spelled != key).then_some(spelled)
 }
 
 pub fn is_null(text: &str) -> bool {
@@ -49,35 +75,48 @@ pub fn is_null(text: &str) -> bool {
 }
 
 fn boolean(text: &str, version: Yaml) -> Option<Value> {
-    let is_one_of = |words: [&str; 4]| words.iter().any(|word| text.eq_ignore_ascii_case(word));
     match text {
         "true" | "True" | "TRUE" => Some(true.into()),
         "false" | "False" | "FALSE" => Some(false.into()),
         _ if version == Yaml::V1_2 => None,
-        _ if is_one_of(["true", "yes", "y", "on"]) => Some(true.into()),
-        _ if is_one_of(["false", "no", "n", "off"]) => Some(false.into()),
+        "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" => Some(true.into()),
+        "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" => Some(false.into()),
         _ => None,
     }
 }
 
 fn number(text: &str, version: Yaml) -> Result<Option<Value>, &'static str> {
+    if version != Yaml::V1_2 {
+        return Ok(go_number(text));
+    }
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
     if !unsigned.starts_with(|first: char| first.is_ascii_digit() || first == '.') {
         return Ok(None);
     }
-    if let Some(integer) = integer(text, version)? {
-        return Ok(Some(integer));
-    }
-    // `09` looks like an octal number and is none. It is not tried again as a float.
-    let looks_octal =
-        version == Yaml::V1_1 && unsigned.starts_with('0') && unsigned.bytes().all(|byte| byte.is_ascii_digit());
-    Ok(if looks_octal { None } else { float(text) })
+    Ok(integer(text, version)?.or_else(|| float(text)))
+}
+
+/// go-yaml drops all underscores, and tries as a float what is no integer. So `09` is 9, although `010` is 8.
+/// See `resolve` in <https://github.com/go-yaml/yaml/blob/v2/resolve.go>.
+fn go_number(text: &str) -> Option<Value> {
+    let plain = match text.bytes().next()? {
+        b'0'..=b'9' | b'+' | b'-' if text.contains('_') => Cow::Owned(text.replace('_', "")),
+        b'0'..=b'9' | b'+' | b'-' | b'.' => Cow::Borrowed(text),
+        _ => return None,
+    };
+    let is_finite = |number: &Value| number.is_number() || plain.contains(['n', 'N']);
+    let as_float = || {
+        let number = float(&plain).filter(is_finite)?;
+        let whole = plain.parse::<i64>().ok().filter(|whole| whole.unsigned_abs() < 1 << f64::MANTISSA_DIGITS);
+        Some(whole.map_or(number, Value::from))
+    };
+    integer(&plain, Yaml::V1_1).ok().flatten().or_else(as_float)
 }
 
 /// Decimal, `0x`, `0o` and `0b`, and in YAML 1.1 `0644`. Single underscores may stand between the digits.
 fn integer(text: &str, version: Yaml) -> Result<Option<Value>, &'static str> {
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
-    let (radix, mut digits) = match unsigned.as_bytes() {
+    let (radix, digits) = match unsigned.as_bytes() {
         [b'0', b'x' | b'X', ..] => (16, &unsigned[2..]),
         [b'0', b'o' | b'O', ..] => (8, &unsigned[2..]),
         [b'0', b'b' | b'B', ..] => (2, &unsigned[2..]),
@@ -85,9 +124,6 @@ fn integer(text: &str, version: Yaml) -> Result<Option<Value>, &'static str> {
         [b'0', _, ..] => (8, &unsigned[1..]),
         _ => (10, unsigned),
     };
-    if radix != 10 && version != Yaml::V1_2 {
-        digits = digits.strip_prefix('_').unwrap_or(digits);
-    }
     let is_group_of_digits = |group: &str| !group.is_empty() && group.chars().all(|digit| digit.is_digit(radix));
     if !digits.split('_').all(is_group_of_digits) {
         return Ok(None);

@@ -34,6 +34,7 @@ impl Builder<'_> {
     fn value(&mut self) -> Result<Option<Value>, Fault> {
         Ok(Some(match self.events.next_event()? {
             Some(EventKind::Scalar(scalar)) => {
+                self.require_no_question_mark(&scalar)?;
                 scalars::resolve(scalar, self.version).map_err(|message| self.fault(message))?
             }
             Some(EventKind::SequenceStart) => Value::Array(self.items()?),
@@ -50,13 +51,27 @@ impl Builder<'_> {
         Ok(items)
     }
 
-    /// A key keeps its spelling, so `on` and `010` are strings here. `None` at the end of the mapping.
+    /// go-yaml ends a bare scalar at a `?` inside brackets, and then fails.
+    fn require_no_question_mark(&self, scalar: &Scalar) -> Result<(), Fault> {
+        if self.version == Yaml::Kubectl && scalar.is_in_brackets && scalar.style == Style::Plain && scalar.text.contains('?') {
+            return Err(self.fault("kubectl cannot read a ? inside [] or {} unless the text is in quotes"));
+        }
+        Ok(())
+    }
+
+    /// `None` at the end of the mapping.
     fn key(&mut self) -> Result<Option<Scalar>, Fault> {
         match self.events.next_event()? {
             Some(EventKind::Scalar(key)) if is_bare(&key) && scalars::is_null(&key.text) => {
                 Err(self.fault("a key cannot be null, so put it in quotes"))
             }
-            Some(EventKind::Scalar(key)) => Ok(Some(key)),
+            Some(EventKind::Scalar(mut key)) => {
+                self.require_no_question_mark(&key)?;
+                if self.version == Yaml::Kubectl && is_bare(&key) {
+                    key.text = scalars::respelled_key(&key.text).unwrap_or(key.text);
+                }
+                Ok(Some(key))
+            }
             Some(EventKind::SequenceStart | EventKind::MappingStart) => {
                 Err(self.fault("a key cannot be a list or a mapping"))
             }
@@ -73,9 +88,12 @@ impl Builder<'_> {
             if is_merge_key(&key) {
                 let not_a_mapping = || Fault::syntax(key_offset, "<< takes a mapping or a list of mappings");
                 let start = merged.len();
+                if value.is_null() && self.version == Yaml::Kubectl {
+                    return Err(not_a_mapping());
+                }
                 gather_merged(value, &mut merged).ok_or_else(not_a_mapping)?;
                 // Unlike the standard, kubectl lets merged keys replace those that stand before the `<<`.
-                for (key, value) in merged[start..].iter().rev().filter(|_| self.version == Yaml::V1_1) {
+                for (key, value) in merged[start..].iter().rev().filter(|_| self.version != Yaml::V1_2) {
                     mapping.get_mut(key).into_iter().for_each(|own| *own = value.clone());
                 }
             } else if mapping.insert(key.text, value).is_some() {
@@ -133,12 +151,20 @@ mod tests {
         let text = "[on, tRUE, True, 0644, 09, 0x1F, 1_000, 1e3, ~, '1', !!str 1, !!int '1', .Inf, 1.2.3, 1.10]";
         let common = json!([31, 1000, 1000.0, null, "1", "1", 1, ".inf", "1.2.3", 1.1]);
         for (version, start) in
-            [(Yaml::V1_1, json!([true, true, true, 420, "09"])), (Yaml::V1_2, json!(["on", "tRUE", true, 644.0, 9.0]))]
+            [(Yaml::V1_1, json!([true, "tRUE", true, 420, 9])), (Yaml::V1_2, json!(["on", "tRUE", true, 644.0, 9.0]))]
         {
             let expected = [start.as_array().unwrap().clone(), common.as_array().unwrap().clone()].concat();
             assert_eq!(first(text, version), Value::Array(expected));
         }
         assert_eq!(first("[1.10, on, ~]", Yaml::Untyped), json!(["1.10", "on", null]));
+    }
+
+    #[test]
+    fn kubectl_types_keys_too() {
+        let keys = first("{on: 1, 'off': 2, 010: 3, 1.50: 4, 1000000.0: 5, 1.2.3: 6}", Yaml::Kubectl);
+        assert_eq!(keys, json!({"true": 1, "off": 2, "8": 3, "1.5": 4, "1e+06": 5, "1.2.3": 6}));
+        assert!(["[a?b]", "a: .inf", "<<: null"].iter().all(|text| read(text, Yaml::Kubectl).is_err()));
+        assert_eq!(first("- a?b\n- !Ref 5\n- 1e999", Yaml::Kubectl), json!(["a?b", "5", "1e999"]));
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use serde::{Deserialize, de::IntoDeserializer};
+use serde::{Deserialize, Serialize, de::{DeserializeOwned, IntoDeserializer}};
 use serde_json::{Map, Value, json};
 use toml_edit::{Document, Item, TableLike};
 
@@ -31,6 +31,19 @@ pub struct ProjectFile {
     document: Document<String>,
 }
 
+/// Its fields are the keys of `[vet]`. It has no `render`, so that a pull request cannot switch that on.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct VetTable {
+    pub exclude: Vec<String>,
+    pub skip_kind: Vec<String>,
+    pub waive: Vec<String>,
+    pub ignore: Vec<PathBuf>,
+    pub catalog: Vec<String>,
+    pub skip_unknown: bool,
+    pub strict: bool,
+}
+
 impl ProjectFile {
     pub fn parse(root: &Path, text: &str) -> Result<Self> {
         let document = toml::parse(&root.join(FILE).to_string_lossy(), text, FORMAT, "fix the TOML")?;
@@ -43,7 +56,7 @@ impl ProjectFile {
 
     /// In the file's order, with the defaults filled in.
     pub fn entries(&self) -> Result<Vec<Entry>> {
-        let (top, known) = (self.document.as_table(), ["format", "tables", "defaults", "modules"]);
+        let (top, known) = (self.document.as_table(), ["format", "tables", "defaults", "modules", "vet"]);
         if let Some((key, _)) = top.iter().find(|(key, _)| !known.contains(key)) {
             return Err(self.unknown(top, key, known.into_iter()));
         }
@@ -52,13 +65,19 @@ impl ProjectFile {
             let refuse = |cause: &str, advice: &str| self.fault(span_of(modules, key), cause, advice);
             package::check_name(key)
                 .map_err(|error| refuse(&format!("{key:?} cannot be imported in KCL"), error.cause_and_advice().1))?;
-            let entry = self.entry(key, &defaults, self.keys(self.table(modules, key)?)?);
+            let entry = self.entry(key, &defaults, self.keys::<Entry>(self.table(modules, key)?, "generate")?);
             if entry.sources.is_empty() {
                 return Err(refuse(&format!("the module {key} has no sources"), "add sources = [\"…\"]"));
             }
             Ok(entry)
         };
         modules.iter().map(entry).collect()
+    }
+
+    pub fn vet(&self) -> Result<VetTable> {
+        let keys = self.keys::<VetTable>(self.table(self.document.as_table(), "vet")?, "vet")?;
+        // Each key has been seen to fit.
+        Ok(VetTable::deserialize(Value::Object(keys)).unwrap_or_default())
     }
 
     /// The user's tables of projects, for `add`.
@@ -140,7 +159,7 @@ impl ProjectFile {
                 &format!("{key} can have no default"),
                 "move it to a module's table",
             )),
-            None => self.keys(table),
+            None => self.keys::<Entry>(table, "generate"),
         }
     }
 
@@ -155,9 +174,10 @@ impl ProjectFile {
         parent.get(key).map(|item| item.as_table_like().ok_or_else(refuse)).transpose()
     }
 
-    /// Spelled as fields are. They are judged one at a time, so that a fault has its line.
-    fn keys(&self, table: Option<&dyn TableLike>) -> Result<Keys> {
-        let (Some(table), Value::Object(known)) = (table, json!(Entry::default())) else { return Ok(Keys::new()) };
+    /// Spelled as fields are. They are judged one at a time, so that a fault has its line. `command` has flags of
+    /// the same names.
+    fn keys<T: Default + Serialize + DeserializeOwned>(&self, table: Option<&dyn TableLike>, command: &str) -> Result<Keys> {
+        let (Some(table), Value::Object(known)) = (table, json!(T::default())) else { return Ok(Keys::new()) };
         let mut keys = Keys::new();
         for (written, item) in table.iter() {
             let key = written.replace('-', "_");
@@ -170,9 +190,9 @@ impl ProjectFile {
                 other => other,
             };
             let refuse =
-                |cause: &str, advice| self.fault(span_of(table, written), &format!("{written}: {cause}"), advice);
-            Entry::deserialize(json!({&key: value})).map_err(|error| {
-                refuse(&error.to_string(), "see `kcl-export generate --help`; a version needs quotes")
+                |cause: &str, advice: &str| self.fault(span_of(table, written), &format!("{written}: {cause}"), advice);
+            T::deserialize(json!({&key: value})).map_err(|error| {
+                refuse(&error.to_string(), &format!("see `kcl-export {command} --help`; a version needs quotes"))
             })?;
             if key == "values" && !(value.is_string() || value.is_object() || value.is_boolean()) {
                 return Err(refuse("is no table, path or true", "write it like values.crds.enabled = true"));

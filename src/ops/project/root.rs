@@ -7,7 +7,7 @@ use std::{
 
 use super::{
     entry::{Entry, Pinning},
-    file::{FILE, NEW_FILE, ProjectFile},
+    file::{FILE, NEW_FILE, ProjectFile, VetTable},
     lock::{LOCK, Lock},
 };
 use crate::{
@@ -17,7 +17,7 @@ use crate::{
         warning::{Warning, WarningKind},
     },
     io::files,
-    ops::api::{Api, LoadOptions},
+    ops::{api::{Api, LoadOptions}, vet::VetOptions},
     package::STAGING,
 };
 
@@ -100,6 +100,20 @@ impl Project {
             all.warnings.extend(warnings.into_iter().chain(all.model.adopt(model.0, &entry.key)));
         }
         Ok(all)
+    }
+
+    /// Adds what the `[vet]` table of its file says.
+    pub fn add_vet_options(&self, options: &mut VetOptions) -> Result<()> {
+        let VetTable { exclude, skip_kind, waive, ignore, catalog, skip_unknown, strict } = read_file(&self.root)?.vet()?;
+        let rooted = |catalog: String| if catalog.contains("://") { catalog } else { self.root.join(catalog).to_string_lossy().into() };
+        options.project_excludes = (self.root.clone(), exclude);
+        options.skip_kind.extend(skip_kind);
+        options.waive.extend(waive);
+        options.ignore.extend(ignore.iter().map(|path| self.root.join(path)));
+        options.catalog.extend(catalog.into_iter().map(rooted));
+        options.skip_unknown |= skip_unknown;
+        options.strict |= strict;
+        Ok(())
     }
 
     /// The folders of its modules, whether or not [`sync`](Self::sync) has made them. A module that is only for

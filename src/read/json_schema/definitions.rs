@@ -24,7 +24,7 @@ use crate::{
     document::Loader,
     model::{ANY, Constraint, Definition, DefinitionId, Dialect, NameSource, Notation, RootStatus, upstream_path},
     read::{
-        draft::Draft,
+        draft::{Draft, Formats},
         fault::{self, Fault},
         keywords::Reader,
         openapi::{Spec, sections, unescaped},
@@ -65,10 +65,11 @@ fn says_something(root: &Value) -> bool {
 /// Each document comes with the name of its root, if that is chosen.
 pub fn read(
     specs: Vec<(Spec, Option<String>)>,
+    formats: Formats,
     loader: &dyn Loader,
     warnings: &mut Vec<Warning>,
 ) -> Result<Vec<Definition>> {
-    let mut queue = Queue { resolver: Resolver::new(loader), named: IndexMap::new(), taken: HashSet::default() };
+    let mut queue = Queue { formats, resolver: Resolver::new(loader), named: IndexMap::new(), taken: HashSet::default() };
     let mut documents = Vec::new();
     for (spec, name) in specs {
         let origin = spec.name.clone();
@@ -104,6 +105,7 @@ pub fn read(
 }
 
 struct Queue<'l> {
+    formats: Formats,
     resolver: Resolver<'l>,
     /// It grows as references reach new places.
     named: IndexMap<Target, (DefinitionId, NameSource)>,
@@ -180,6 +182,7 @@ impl Queue<'_> {
             ));
         }
         let index = &self.resolver.documents[target.place.document];
+        let formats = self.formats;
         let (spec, draft) = (index.spec.clone(), index.resource_of(&target.place.pointer).draft);
         let (id, name_source) = self.named[target].clone();
         let resolve = &mut |keyword: &str, value: &Value| {
@@ -195,7 +198,7 @@ impl Queue<'_> {
             }))
         };
         let mut reader =
-            Reader { draft: Some(draft), ..Reader::new(Dialect::JsonSchema, Notation::JsonSchema, resolve) };
+            Reader { draft: Some(draft), formats, ..Reader::new(Dialect::JsonSchema, Notation::JsonSchema, resolve) };
         let schema = reader.schema(spec.root.pointer(&target.place.pointer).unwrap_or(&Value::Null))?;
         ignored.append(&mut reader.ignored);
         Ok(Definition {

@@ -15,11 +15,12 @@ use crate::{
     },
     document::{Input, Loader, Yaml},
     model::{
-        ANY, Constraint, Definition, DefinitionId, Dialect, Extra, Model, NameSource, Notation, Object, RootStatus,
+        ANY, Chart, ChartValues, Constraint, Definition, DefinitionId, Dependency, Dialect, Extra, Model, NameSource, Notation, Object, RootStatus,
         Schema, Title, Types, values::merged,
     },
     read::{
-        chart::{Charts, Dependency},
+        chart::Charts,
+        draft::Formats,
         inventory::Inventory,
         json_schema,
         openapi::Spec,
@@ -30,10 +31,20 @@ const SCHEMA_FILE: &str = "values.schema.json";
 
 /// A chart as one that holds it uses it.
 struct Node {
+    /// Its own `values.yaml`.
+    defaults: Value,
+    /// The same with what the charts around and inside it supply.
     supplied: Value,
     /// The id of its schema's root.
     root: Option<DefinitionId>,
     subcharts: Vec<(Dependency, Node)>,
+}
+
+impl Node {
+    fn stated(&self) -> ChartValues {
+        let subcharts = self.subcharts.iter().map(|(dependency, node)| (dependency.clone(), node.stated())).collect();
+        ChartValues { defaults: self.defaults.clone(), schema: self.root.clone(), subcharts }
+    }
 }
 
 pub fn read(mut charts: Charts, place: &Path, name: &str, loader: &dyn Loader) -> Result<Inventory> {
@@ -46,7 +57,7 @@ pub fn read(mut charts: Charts, place: &Path, name: &str, loader: &dyn Loader) -
     };
     let (mut specs, mut warnings): (_, Vec<Warning>) = (Vec::new(), std::mem::take(&mut charts.warnings));
     let top = gather(&charts, folder, &Value::Null, &mut specs, loader)?;
-    let read = json_schema::read(specs, loader, &mut warnings)?;
+    let read = json_schema::read(specs, Formats::AsInHelm, loader, &mut warnings)?;
     let mut model =
         Model { definitions: read.into_iter().map(|one| (one.id.clone(), one)).collect(), ..Model::default() };
     let values = Definition {
@@ -64,6 +75,8 @@ pub fn read(mut charts: Charts, place: &Path, name: &str, loader: &dyn Loader) -
         subtypes: Vec::new(),
         schema: schema(&top, &model, false),
     };
+    let exact = Chart { definitions: model.definitions.clone(), top: top.stated() };
+    let charts = Vec::from_iter((!exact.definitions.is_empty()).then(|| (name.into(), exact.into())));
     // Most of what the schemas define has been written out in the values.
     let mut custom = vec![values];
     let mut next = 0;
@@ -76,6 +89,7 @@ pub fn read(mut charts: Charts, place: &Path, name: &str, loader: &dyn Loader) -
     custom.iter_mut().for_each(|one| keep_defaults_out(&mut one.schema));
     Ok(Inventory {
         custom,
+        charts,
         warnings,
         title: chart.name.map(Title::Chart),
         version: chart.version,
@@ -101,7 +115,7 @@ fn gather(
     loader: &dyn Loader,
 ) -> Result<Node> {
     let own = Some(charts.supplied(folder)?).filter(Value::is_object).unwrap_or(json!({}));
-    let mut supplied = if above.is_object() { merged(&own, above) } else { own };
+    let mut supplied = if above.is_object() { merged(&own, above) } else { own.clone() };
     let root = charts.file(&folder.join(SCHEMA_FILE)).map(|input: &Input| {
         let id = format!("Chart{}Schema", specs.len());
         if let Some((_, Some(known))) = specs.iter().find(|(spec, _)| spec.name == input.name) {
@@ -117,7 +131,7 @@ fn gather(
         supplied[dependency.key()] = node.supplied.clone();
         subcharts.push((dependency, node));
     }
-    Ok(Node { supplied, root, subcharts })
+    Ok(Node { defaults: own, supplied, root, subcharts })
 }
 
 fn schema(node: &Node, model: &Model, is_optional: bool) -> Schema {
@@ -140,9 +154,9 @@ fn schema(node: &Node, model: &Model, is_optional: bool) -> Schema {
         let mut stated = Vec::new();
         take_global(&mut section, &mut Vec::new());
         if take_global(&mut whole, &mut stated) || stated.iter().any(demands) {
-            let reason = format!("what {key} requires of it may also be given to {key} alone");
-            global
-                .push(ANY.clone().with(Constraint::Unsupported { keyword: "required".into(), reason: reason.into() }));
+            let reason = format!("what {key} requires of global may also be given to {key} alone");
+            // On the whole, since it also holds for values that have no `global`.
+            own.constraints.push(Constraint::Unsupported { keyword: "required".into(), reason: reason.into() });
         }
         // An inferred type would bind the other charts too.
         let lenient = Relaxer { model, is_optional: true };

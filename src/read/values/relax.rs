@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::infer::MARK;
 use crate::{
     evaluate,
-    model::{ANY, Constraint, DefinitionId, Dialect, Extra, Model, Object, Schema, Types},
+    model::{ANY, Constraint, DefinitionId, Dialect, Extra, Model, Object, Schema, Types, values::without_nulls},
 };
 
 pub struct Relaxer<'m> {
@@ -86,7 +86,9 @@ impl Relaxer<'_> {
         if !self.is_optional && !self.takes(&field, supplied) {
             object.required.insert(name.to_owned());
         }
-        let field = self.relax(&field, supplied);
+        let takes_null = is_required && self.takes_null(&field) && !supplied.is_null();
+        let mut field = self.relax(&field, supplied);
+        field.constraints.extend(takes_null.then(|| Constraint::Not(Schema::null().into())));
         object.properties.insert(name.to_owned(), if is_required { field } else { or_null(field) });
     }
 
@@ -99,13 +101,6 @@ impl Relaxer<'_> {
         let takes = |value: &Value| evaluate::accepts(self.model, schema, Dialect::JsonSchema, value);
         supplied.is_null() || takes(supplied) || takes(&without_nulls(supplied))
     }
-}
-
-fn without_nulls(value: &Value) -> Value {
-    let kept = |entries: &serde_json::Map<String, Value>| {
-        entries.iter().filter(|(_, one)| !one.is_null()).map(|(key, one)| (key, without_nulls(one))).collect()
-    };
-    value.as_object().map_or_else(|| value.clone(), kept)
 }
 
 /// Whether an object is not valid as the chart supplies it.

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::summary::Report;
 use crate::{
     base::{error::Position, text},
-    vet::{Finding, Severity},
+    vet::{Finding, Severity, checks},
 };
 
 const IN_A_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
@@ -20,20 +20,21 @@ fn placed(report: &Report) -> impl Iterator<Item = (&Finding, &Position)> {
 pub fn sarif(report: &Report) -> Value {
     let result = |(finding, at): (&Finding, &Position)| {
         let path = at.file.replace(std::path::MAIN_SEPARATOR, "/");
-        let uri = utf8_percent_encode(path.trim_start_matches("./"), IN_A_PATH).to_string();
+        let relative = || utf8_percent_encode(path.trim_start_matches("./"), IN_A_PATH).to_string();
+        let uri = url::Url::from_file_path(&*at.file).map_or_else(|()| relative(), String::from);
         let location =
             json!({"artifactLocation": {"uri": uri}, "region": {"startLine": at.line, "startColumn": at.column}});
         json!({
             "ruleId": finding.check,
             "level": finding.severity,
             // Square brackets would start a link, and braces a placeholder.
-            "message": {"text": finding.in_full().replace('[', "\\[").replace(']', "\\]").replace('{', "{{").replace('}', "}}")},
+            "message": {"text": finding.in_full().replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]").replace('{', "{{").replace('}', "}}")},
             "locations": [{"physicalLocation": location}],
             "partialFingerprints": {"kclExportId/v1": finding.id},
         })
     };
     let checks: BTreeSet<&str> = report.tally.findings.iter().map(|finding| finding.check.as_str()).collect();
-    let rules: Value = checks.into_iter().map(|id| json!({"id": id})).collect();
+    let rules: Value = checks.into_iter().map(rule).collect();
     json!({
         "$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
         "version": "2.1.0",
@@ -43,6 +44,13 @@ pub fn sarif(report: &Report) -> Value {
             "results": placed(report).map(result).collect::<Value>(),
         }],
     })
+}
+
+/// GitHub's code scanning requires the three texts.
+fn rule(check: &str) -> Value {
+    let meaning = checks::meaning(check);
+    let help = format!("{meaning} The result's message says what to change. To waive it, list its id in a file for --ignore.");
+    json!({"id": check, "shortDescription": {"text": meaning}, "fullDescription": {"text": meaning}, "help": {"text": help}})
 }
 
 pub fn junit(report: &Report) -> String {
@@ -79,7 +87,9 @@ pub fn junit(report: &Report) -> String {
 }
 
 pub fn github(report: &Report) -> String {
-    let data = |text: &str| text::printable(text).replace('%', "%25").replace('\n', "%0A");
+    // The runner takes `##[` for a command anywhere in a line.
+    let inert = |text: &str| text::printable(text).replace("##[", "## [");
+    let data = |text: &str| inert(text).replace('%', "%25").replace('\n', "%0A");
     let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
     let annotation = |(finding, at): (&Finding, &Position)| {
         let (file, title) = (property(at.file.trim_start_matches("./")), property(&finding.id));
@@ -92,6 +102,6 @@ pub fn github(report: &Report) -> String {
         )
     };
     // A kind's name could otherwise start a command.
-    let closing = report.closing_lines().into_iter().map(|line| text::printable(&line).replace("::", ": :") + "\n");
+    let closing = report.closing_lines().into_iter().map(|line| inert(&line).replace("::", ": :") + "\n");
     placed(report).map(annotation).chain(closing).collect()
 }

@@ -42,7 +42,7 @@ impl Report {
                 "severity": one.severity, "id": one.id, "check": one.check,
                 "file": at.map(|at| &at.file), "line": at.map(|at| at.line), "column": at.map(|at| at.column),
                 "kind": one.kind, "name": one.name, "path": one.path,
-                "message": one.message, "value": one.value, "advice": one.advice,
+                "message": one.message, "value": one.value, "advice": one.advice, "rendered_by": one.rendered_by,
             })
         };
         let findings: Value = self.tally.findings.iter().map(row).collect();

@@ -33,6 +33,7 @@ fn shown(finding: &Finding) -> String {
             group = group.elements(object.map(|object| Level::NOTE.message(object)));
         }
     }
+    group = group.elements(finding.renderings().map(|note| Level::NOTE.message(inert(&note))));
     group = group.elements(finding.advice.iter().map(|advice| Level::HELP.message(inert(advice))));
     Renderer::styled().render(&[group.element(Level::NOTE.with_name("id").message(inert(&finding.id)))])
 }

@@ -1,0 +1,88 @@
+//! A catalog's JSON Schema for one kind, read as the schema of a CRD.
+//!
+//! Catalogs such as <https://github.com/datreeio/CRDs-catalog> convert a CRD's schema for other validators. This file
+//! undoes that.
+
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use super::crd;
+use crate::{
+    base::{
+        error::{ErrorKind, Result},
+        limits,
+    },
+    document::{self, Keep},
+    model::{Definition, Gvk},
+};
+
+/// References can make a very large schema of a small file.
+const MOST_REFERENCES: usize = 20_000;
+
+pub fn catalog_entry(name: &Arc<str>, bytes: &[u8], gvk: &Gvk) -> Result<Definition> {
+    let text = document::decode(name, bytes)?;
+    let unusable = || ErrorKind::Definition.error(name, "holds no JSON Schema of a kind", "check the catalog's address");
+    let mut document = document::parse_all(name, &text, Keep::Lists)?.into_iter().next().ok_or_else(unusable)?;
+    if !["type", "properties", "$ref"].iter().any(|key| document.value.get(key).is_some()) {
+        return Err(unusable());
+    }
+    let mut schema = Restorer { root: &document.value, entered: Vec::new(), budget: MOST_REFERENCES }.schema(&document.value);
+    // The server validates metadata by its own rules.
+    if let Some(fields) = schema["properties"].as_object_mut() {
+        fields.insert("metadata".into(), json!({"type": "object"}));
+    }
+    // A catalog does not say whether the status is a subresource. It nearly always is, and that refuses less.
+    let version = json!({"name": gvk.version, "served": true, "subresources": {"status": {}}, "schema": {"openAPIV3Schema": schema}});
+    document.value = json!({"spec": {"group": if gvk.group.is_empty() { "core" } else { &gvk.group }, "names": {"kind": gvk.kind}, "versions": [version]}});
+    let mut definition = crd::read(name, &document).pop().ok_or_else(unusable)?.map_err(|unreadable| unreadable.error)?;
+    if gvk.group.is_empty() {
+        definition.schema.edit_object(|object| object.properties["apiVersion"].constraints.clear());
+    }
+    Ok(Definition { gvk: Some(gvk.clone()), ..definition })
+}
+
+struct Restorer<'r> {
+    root: &'r Value,
+    /// The references that are being written out.
+    entered: Vec<&'r str>,
+    /// How many more references may be written out.
+    budget: usize,
+}
+
+impl<'r> Restorer<'r> {
+    fn schema(&mut self, schema: &'r Value) -> Value {
+        let Some(keywords) = schema.as_object() else { return schema.clone() };
+        let mut restored = schema["$ref"].as_str().map_or_else(|| json!({}), |reference| self.referred(reference));
+        for (keyword, value) in keywords {
+            restored[keyword] = match (keyword.as_str(), value) {
+                ("$schema" | "$id" | "$ref" | "definitions" | "$defs", _) => continue,
+                ("properties", Value::Object(fields)) => fields.iter().map(|(name, field)| (name, self.schema(field))).collect(),
+                ("allOf" | "anyOf" | "oneOf", Value::Array(arms)) => arms.iter().map(|arm| self.schema(arm)).collect(),
+                ("additionalProperties", Value::Bool(false)) => continue,
+                ("items" | "additionalProperties" | "not", _) => self.schema(value),
+                ("type", Value::Array(types)) => {
+                    restored["nullable"] = types.contains(&"null".into()).into();
+                    match Vec::from_iter(types.iter().filter(|one| **one != "null"))[..] {
+                        [only] => only.clone(),
+                        ref several => several.iter().copied().cloned().collect(),
+                    }
+                }
+                _ => value.clone(),
+            };
+        }
+        restored
+    }
+
+    /// A CRD has no references. What holds itself takes anything from its second level on.
+    fn referred(&mut self, reference: &'r str) -> Value {
+        let target = reference.strip_prefix('#').and_then(|pointer| self.root.pointer(pointer)).filter(|one| one.is_object());
+        let may_enter = self.budget > 0 && self.entered.len() < limits::DEPTH / 4 && !self.entered.contains(&reference);
+        let Some(target) = target.filter(|_| may_enter) else { return json!({"x-kubernetes-preserve-unknown-fields": true}) };
+        self.budget -= 1;
+        self.entered.push(reference);
+        let restored = self.schema(target);
+        self.entered.pop();
+        restored
+    }
+}

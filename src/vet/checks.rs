@@ -1,0 +1,25 @@
+//! The sorts of findings that are no keyword of a schema.
+
+/// One sentence, for a report that lists its checks.
+pub fn meaning(check: &str) -> String {
+    let sentence = match check {
+        "syntax" => "The document does not parse.",
+        "definition" => "The CRD cannot be read.",
+        "unknown-kind" => "No source has the object's kind.",
+        "unknown-field" => "The kind has no such field.",
+        "required" => "A field that must be set is missing.",
+        "duplicate-field" => "A mapping has one key twice.",
+        "duplicate" => "A list has two items that must differ.",
+        "duplicate-object" => "Two objects have the same kind, namespace and name.",
+        "duplicate-definition" => "Two different CRDs define one kind.",
+        "unread-text" => "kubectl does not read this text as it is written.",
+        "rule" => "The value breaks a rule of its kind.",
+        "deprecated" => "The kind or field is deprecated.",
+        "build" => "kustomize or Helm fails.",
+        "missing-path" => "A path leads nowhere.",
+        "missing-dependency" => "A Flux Kustomization depends on one that does not exist.",
+        "not-judged" => "This could not be judged.",
+        keyword => return format!("The value breaks the keyword {keyword} of its schema."),
+    };
+    sentence.to_owned()
+}
