@@ -12,6 +12,7 @@ import nightly
 import previous
 import project
 import public_api
+import repository
 import scale
 import speed
 import vet
@@ -27,6 +28,7 @@ PARTS = {
     "scale": scale.bench,
     "public-api": public_api.bench,
     "vet": vet.bench,
+    "repository": repository.bench,
     "convert": convert.bench,
     "migrate": migrate.bench,
 }

@@ -62,7 +62,7 @@ def bench(scratch: Path) -> None:
         write_schemas(scratch / "schemas", objects)
         location = f"{scratch}/schemas/{{{{.ResourceKind}}}}-{{{{.ResourceAPIVersion}}}}.json"
         [theirs] = seconds(["kubeconform", "-strict", "-schema-location", location, small], runs=3, rounds=1)
-        show_ratio("against kubeconform -strict", ours, theirs, 1)
+        show_ratio("against kubeconform -strict", ours, theirs, 0.5)
     else:
         print("  SKIPPED kubeconform, which is not installed")
     [many] = seconds([*vet, large], runs=1, rounds=1)

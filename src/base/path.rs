@@ -48,9 +48,13 @@ impl FieldPath<'static> {
         let (mut leaves, mut pending) = (Vec::new(), vec![(Self::default(), value)]);
         while let Some((path, value)) = pending.pop() {
             match value {
-                Value::Object(fields) => pending.extend(fields.iter().rev().map(|(key, one)| (path.child(key.clone()), one))),
+                Value::Object(fields) => {
+                    pending.extend(fields.iter().rev().map(|(key, one)| (path.child(key.clone()), one)))
+                }
                 Value::Array(items) => {
-                    pending.extend(items.iter().enumerate().rev().map(|(index, one)| (path.child(Segment::Index(index)), one)));
+                    pending.extend(
+                        items.iter().enumerate().rev().map(|(index, one)| (path.child(Segment::Index(index)), one)),
+                    );
                 }
                 _ => leaves.push((path, value)),
             }

@@ -37,7 +37,11 @@ pub fn each_chunk(file: &Arc<str>, reader: impl Read, bad_bytes: BadBytes, mut e
         let boundary = || (searched..bytes.len()).rfind(|at| bytes[*at] == b'\n' && is_boundary(&bytes, *at));
         let end = if is_last { bytes.len() } else { boundary().map_or(0, |at| at + 1) };
         let whole = encoding_rs::UTF_8.decode_without_bom_handling(&bytes[..end]).0;
-        let valid = if bad_bytes == BadBytes::Refused { encoding_rs::Encoding::utf8_valid_up_to(&bytes[..end]) } else { whole.len() };
+        let valid = if bad_bytes == BadBytes::Refused {
+            encoding_rs::Encoding::utf8_valid_up_to(&bytes[..end])
+        } else {
+            whole.len()
+        };
         let text = whole[..valid].split('\0').next().unwrap_or_default();
         let part = Part { file, text, line, column: 1, offset };
         if text.len() < whole.len() {

@@ -118,7 +118,8 @@ impl Excerpt {
         let in_place = parse(Part { line: span.start.line + 1, ..Part::whole(self.file(), body) });
         let has_positions = in_place.len() == documents.len();
         for (index, document) in documents.iter_mut().enumerate() {
-            document.excerpt = if has_positions { in_place[index].excerpt.clone() } else { Self { is_opaque: true, ..self.clone() } };
+            document.excerpt =
+                if has_positions { in_place[index].excerpt.clone() } else { Self { is_opaque: true, ..self.clone() } };
         }
         documents
     }

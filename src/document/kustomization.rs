@@ -56,7 +56,9 @@ pub fn references(kustomization: &Value) -> Vec<Reference<'_>> {
     found.push((FieldPath::of(["openapi", "path"]), &kustomization["openapi"]["path"], Use::Input));
     for (path, generator) in entries(kustomization, &GENERATOR_LISTS) {
         found.push((path.child("env"), &generator["env"], Use::Input));
-        found.extend(entries(generator, &["files", "envs"]).map(|(inner, entry)| (path.join(&inner), entry, Use::Input)));
+        found.extend(
+            entries(generator, &["files", "envs"]).map(|(inner, entry)| (path.join(&inner), entry, Use::Input)),
+        );
     }
     for (path, entry, used_as) in found {
         // A generator's file may be `KEY=PATH`, and a transformer may be written out in place.

@@ -2,7 +2,10 @@
 //!
 //! Values keep no position, since most runs need none. `Positions` parses the text a second time, on demand.
 
-use std::{ops::Range, sync::{Arc, OnceLock}};
+use std::{
+    ops::Range,
+    sync::{Arc, OnceLock},
+};
 
 use super::{
     comments::Comments,
@@ -91,7 +94,8 @@ impl<'t> Positions<'t> {
     /// The comment, with its `#`, that follows the value at a path on the same line.
     pub fn comment_after(&self, path: &FieldPath) -> Option<&str> {
         let Reached { value, is_whole_path: true, .. } = self.follow(path) else { return None };
-        let later = &self.parsed.comments[self.parsed.comments.partition_point(|comment| comment.start < value.bytes.end)..];
+        let later =
+            &self.parsed.comments[self.parsed.comments.partition_point(|comment| comment.start < value.bytes.end)..];
         Comments::new(self.part.text, later).take_adjacent(value.bytes.end)
     }
 

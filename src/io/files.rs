@@ -115,9 +115,16 @@ pub fn walk(folder: &Path) -> Result<Vec<PathBuf>> {
                 let path = error.path().unwrap_or(folder).to_owned();
                 let is_dangling = path.is_symlink() && !path.exists();
                 if !is_dangling {
-                    return Err(Error::io(&path, error.io_error().map_or(io::ErrorKind::Other, io::Error::kind).into()));
+                    return Err(Error::io(
+                        &path,
+                        error.io_error().map_or(io::ErrorKind::Other, io::Error::kind).into(),
+                    ));
                 } else if has_extension(&path, &["yaml", "yml", "json", "proto", "tgz", "k", "tera"]) {
-                    return Err(ErrorKind::Io.error(path.display(), "is a link that leads nowhere", "mend or remove it"));
+                    return Err(ErrorKind::Io.error(
+                        path.display(),
+                        "is a link that leads nowhere",
+                        "mend or remove it",
+                    ));
                 }
             }
         }

@@ -19,10 +19,13 @@ impl Exclusions {
         for written in globs {
             let glob = written.trim_end_matches('/');
             let anywhere = if glob.contains('/') { "" } else { "**/" };
-            let compiled = GlobBuilder::new(&format!("{anywhere}{}", glob.trim_start_matches("./").trim_start_matches('/')))
-                .literal_separator(true)
-                .build()
-                .map_err(|error| ErrorKind::Usage.error(written, error.kind(), "write a glob over paths, such as 'drafts/**'"))?;
+            let compiled =
+                GlobBuilder::new(&format!("{anywhere}{}", glob.trim_start_matches("./").trim_start_matches('/')))
+                    .literal_separator(true)
+                    .build()
+                    .map_err(|error| {
+                        ErrorKind::Usage.error(written, error.kind(), "write a glob over paths, such as 'drafts/**'")
+                    })?;
             self.0.push((files::resolved(folder), compiled.compile_matcher()));
         }
         Ok(())

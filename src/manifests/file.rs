@@ -53,7 +53,9 @@ impl ManifestFile {
         }
         let metadata = path.metadata().at(path)?;
         if metadata.is_dir() {
-            let paths = files::walk(path)?.into_iter().filter(|path| has_extension(path, &["yaml", "yml", "json"]) || path.ends_with("Kustomization"));
+            let paths = files::walk(path)?
+                .into_iter()
+                .filter(|path| has_extension(path, &["yaml", "yml", "json"]) || path.ends_with("Kustomization"));
             Ok(paths.map(|path| Self { is_named: false, ..Self::named(path) }).collect())
         } else if metadata.is_file() {
             Ok(vec![Self::named(path.to_owned())])

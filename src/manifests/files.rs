@@ -46,9 +46,11 @@ impl ManifestFiles {
 
 fn mark_purposes(files: &mut [ManifestFile]) {
     let kustomizations = files.iter_mut().filter(|file| file.purpose == Purpose::Kustomization);
-    let helpers: HashMap<PathBuf, Purpose> = threads::map(kustomizations, kustomize::helper_files).into_iter().flatten().collect();
+    let helpers: HashMap<PathBuf, Purpose> =
+        threads::map(kustomizations, kustomize::helper_files).into_iter().flatten().collect();
     threads::map(files, |file| {
-        let is_templates = |folder: &Path| folder.ends_with("templates") && folder.with_file_name("Chart.yaml").is_file();
+        let is_templates =
+            |folder: &Path| folder.ends_with("templates") && folder.with_file_name("Chart.yaml").is_file();
         if file.path.ancestors().skip(1).any(is_templates) {
             file.purpose = Purpose::Template;
         } else if let Some(purpose) = (!helpers.is_empty()).then(|| helpers.get(&file.canonical_path())).flatten() {

@@ -23,6 +23,8 @@ pub fn helper_files(file: &mut ManifestFile) -> Vec<(PathBuf, Purpose)> {
             }
         }
     });
-    let real = |(name, purpose): (String, Purpose)| Some((file.path.with_file_name("").join(name).canonicalize().ok()?, purpose));
+    let real = |(name, purpose): (String, Purpose)| {
+        Some((file.path.with_file_name("").join(name).canonicalize().ok()?, purpose))
+    };
     names.into_iter().filter_map(real).collect()
 }

@@ -12,8 +12,8 @@ mod reader;
 mod unreadable;
 
 pub use entry::{Entry, Manifest, Role, is_encrypted, name_of};
-pub use file::{ManifestFile, Purpose};
 pub use exclusions::Exclusions;
+pub use file::{ManifestFile, Purpose};
 pub use files::ManifestFiles;
 pub use objects::Objects;
 pub use reader::{Batch, Reading, read, read_text, scan};

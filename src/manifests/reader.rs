@@ -153,7 +153,11 @@ fn up_to_end_marker(part: Part) -> (Part, Option<Position>) {
     let Some(end) = part.text.match_indices("\n...").map(|(at, _)| at).find(is_marker) else { return (part, None) };
     let mut rest = part.text[end + 1..].lines().skip(1).map(str::trim);
     let has_content = rest.any(|line| !line.is_empty() && !line.starts_with(['#', '%']));
-    if has_content { (Part { text: &part.text[..=end], ..part }, Some(part.position_at(end + 1))) } else { (part, None) }
+    if has_content {
+        (Part { text: &part.text[..=end], ..part }, Some(part.position_at(end + 1)))
+    } else {
+        (part, None)
+    }
 }
 
 /// Calls `handle` on the entries of each document that mentions one of the words. No other is parsed, and any fault in
@@ -169,7 +173,8 @@ pub fn scan<T: Send>(file: &mut ManifestFile, words: &[&str], handle: impl Fn(Ve
     let _ = file.each_chunk(BadBytes::Replaced, |chunk| {
         if is_mentioned(&chunk) {
             let parts: Vec<Part> = chunk.split().into_iter().filter(is_mentioned).collect();
-            found.extend(document::read_parts(&parts, document::is_list_kind, found_in).into_iter().flatten().flatten());
+            found
+                .extend(document::read_parts(&parts, document::is_list_kind, found_in).into_iter().flatten().flatten());
         }
     });
     found

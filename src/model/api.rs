@@ -1,6 +1,9 @@
 //! All the definitions of some sources. Each stage of the pipeline wraps this in a type of its own.
 
-use std::{collections::{BTreeMap, BTreeSet}, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use super::{ANY, Chart, Constraint, Definition, DefinitionId, Gvk, Members, NameSource, Object, Release, Schema};
 use crate::base::{

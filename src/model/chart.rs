@@ -97,7 +97,11 @@ impl<'c> Merge<'c, '_> {
             }
             values[key] = self.coalesce(subchart, &section, &path.child(key.to_owned()));
         }
-        self.sections.extend(chart.schema.iter().map(|schema| Section { path: path.clone(), schema, values: values.clone() }));
+        self.sections.extend(chart.schema.iter().map(|schema| Section {
+            path: path.clone(),
+            schema,
+            values: values.clone(),
+        }));
         values
     }
 }

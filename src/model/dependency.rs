@@ -63,4 +63,3 @@ impl Dependency {
         by_condition.or(self.tags.iter().flatten().filter_map(|tag| switch(tags, &[tag])).max()).unwrap_or(true)
     }
 }
-

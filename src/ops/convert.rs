@@ -87,8 +87,7 @@ impl Conversion {
                 schema,
                 cleans: options.clean,
             };
-            let judge =
-                Judge { schema, unknown_kinds: UnknownKinds::Counted, ..Judge::new(&catalog) };
+            let judge = Judge { schema, unknown_kinds: UnknownKinds::Counted, ..Judge::new(&catalog) };
 
             let (mut inputs, top) = (ManifestFiles::find(&paths)?.files, common_folder(&paths));
             let (mut sources, mut remarks, mut tally) = (Vec::new(), Remarks::default(), Tally::default());

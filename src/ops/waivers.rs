@@ -46,7 +46,7 @@ impl Waivers {
 
     pub fn unused(&self) -> impl Iterator<Item = Warning> {
         let unused = self.0.iter().filter(|(_, is_used)| !**is_used);
-        unused.map(|(id, _)| WarningKind::Unused.warning(format!("--ignore lists {id}, which was not found")))
+        unused.map(|(id, _)| WarningKind::Unused.warning(format!("{id} is waived, but was not found")))
     }
 }
 

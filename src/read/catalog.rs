@@ -22,12 +22,14 @@ const MOST_REFERENCES: usize = 20_000;
 
 pub fn catalog_entry(name: &Arc<str>, bytes: &[u8], gvk: &Gvk) -> Result<Definition> {
     let text = document::decode(name, bytes)?;
-    let unusable = || ErrorKind::Definition.error(name, "holds no JSON Schema of a kind", "check the catalog's address");
+    let unusable =
+        || ErrorKind::Definition.error(name, "holds no JSON Schema of a kind", "check the catalog's address");
     let mut document = document::parse_all(name, &text, Keep::Lists)?.into_iter().next().ok_or_else(unusable)?;
     if !["type", "properties", "$ref"].iter().any(|key| document.value.get(key).is_some()) {
         return Err(unusable());
     }
-    let mut schema = Restorer { root: &document.value, entered: Vec::new(), budget: MOST_REFERENCES }.schema(&document.value);
+    let mut schema =
+        Restorer { root: &document.value, entered: Vec::new(), budget: MOST_REFERENCES }.schema(&document.value);
     // The server validates metadata by its own rules.
     if let Some(fields) = schema["properties"].as_object_mut() {
         fields.insert("metadata".into(), json!({"type": "object"}));
@@ -35,7 +37,8 @@ pub fn catalog_entry(name: &Arc<str>, bytes: &[u8], gvk: &Gvk) -> Result<Definit
     // A catalog does not say whether the status is a subresource. It nearly always is, and that refuses less.
     let version = json!({"name": gvk.version, "served": true, "subresources": {"status": {}}, "schema": {"openAPIV3Schema": schema}});
     document.value = json!({"spec": {"group": if gvk.group.is_empty() { "core" } else { &gvk.group }, "names": {"kind": gvk.kind}, "versions": [version]}});
-    let mut definition = crd::read(name, &document).pop().ok_or_else(unusable)?.map_err(|unreadable| unreadable.error)?;
+    let mut definition =
+        crd::read(name, &document).pop().ok_or_else(unusable)?.map_err(|unreadable| unreadable.error)?;
     if gvk.group.is_empty() {
         definition.schema.edit_object(|object| object.properties["apiVersion"].constraints.clear());
     }
@@ -57,7 +60,9 @@ impl<'r> Restorer<'r> {
         for (keyword, value) in keywords {
             restored[keyword] = match (keyword.as_str(), value) {
                 ("$schema" | "$id" | "$ref" | "definitions" | "$defs", _) => continue,
-                ("properties", Value::Object(fields)) => fields.iter().map(|(name, field)| (name, self.schema(field))).collect(),
+                ("properties", Value::Object(fields)) => {
+                    fields.iter().map(|(name, field)| (name, self.schema(field))).collect()
+                }
                 ("allOf" | "anyOf" | "oneOf", Value::Array(arms)) => arms.iter().map(|arm| self.schema(arm)).collect(),
                 ("additionalProperties", Value::Bool(false)) => continue,
                 ("items" | "additionalProperties" | "not", _) => self.schema(value),
@@ -76,9 +81,12 @@ impl<'r> Restorer<'r> {
 
     /// A CRD has no references. What holds itself takes anything from its second level on.
     fn referred(&mut self, reference: &'r str) -> Value {
-        let target = reference.strip_prefix('#').and_then(|pointer| self.root.pointer(pointer)).filter(|one| one.is_object());
+        let target =
+            reference.strip_prefix('#').and_then(|pointer| self.root.pointer(pointer)).filter(|one| one.is_object());
         let may_enter = self.budget > 0 && self.entered.len() < limits::DEPTH / 4 && !self.entered.contains(&reference);
-        let Some(target) = target.filter(|_| may_enter) else { return json!({"x-kubernetes-preserve-unknown-fields": true}) };
+        let Some(target) = target.filter(|_| may_enter) else {
+            return json!({"x-kubernetes-preserve-unknown-fields": true});
+        };
         self.budget -= 1;
         self.entered.push(reference);
         let restored = self.schema(target);

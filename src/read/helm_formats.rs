@@ -21,8 +21,17 @@ pub fn helm_format(name: &str) -> Option<Constraint> {
         "uuid" => "[0-9A-Fa-f]{8}(-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12}".to_owned(),
         "uri" | "iri" => "[A-Za-z][A-Za-z0-9+.-]*:.*".to_owned(),
         "json-pointer" => "(/([^/~]|~[01])*)*".to_owned(),
-        "uri-reference" | "iri-reference" | "uri-template" | "relative-json-pointer" | "regex" | "period" | "semver" => {
-            return Some(Constraint::Unsupported { keyword: "format".into(), reason: format!("{name} is left to Helm").into() });
+        "uri-reference"
+        | "iri-reference"
+        | "uri-template"
+        | "relative-json-pointer"
+        | "regex"
+        | "period"
+        | "semver" => {
+            return Some(Constraint::Unsupported {
+                keyword: "format".into(),
+                reason: format!("{name} is left to Helm").into(),
+            });
         }
         _ => return None,
     };

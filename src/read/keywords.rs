@@ -6,9 +6,9 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::{
-    helm_formats::helm_format,
     draft::{ANNOTATIONS, Draft, Formats, is_applicator},
     fault::{Fault, Result, flag, list, names, number, string, whole},
+    helm_formats::helm_format,
     kubernetes,
 };
 use crate::model::{Bound, Constraint, Dialect, Extra, Measure, Notation, Object, Rule, Schema, Types};
@@ -34,7 +34,16 @@ pub type Keywords = Map<String, Value>;
 
 impl<'r> Reader<'r> {
     pub fn new(dialect: Dialect, notation: Notation, resolve: Resolve<'r>) -> Self {
-        Self { dialect, notation, keeps_unknown: false, in_arm: false, draft: None, formats: Formats::default(), ignored: BTreeSet::new(), resolve }
+        Self {
+            dialect,
+            notation,
+            keeps_unknown: false,
+            in_arm: false,
+            draft: None,
+            formats: Formats::default(),
+            ignored: BTreeSet::new(),
+            resolve,
+        }
     }
 
     pub fn schema(&mut self, value: &Value) -> Result<Schema> {

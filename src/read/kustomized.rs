@@ -66,14 +66,18 @@ impl Kustomized {
         find: &dyn Fn(&Path) -> Option<(PathBuf, Input)>,
         loader: &dyn Loader,
     ) -> Result<bool> {
-        let text_of = |input: &Input| -> Result<String> { Ok(document::decode(&input.name, &input.bytes(loader)?)?.into_owned()) };
+        let text_of = |input: &Input| -> Result<String> {
+            Ok(document::decode(&input.name, &input.bytes(loader)?)?.into_owned())
+        };
         let Some((path, input)) = FILE_NAMES.iter().find_map(|name| find(&folder.join(name))) else { return Ok(false) };
         if !self.visited.insert(path) {
             return Ok(true);
         }
         let listed = document::parse_first(&input.name, &text_of(&input)?)?;
         let references = kustomization::references(&listed).into_iter();
-        for resource in references.filter(|one| matches!(one.used_as, Use::Resource | Use::Component)).map(|one| one.name) {
+        for resource in
+            references.filter(|one| matches!(one.used_as, Use::Resource | Use::Component)).map(|one| one.name)
+        {
             let path = without_dots(&folder.join(resource));
             if let Some((path, input)) = find(&path) {
                 self.resources.insert(path, input);

@@ -22,7 +22,12 @@ pub fn crd_versions(document: &Document) -> Vec<Result<Definition>> {
 
 /// The same for a CRD that a program has put out. `file` is what it was made from.
 pub fn crd_versions_of(file: &Arc<str>, value: &Value) -> Vec<Result<Definition>> {
-    crd_versions(&Document { value: value.clone(), part: Part::whole(file, ""), path: FieldPath::default(), may_repeat_keys: false })
+    crd_versions(&Document {
+        value: value.clone(),
+        part: Part::whole(file, ""),
+        path: FieldPath::default(),
+        may_repeat_keys: false,
+    })
 }
 
 /// Each CRD takes the place of all that the model had of its kind, as if it were applied. If CRDs differ on one version

@@ -21,7 +21,9 @@ pub fn trace<'s>(source: &'s Value, finished: &Value, steps: &[Segment]) -> Trac
     for step in steps {
         finished = finished.and_then(|value| step.find(value));
         let own = match (step, trace.value, finished) {
-            (Segment::Index(index), Value::Array(items), Some(item)) => counterpart(items, item, *index).map(Segment::Index),
+            (Segment::Index(index), Value::Array(items), Some(item)) => {
+                counterpart(items, item, *index).map(Segment::Index)
+            }
             _ => step.name().map(|name| name.to_owned().into()),
         };
         let Some((value, own)) = own.and_then(|own| Some((own.find(trace.value)?, own))) else { break };
@@ -33,7 +35,9 @@ pub fn trace<'s>(source: &'s Value, finished: &Value, steps: &[Segment]) -> Trac
 
 /// The same for one operation of a JSON patch. The path that it returns is within the operation.
 pub fn trace_operation<'s>(operation: &'s Value, finished: &Value, steps: &[Segment]) -> Option<Trace<'s>> {
-    let tokens = Vec::from_iter(operation["path"].as_str()?.split('/').skip(1).map(|one| one.replace("~1", "/").replace("~0", "~")));
+    let tokens = Vec::from_iter(
+        operation["path"].as_str()?.split('/').skip(1).map(|one| one.replace("~1", "/").replace("~0", "~")),
+    );
     let is_same = |(token, step): &(&String, &Segment)| match step {
         Segment::Index(index) => *token == "-" || token.parse() == Ok(*index),
         _ => step.name() == Some(token),
@@ -65,7 +69,9 @@ fn counterpart(items: &[Value], item: &Value, index: usize) -> Option<usize> {
 
 /// 0 if they are not the same item.
 fn likeness(source: &Value, finished: &Value) -> usize {
-    let (Value::Object(ours), Value::Object(theirs)) = (source, finished) else { return usize::from(source == finished) };
+    let (Value::Object(ours), Value::Object(theirs)) = (source, finished) else {
+        return usize::from(source == finished);
+    };
     let equal_fields = ours.iter().filter(|(key, value)| theirs.get(*key) == Some(value)).count();
     match MERGE_KEYS.iter().find_map(|key| ours.get(*key).zip(theirs.get(*key))) {
         Some((ours, theirs)) if ours == theirs => 100 + equal_fields,

@@ -21,8 +21,18 @@ use crate::{
 
 /// The keys of a kustomization that write values into objects, besides its patches.
 const TRANSFORMERS: [&str; 12] = [
-    "namespace", "targetNamespace", "namePrefix", "nameSuffix", "labels", "commonLabels", "commonAnnotations",
-    "commonMetadata", "images", "replicas", "configMapGenerator", "secretGenerator",
+    "namespace",
+    "targetNamespace",
+    "namePrefix",
+    "nameSuffix",
+    "labels",
+    "commonLabels",
+    "commonAnnotations",
+    "commonMetadata",
+    "images",
+    "replicas",
+    "configMapGenerator",
+    "secretGenerator",
 ];
 
 /// What is known about a fault.
@@ -43,7 +53,10 @@ impl Deployed {
     /// Where the value at a path is written.
     pub fn place(&self, workspace: &Workspace, path: &FieldPath) -> Excerpt {
         let scope = path.0.len();
-        self.blame(workspace, &Clue { path, is_in_key: false, lacks_quotes: false, scope, is_in_base: &|_| true, is_in_copy: &|_| true })
+        self.blame(
+            workspace,
+            &Clue { path, is_in_key: false, lacks_quotes: false, scope, is_in_base: &|_| true, is_in_copy: &|_| true },
+        )
     }
 
     pub fn blame(&self, workspace: &Workspace, clue: &Clue) -> Excerpt {
@@ -60,7 +73,8 @@ impl Deployed {
     pub fn embedded(&self, workspace: &Workspace, path: &FieldPath) -> Vec<Written> {
         let text = path.find(&self.value).and_then(Value::as_str).unwrap_or_default();
         if let Provenance::Built(Built { tree, origin: Origin::Generator(_), .. }) = &self.provenance
-            && let Some(file) = tree.files.iter().filter(|file| files::read_text(file).is_ok_and(|own| own == text)).min()
+            && let Some(file) =
+                tree.files.iter().filter(|file| files::read_text(file).is_ok_and(|own| own == text)).min()
         {
             return Written::whole_documents(&workspace.name(file), text);
         }
@@ -106,16 +120,23 @@ impl Inquiry<'_> {
         if in_base.as_ref().is_some_and(|(base, trace)| self.stems_from(trace) && (self.clue.is_in_base)(&base.value)) {
             return base_place.unwrap_or_else(|| self.built.top.clone());
         }
-        let nearest_patch = in_patches.iter().filter(|(_, trace)| trace.depth >= self.clue.scope.max(1)).max_by_key(|(_, trace)| trace.depth);
+        let nearest_patch = in_patches
+            .iter()
+            .filter(|(_, trace)| trace.depth >= self.clue.scope.max(1))
+            .max_by_key(|(_, trace)| trace.depth);
         let original = in_base.as_ref().filter(|(_, trace)| trace.depth == steps.len()).map(|(_, trace)| trace.value);
         let elsewhere = || base_place.or_else(|| self.generator()).or_else(|| self.built.tree.remote().cloned());
-        self.transformer(original).or(nearest_patch.map(place)).or_else(elsewhere).unwrap_or_else(|| self.built.top.clone())
+        self.transformer(original)
+            .or(nearest_patch.map(place))
+            .or_else(elsewhere)
+            .unwrap_or_else(|| self.built.top.clone())
     }
 
     /// Whether a source has the very key or scalar that is at fault.
     fn writes(&self, trace: &Trace) -> bool {
         let is_same = |value: &Value| text_of(value).is_some() && value == trace.value;
-        trace.depth == self.clue.path.0.len() && (self.clue.is_in_key || self.clue.path.find(self.object).is_some_and(is_same))
+        trace.depth == self.clue.path.0.len()
+            && (self.clue.is_in_key || self.clue.path.find(self.object).is_some_and(is_same))
     }
 
     /// Whether what is at fault can have come from the base, if only as a part of a name.
@@ -123,7 +144,11 @@ impl Inquiry<'_> {
         let is_whole = trace.depth == self.clue.path.0.len();
         match self.clue.path.find(self.object) {
             None => trace.depth >= self.clue.scope,
-            Some(value) => is_whole && (self.clue.is_in_key || text_of(value).zip(text_of(trace.value)).is_none_or(|(now, then)| now.contains(&then))),
+            Some(value) => {
+                is_whole
+                    && (self.clue.is_in_key
+                        || text_of(value).zip(text_of(trace.value)).is_none_or(|(now, then)| now.contains(&then)))
+            }
         }
     }
 
@@ -146,7 +171,11 @@ impl Inquiry<'_> {
     fn base<'d>(&self, documents: &'d [Written]) -> Option<&'d Written> {
         let rank = |one: &&Written| {
             let kept_name = name(self.object).contains(name(&one.value)).then_some(name(&one.value).len());
-            (one.value["kind"] == self.object["kind"], kept_name, one.value["metadata"]["namespace"] == self.object["metadata"]["namespace"])
+            (
+                one.value["kind"] == self.object["kind"],
+                kept_name,
+                one.value["metadata"]["namespace"] == self.object["metadata"]["namespace"],
+            )
         };
         documents.iter().rev().max_by_key(rank)
     }
@@ -154,7 +183,9 @@ impl Inquiry<'_> {
     /// In the order in which the patches are applied.
     fn traces_in_patches(&self, base: Option<&Written>) -> Vec<(Excerpt, Trace<'_>)> {
         let (steps, mut traces) = (&self.clue.path.0[..], Vec::new());
-        for patch in self.layers().flat_map(|layer| layer.patches(self.workspace)).filter(|patch| self.is_aimed_at(patch, base)) {
+        for patch in
+            self.layers().flat_map(|layer| layer.patches(self.workspace)).filter(|patch| self.is_aimed_at(patch, base))
+        {
             let Written { value, excerpt } = &patch.body;
             let Some(operations) = value.as_array() else {
                 // A patch states these only to say which object it is for.
@@ -184,7 +215,8 @@ impl Inquiry<'_> {
             return patch.body.value["kind"] == self.object["kind"] && is_named;
         }
         let matches = |key: &str, texts: &[&str]| {
-            let pattern = patch.target[key].as_str().and_then(|pattern| regex::Regex::new(&format!("^(?:{pattern})$")).ok());
+            let pattern =
+                patch.target[key].as_str().and_then(|pattern| regex::Regex::new(&format!("^(?:{pattern})$")).ok());
             pattern.is_none_or(|pattern| texts.iter().any(|text| pattern.is_match(text)))
         };
         matches("kind", &[self.object["kind"].as_str().unwrap_or_default()]) && matches("name", &names)
@@ -197,7 +229,9 @@ impl Inquiry<'_> {
         let text = self.clue.path.find(self.object).and_then(text_of)?;
         let share = |path: &FieldPath, setting: &Value| {
             let setting = text_of(setting)?;
-            if path.0.len() > 1 && path.0.last()?.name() == Some(key) && setting == text || setting.starts_with(&format!("{key}=")) {
+            if path.0.len() > 1 && path.0.last()?.name() == Some(key) && setting == text
+                || setting.starts_with(&format!("{key}="))
+            {
                 return Some(usize::MAX);
             }
             (!self.clue.is_in_key && text.contains(&setting) && !original.contains(&setting)).then_some(setting.len())
@@ -216,7 +250,8 @@ impl Inquiry<'_> {
         let Origin::Generator(file) = &self.built.origin else { return None };
         let settings = self.workspace.documents(file).first()?.clone();
         let list = if self.object["kind"] == "Secret" { "secretGenerator" } else { "configMapGenerator" };
-        let names = settings.value[list].as_array()?.iter().map(|entry| entry["name"].as_str().unwrap_or_default()).enumerate();
+        let names =
+            settings.value[list].as_array()?.iter().map(|entry| entry["name"].as_str().unwrap_or_default()).enumerate();
         let (index, _) = names.filter(|(_, own)| name(self.object).contains(own)).max_by_key(|(_, own)| own.len())?;
         Some(settings.excerpt.inside(&FieldPath::of([list]).child(Segment::Index(index))))
     }
@@ -234,7 +269,8 @@ impl Templated {
             (line, is_whole) = (line + found.unwrap_or(0), found.is_some());
         }
         if let Some((key, text)) = clue.path.0.last().and_then(Segment::name).zip(value.and_then(text_of)) {
-            let is_literal = |one: &&str| one.strip_prefix(key).is_some_and(|rest| rest.trim_matches([':', ' ', '"', '\'']) == text);
+            let is_literal =
+                |one: &&str| one.strip_prefix(key).is_some_and(|rest| rest.trim_matches([':', ' ', '"', '\'']) == text);
             if let Some(literal) = lines.iter().skip(line).position(is_literal) {
                 return workspace.line_of(&self.template, line + literal + 1);
             }
@@ -252,9 +288,16 @@ impl Templated {
             for (path, leaf) in FieldPath::leaves(&layer.value) {
                 let uses = |length: &usize| template.contains(&format!(".Values.{}", path.prefix(*length)));
                 let used = (1..=path.0.len()).rev().find(uses);
-                let length = if clue.is_in_key { path.0.iter().position(|step| step == key).map(|at| at + 1) } else { (Some(leaf) == value).then_some(path.0.len()) };
+                let length = if clue.is_in_key {
+                    path.0.iter().position(|step| step == key).map(|at| at + 1)
+                } else {
+                    (Some(leaf) == value).then_some(path.0.len())
+                };
                 if let Some((used, length)) = used.zip(length) {
-                    candidates.push(((used == path.0.len() || path.0.last() == Some(key)), layer.excerpt.inside(&path.prefix(length))));
+                    candidates.push((
+                        (used == path.0.len() || path.0.last() == Some(key)),
+                        layer.excerpt.inside(&path.prefix(length)),
+                    ));
                 }
             }
         }

@@ -83,13 +83,19 @@ impl Build {
     fn foreseen_obstacles(&self, workspace: &Workspace, is_offline: bool) -> Vec<Obstacle> {
         let obstacle = |(why, name, place): &(DeadEnd, String, Excerpt)| {
             let (trouble, message, advice) = match why {
-                DeadEnd::Missing => (Trouble::MissingPath, format!("{name} does not exist"), "correct the path, or add the file"),
-                DeadEnd::NoKustomization => {
-                    (Trouble::MissingPath, format!("{name} has no kustomization.yaml"), "add one, or list the folder's files")
+                DeadEnd::Missing => {
+                    (Trouble::MissingPath, format!("{name} does not exist"), "correct the path, or add the file")
                 }
-                DeadEnd::Remote if is_offline => {
-                    (Trouble::NotJudged, "it has a remote base, and --offline is set".to_owned(), "run without --offline")
-                }
+                DeadEnd::NoKustomization => (
+                    Trouble::MissingPath,
+                    format!("{name} has no kustomization.yaml"),
+                    "add one, or list the folder's files",
+                ),
+                DeadEnd::Remote if is_offline => (
+                    Trouble::NotJudged,
+                    "it has a remote base, and --offline is set".to_owned(),
+                    "run without --offline",
+                ),
                 DeadEnd::Remote => return None,
             };
             Some(trouble.at(place.clone(), &self.name, message, advice))
@@ -98,7 +104,12 @@ impl Build {
         // Without kustomize's own restriction, a pull request could put any file of this machine into a report.
         if self.reach == Reach::Anywhere && self.tree.files.iter().any(|file| !file.starts_with(&workspace.root)) {
             let message = "it reads a file outside the repository";
-            obstacles.push(Trouble::NotJudged.at(self.top.clone(), &self.name, message, "move the file into the repository"));
+            obstacles.push(Trouble::NotJudged.at(
+                self.top.clone(),
+                &self.name,
+                message,
+                "move the file into the repository",
+            ));
         }
         obstacles
     }
@@ -108,7 +119,13 @@ impl Build {
         let documents = Part::whole(&name, output).parse_as(Keep::Everything, Yaml::Kubectl)?;
         let deployed = |mut value: Value| {
             let origin = take_origin(&mut value, folder).unwrap_or(Origin::Remote);
-            let built = Built { tree: self.tree.clone(), origin, top: self.top.clone(), before: None, substitutions: Vec::new() };
+            let built = Built {
+                tree: self.tree.clone(),
+                origin,
+                top: self.top.clone(),
+                before: None,
+                substitutions: Vec::new(),
+            };
             Deployed { value, provenance: Provenance::Built(built) }
         };
         Ok(documents.into_iter().map(|document| deployed(document.value)).collect())
@@ -116,24 +133,41 @@ impl Build {
 
     fn explain(&self, workspace: &Workspace, said: &str) -> Product {
         let is_yaml = |file: &&PathBuf| document::has_extension(file, &["yaml", "yml", "json"]);
-        let is_mentioned = |file: &&PathBuf| file.file_name().is_some_and(|name| said.contains(&*name.to_string_lossy()) || name.to_string_lossy().starts_with("kustomization."));
+        let is_mentioned = |file: &&PathBuf| {
+            file.file_name().is_some_and(|name| {
+                said.contains(&*name.to_string_lossy()) || name.to_string_lossy().starts_with("kustomization.")
+            })
+        };
         let suspects = self.tree.files.iter().filter(is_yaml).filter(is_mentioned);
-        let unreadable = Vec::from_iter(suspects.filter_map(|file| Some(Unreadable::new(&workspace.name(file), &workspace.read(file).err()?))));
+        let unreadable = Vec::from_iter(
+            suspects.filter_map(|file| Some(Unreadable::new(&workspace.name(file), &workspace.read(file).err()?))),
+        );
         if !unreadable.is_empty() {
             return Product::Unreadable(unreadable);
         }
         let cause = cause(said, &workspace.root);
-        let needs_plugin = ["--enable-helm", "--enable-alpha-plugins", "plugins disabled", "unable to load exec plugin"].iter().any(|words| said.contains(words));
-        let failed_download = self.tree.remote().filter(|_| said.contains("accumulating resources from '") && self.names_remote(said));
+        let needs_plugin =
+            ["--enable-helm", "--enable-alpha-plugins", "plugins disabled", "unable to load exec plugin"]
+                .iter()
+                .any(|words| said.contains(words));
+        let failed_download =
+            self.tree.remote().filter(|_| said.contains("accumulating resources from '") && self.names_remote(said));
         let obstacle = match failed_download {
             _ if needs_plugin => {
                 let advice = "render it yourself, and pipe the result into `vet -`";
                 Trouble::NotJudged.at(self.top.clone(), &self.name, "it needs a plugin of kustomize", advice)
             }
-            Some(place) => Trouble::NotJudged.at(place.clone(), &self.name, "its remote base could not be built", cause),
+            Some(place) => {
+                Trouble::NotJudged.at(place.clone(), &self.name, "its remote base could not be built", cause)
+            }
             None => {
                 let advice = "run `kustomize build` on the folder to see all of the message";
-                Trouble::Build.at(self.place_of_failure(workspace, said), &self.name, format!("kustomize fails: {cause}"), advice)
+                Trouble::Build.at(
+                    self.place_of_failure(workspace, said),
+                    &self.name,
+                    format!("kustomize fails: {cause}"),
+                    advice,
+                )
             }
         };
         Product::Obstacles(vec![obstacle])
@@ -145,11 +179,17 @@ impl Build {
 
     /// The innermost kustomization that the message names, and in it the reference or the patch that it names.
     fn place_of_failure(&self, workspace: &Workspace, said: &str) -> Excerpt {
-        let innermost = self.tree.layers.iter().filter_map(|layer| Some((said.rfind(&format!("path '{}'", layer.folder.display()))?, layer)));
+        let innermost = self
+            .tree
+            .layers
+            .iter()
+            .filter_map(|layer| Some((said.rfind(&format!("path '{}'", layer.folder.display()))?, layer)));
         let Some((at, layer)) = innermost.max_by_key(|(at, _)| *at) else { return self.top.clone() };
         let rest = &said[at..];
         let references = kustomization::references(&layer.settings.value);
-        let named = references.iter().filter(|one| rest.contains(&format!("'{}'", one.name)) || rest.contains(&format!("\"{}\"", one.name)));
+        let named = references
+            .iter()
+            .filter(|one| rest.contains(&format!("'{}'", one.name)) || rest.contains(&format!("\"{}\"", one.name)));
         let without_target = || {
             let is_named = |body: &Value| {
                 let (kind, name) = (body["kind"].as_str()?, body["metadata"]["name"].as_str()?);
@@ -158,7 +198,9 @@ impl Build {
             let patch = layer.patches(workspace).iter().find(|patch| is_named(&patch.body.value) == Some(true))?;
             Some(patch.body.excerpt.inside(&FieldPath::of(["metadata", "name"])))
         };
-        without_target().or_else(|| Some(layer.place(&named.last()?.path))).unwrap_or_else(|| layer.settings.excerpt.clone())
+        without_target()
+            .or_else(|| Some(layer.place(&named.last()?.path)))
+            .unwrap_or_else(|| layer.settings.excerpt.clone())
     }
 }
 
@@ -169,7 +211,8 @@ fn take_origin(object: &mut Value, folder: &Path) -> Option<Origin> {
     if annotations.is_empty() {
         metadata.shift_remove("annotations");
     }
-    let stated = document::parse_first(&ORIGIN.into(), stated.as_str()?).ok().filter(|stated| stated["repo"].is_null())?;
+    let stated =
+        document::parse_first(&ORIGIN.into(), stated.as_str()?).ok().filter(|stated| stated["repo"].is_null())?;
     let path = |key: &str| folder.join(stated[key].as_str()?).canonicalize().ok();
     path("path").map(Origin::File).or_else(|| path("configuredIn").map(Origin::Generator))
 }
@@ -180,6 +223,9 @@ fn cause(said: &str, root: &Path) -> String {
     let error = said.split_once("Error: ").or(said.split_once("error: ")).map_or(said, |(_, error)| error);
     let last = error.rsplit_once("recursed accumulation of path '").and_then(|(_, rest)| rest.split_once("': "));
     let cause = last.map_or(error, |(_, cause)| cause);
+    // It shows all of a transformer's settings before it says what is wrong with them.
+    let cause =
+        cause.split_once("with config: `").and_then(|(_, rest)| rest.split_once("\n`: ")).map_or(cause, |(_, why)| why);
     let is_delicate = ["secret", "literal", "env source"].iter().any(|word| cause.to_lowercase().contains(word));
     let shown = cause.split(|one: char| one == '\n' || is_delicate && "{[`\"".contains(one)).next().unwrap_or_default();
     text::shortened(&text::one_line(&shown.replace(&format!("{}/", root.display()), "")), 400)

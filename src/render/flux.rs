@@ -52,9 +52,12 @@ impl FluxKustomization<'_> {
         match (sources.locality(&self.spec()["sourceRef"]), workspace.inside(path).filter(|folder| folder.is_dir())) {
             (Locality::Here, Some(folder)) => Ok(folder),
             (Locality::Perhaps, Some(folder)) if folder != workspace.root => Ok(folder),
-            _ if holds_variable(path) => Err(obstacle(Trouble::NotJudged, "its path holds a variable".into(), "define the variable")),
+            _ if holds_variable(path) => {
+                Err(obstacle(Trouble::NotJudged, "its path holds a variable".into(), "define the variable"))
+            }
             (Locality::Here, None) => {
-                let advice = sibling_like(workspace, path).map_or("correct the path, or add the folder".to_owned(), |near| format!("did you mean {near}?"));
+                let advice = sibling_like(workspace, path)
+                    .map_or("correct the path, or add the folder".to_owned(), |near| format!("did you mean {near}?"));
                 Err(obstacle(Trouble::MissingPath, format!("{path} is no folder of this repository"), &advice))
             }
             _ => Err(obstacle(Trouble::NotJudged, "its source is not this repository".into(), "vet that source too")),
@@ -66,13 +69,15 @@ impl FluxKustomization<'_> {
         let resources = resources_in(workspace, folder);
         let components = spec["components"].as_array().into_iter().flatten().filter_map(Value::as_str);
         let components = components.map(|name| files::resolved(&folder.join(name)));
-        let components = Vec::from_iter(components.filter(|path| path.exists() || spec["ignoreMissingComponents"] != true));
+        let components =
+            Vec::from_iter(components.filter(|path| path.exists() || spec["ignoreMissingComponents"] != true));
         let mut tree = Tree::of(workspace, &[&resources[..], &components].concat());
 
         let place = |path: &FieldPath| self.0.place(workspace, &FieldPath::of(["spec"]).join(path));
         let mut layer = Layer::new(folder, Written { value: spec.clone(), excerpt: place(&FieldPath::default()) });
         let scalars = ["targetNamespace", "namePrefix", "nameSuffix"].into_iter().filter(|key| spec.get(key).is_some());
-        let movable = scalars.map(|key| FieldPath::of([key])).chain(kustomization::patches(spec).map(|patch| patch.path));
+        let movable =
+            scalars.map(|key| FieldPath::of([key])).chain(kustomization::patches(spec).map(|patch| patch.path));
         layer.moved = movable.map(|path| (path.clone(), place(&path))).collect();
         tree.layers.push(layer);
 
@@ -91,8 +96,14 @@ impl FluxKustomization<'_> {
     }
 
     /// `find` gives the ConfigMap or Secret with this kind and name.
-    pub fn substitute<'f>(self, workspace: &Workspace, object: &mut Deployed, find: &dyn Fn(&str, &str) -> Option<&'f Deployed>) {
-        let is_exempt = ["labels", "annotations"].iter().any(|key| object.value["metadata"][key][SUBSTITUTE] == "disabled");
+    pub fn substitute<'f>(
+        self,
+        workspace: &Workspace,
+        object: &mut Deployed,
+        find: &dyn Fn(&str, &str) -> Option<&'f Deployed>,
+    ) {
+        let is_exempt =
+            ["labels", "annotations"].iter().any(|key| object.value["metadata"][key][SUBSTITUTE] == "disabled");
         let Provenance::Built(built) = &mut object.provenance else { return };
         if self.has_variables() && !is_exempt && object.value.to_string().contains("${") {
             built.before = Some(object.value.clone());
@@ -101,7 +112,12 @@ impl FluxKustomization<'_> {
     }
 
     /// `substitute` counts most, and then the later entries of `substituteFrom`.
-    fn lookup<'f>(self, workspace: &Workspace, name: &str, find: &dyn Fn(&str, &str) -> Option<&'f Deployed>) -> Lookup {
+    fn lookup<'f>(
+        self,
+        workspace: &Workspace,
+        name: &str,
+        find: &dyn Fn(&str, &str) -> Option<&'f Deployed>,
+    ) -> Lookup {
         let defined = |holder: &Deployed, path: FieldPath, is_secret: bool| {
             let stated = path.find(&holder.value)?;
             let mut value = stated.as_str().map_or_else(|| stated.to_string(), str::to_owned);
@@ -121,7 +137,9 @@ impl FluxKustomization<'_> {
                 otherwise = Lookup::Hidden;
                 return None;
             };
-            ["stringData", "data"].into_iter().find_map(|key| defined(holder, FieldPath::of([key, name]), reference["kind"] == "Secret"))
+            ["stringData", "data"]
+                .into_iter()
+                .find_map(|key| defined(holder, FieldPath::of([key, name]), reference["kind"] == "Secret"))
         };
         own.or_else(|| references.find_map(referred)).unwrap_or(otherwise)
     }
@@ -133,7 +151,8 @@ pub fn resources_in(workspace: &Workspace, folder: &Path) -> Vec<PathBuf> {
     let mut entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter();
     while let Some(Ok(entry)) = entries.next() {
         let path = entry.path();
-        let is_left_out = entry.depth() > 0 && files::is_clutter(entry.file_name().as_ref()) || workspace.exclusions.covers(path);
+        let is_left_out =
+            entry.depth() > 0 && files::is_clutter(entry.file_name().as_ref()) || workspace.exclusions.covers(path);
         if entry.file_type().is_dir() {
             let is_kustomization = kustomization_in(path).is_some();
             resources.extend((is_kustomization && !is_left_out).then(|| path.to_owned()));
@@ -142,7 +161,9 @@ pub fn resources_in(workspace: &Workspace, folder: &Path) -> Vec<PathBuf> {
             }
         } else if !is_left_out && has_extension(path, &["yaml", "yml"]) {
             // `.sourceignore` may keep any other file from Flux, so that is left to be judged on its own.
-            let (path, is_object) = (files::resolved(path), |one: &Written| matches!(Role::of(&one.value), Role::Object(_)) && one.value["metadata"]["name"].is_string());
+            let (path, is_object) = (files::resolved(path), |one: &Written| {
+                matches!(Role::of(&one.value), Role::Object(_)) && one.value["metadata"]["name"].is_string()
+            });
             let documents = workspace.documents(&path);
             resources.extend((!documents.is_empty() && documents.iter().all(is_object)).then_some(path));
         }

@@ -27,14 +27,23 @@ use crate::{
 
 /// The folders of the charts among these files that can be installed and are not inside another.
 pub fn local_charts(workspace: &Workspace, files: &[PathBuf]) -> Vec<PathBuf> {
-    let is_library = |file: &Path| workspace.documents(file).first().is_some_and(|chart| chart.value["type"] == "library");
-    let is_subchart = |folder: &Path| folder.parent().is_some_and(|above| above.ends_with("charts") && above.with_file_name("Chart.yaml").is_file());
-    let folders = files.iter().filter(|file| file.ends_with("Chart.yaml") && !is_library(file)).filter_map(|file| file.parent());
+    let is_library =
+        |file: &Path| workspace.documents(file).first().is_some_and(|chart| chart.value["type"] == "library");
+    let is_subchart = |folder: &Path| {
+        folder.parent().is_some_and(|above| above.ends_with("charts") && above.with_file_name("Chart.yaml").is_file())
+    };
+    let folders =
+        files.iter().filter(|file| file.ends_with("Chart.yaml") && !is_library(file)).filter_map(|file| file.parent());
     folders.filter(|folder| !is_subchart(folder)).map(Path::to_owned).collect()
 }
 
 /// Without a release, the chart gets its own values alone.
-pub fn render_chart(workspace: &Workspace, chart: &Path, release: Option<&HelmRelease>, kubernetes: Option<Release>) -> Result<Result<Rendering, Obstacle>> {
+pub fn render_chart(
+    workspace: &Workspace,
+    chart: &Path,
+    release: Option<&HelmRelease>,
+    kubernetes: Option<Release>,
+) -> Result<Result<Rendering, Obstacle>> {
     let mut layers = workspace.documents(&chart.join("values.yaml")).to_vec();
     let mut name = workspace.shown(chart);
     let mut helm = Command::new("helm");
@@ -43,9 +52,15 @@ pub fn render_chart(workspace: &Workspace, chart: &Path, release: Option<&HelmRe
     helm.arg(format!("--namespace={}", release.and_then(|release| release.namespace).unwrap_or("default")));
     helm.args(kubernetes.map(|release| format!("--kube-version={release}.0"))).arg("--");
     if let Some(release) = release {
-        let inline = release.inline_values().map(|value| Written { value: value.clone(), excerpt: release.object.place(workspace, &release.inline) });
+        let inline = release
+            .inline_values()
+            .map(|value| Written { value: value.clone(), excerpt: release.object.place(workspace, &release.inline) });
         layers.extend(release.layers.iter().cloned().chain(inline));
-        name = format!("{} {} ({name})", release.object.value["kind"].as_str().unwrap_or_default(), name_of(&release.object.value));
+        name = format!(
+            "{} {} ({name})",
+            release.object.value["kind"].as_str().unwrap_or_default(),
+            name_of(&release.object.value)
+        );
         helm.arg(&release.name);
     }
     let given = release.map_or(json!({}), HelmRelease::values);
@@ -64,11 +79,17 @@ pub fn render_chart(workspace: &Workspace, chart: &Path, release: Option<&HelmRe
         template = source.map_or(template, |source| file_of(chart, source));
         let provenance = Provenance::Templated(Templated { template: template.clone(), values: values.clone() });
         let documents = part.parse_as(Keep::Everything, Yaml::Kubectl)?.into_iter().map(|document| document.value);
-        objects.extend(documents.filter(Value::is_object).map(|value| Deployed { value, provenance: provenance.clone() }));
+        objects
+            .extend(documents.filter(Value::is_object).map(|value| Deployed { value, provenance: provenance.clone() }));
     }
     let around = release.and_then(|release| release.rendering);
     let may_have_variables = around.is_none_or(|rendering| rendering.may_have_variables);
-    Ok(Ok(Rendering { name, objects, family: around.map_or(usize::MAX, |rendering| rendering.family), may_have_variables }))
+    Ok(Ok(Rendering {
+        name,
+        objects,
+        family: around.map_or(usize::MAX, |rendering| rendering.family),
+        may_have_variables,
+    }))
 }
 
 /// Helm names a template by the chart's name and its path. One inside an archive has no file of its own.
@@ -86,7 +107,12 @@ fn explain(workspace: &Workspace, chart: &Path, name: &str, said: &str, has_valu
     let place = workspace.line_of(&file, parts.next().and_then(|line| line.parse().ok()).unwrap_or(1));
     let is_broken = said.starts_with("parse error") || said.contains("YAML parse error");
     if said.contains("missing in charts/") {
-        Trouble::NotJudged.at(place, name, "its dependencies are not in its charts/ folder", "run `helm dependency build` first")
+        Trouble::NotJudged.at(
+            place,
+            name,
+            "its dependencies are not in its charts/ folder",
+            "run `helm dependency build` first",
+        )
     } else if said.contains("unknown flag") {
         Trouble::NotJudged.at(place, name, "this helm is too old", "install Helm 3.16 or later")
     } else if !is_broken && !mention.is_empty() && !has_values {

@@ -5,7 +5,10 @@ use std::{path::PathBuf, sync::Arc};
 use serde_json::Value;
 
 use super::{tree::Tree, variables::Substitution};
-use crate::{base::path::FieldPath, document::{Excerpt, Written}};
+use crate::{
+    base::path::FieldPath,
+    document::{Excerpt, Written},
+};
 
 /// The objects that one run of kustomize or Helm gave.
 pub struct Rendering {

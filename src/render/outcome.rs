@@ -42,7 +42,19 @@ pub enum Trouble {
 }
 
 impl Trouble {
-    pub fn at(self, place: Excerpt, rendering: &str, message: impl Into<String>, advice: impl Into<String>) -> Obstacle {
-        Obstacle { trouble: self, place, rendering: rendering.to_owned(), message: message.into(), advice: advice.into() }
+    pub fn at(
+        self,
+        place: Excerpt,
+        rendering: &str,
+        message: impl Into<String>,
+        advice: impl Into<String>,
+    ) -> Obstacle {
+        Obstacle {
+            trouble: self,
+            place,
+            rendering: rendering.to_owned(),
+            message: message.into(),
+            advice: advice.into(),
+        }
     }
 }

@@ -45,9 +45,20 @@ pub enum ChartPlace {
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum RemoteChart {
     /// The version may be a range. Without one it is the newest.
-    Repository { url: String, name: String, version: Option<String> },
-    Registry { url: String, version: Option<String> },
-    Git { url: String, reference: Option<String>, path: String },
+    Repository {
+        url: String,
+        name: String,
+        version: Option<String>,
+    },
+    Registry {
+        url: String,
+        version: Option<String>,
+    },
+    Git {
+        url: String,
+        reference: Option<String>,
+        path: String,
+    },
 }
 
 /// An object, with the rendering that it is in.
@@ -59,8 +70,14 @@ struct Scope<'r, 's> {
 }
 
 /// `written` are the instructions as the files have them, and `is_loose` tells those that are in no rendering.
-pub fn releases<'r>(workspace: &Workspace, renderings: &'r [Rendering], written: &'r [Deployed], is_loose: impl Fn(&Deployed) -> bool) -> Vec<HelmRelease<'r>> {
-    let rendered = renderings.iter().flat_map(|rendering| rendering.objects.iter().map(move |object| (object, Some(rendering))));
+pub fn releases<'r>(
+    workspace: &Workspace,
+    renderings: &'r [Rendering],
+    written: &'r [Deployed],
+    is_loose: impl Fn(&Deployed) -> bool,
+) -> Vec<HelmRelease<'r>> {
+    let rendered =
+        renderings.iter().flat_map(|rendering| rendering.objects.iter().map(move |object| (object, Some(rendering))));
     let members = Vec::from_iter(rendered.chain(written.iter().map(|object| (object, None))));
     let scope = Scope { sources: Sources { workspace, instructions: written }, members };
     let mut releases = Vec::new();
@@ -78,19 +95,26 @@ pub fn releases<'r>(workspace: &Workspace, renderings: &'r [Rendering], written:
 pub fn inline_values(document: &Written) -> Option<Vec<Written>> {
     let at = |path: FieldPath| match path.find(&document.value) {
         Some(Value::String(text)) => document.excerpt.inside(&path).embedded(text),
-        found => Vec::from_iter(found.map(|value| Written { value: value.clone(), excerpt: document.excerpt.inside(&path) })),
+        found => {
+            Vec::from_iter(found.map(|value| Written { value: value.clone(), excerpt: document.excerpt.inside(&path) }))
+        }
     };
     let object = Deployed::from(document.clone());
     let in_source = |source: FieldPath<'static>| ["values", "valuesObject"].map(|key| source.child("helm").child(key));
     if object.is(HELM, "HelmRelease") {
         return Some(at(FieldPath::of(["spec", "values"])));
     }
-    object.is(ARGO, "Application").then(|| argo_sources(&object.value).into_iter().flat_map(in_source).flat_map(at).collect())
+    object
+        .is(ARGO, "Application")
+        .then(|| argo_sources(&object.value).into_iter().flat_map(in_source).flat_map(at).collect())
 }
 
 fn argo_sources(application: &Value) -> Vec<FieldPath<'static>> {
-    let several = (0..items(&application["spec"]["sources"]).len()).map(|index| FieldPath::of(["spec", "sources"]).child(Segment::Index(index)));
-    Some(Vec::from_iter(several)).filter(|all| !all.is_empty()).unwrap_or_else(|| vec![FieldPath::of(["spec", "source"])])
+    let several = (0..items(&application["spec"]["sources"]).len())
+        .map(|index| FieldPath::of(["spec", "sources"]).child(Segment::Index(index)));
+    Some(Vec::from_iter(several))
+        .filter(|all| !all.is_empty())
+        .unwrap_or_else(|| vec![FieldPath::of(["spec", "source"])])
 }
 
 impl<'r> Scope<'r, '_> {
@@ -109,12 +133,17 @@ impl<'r> Scope<'r, '_> {
         };
         for name in items(&spec["chart"]["spec"]["valuesFiles"]) {
             let file = name.as_str().filter(|_| matches!(release.chart, Ok(ChartPlace::Folder(_))));
-            release.add_file(self.sources.workspace, file.and_then(|name| self.sources.workspace.inside(name)), "valuesFiles");
+            release.add_file(
+                self.sources.workspace,
+                file.and_then(|name| self.sources.workspace.inside(name)),
+                "valuesFiles",
+            );
         }
         for reference in items(&spec["valuesFrom"]) {
             let path = FieldPath::of(["data", reference["valuesKey"].as_str().unwrap_or("values.yaml")]);
             let is_whole = reference["kind"] == "ConfigMap" && reference["targetPath"].is_null() && member.1.is_some();
-            let has_text = |map: &&Deployed| path.find(&map.value).and_then(Value::as_str).is_some_and(|text| !is_encrypted(text));
+            let has_text =
+                |map: &&Deployed| path.find(&map.value).and_then(Value::as_str).is_some_and(|text| !is_encrypted(text));
             match self.referred(member, "", reference).filter(|_| is_whole).map(|(map, _)| map).filter(has_text) {
                 Some(map) => release.layers.extend(map.embedded(self.sources.workspace, &path)),
                 None => release.gap = Some("valuesFrom"),
@@ -125,7 +154,9 @@ impl<'r> Scope<'r, '_> {
 
     fn chart_of_flux(&self, member: Member<'r>) -> Result<ChartPlace, String> {
         let spec = &member.0.value["spec"];
-        let missing = |reference: &Value| format!("its {} {} is not among the files", text(&reference["kind"]), text(&reference["name"]));
+        let missing = |reference: &Value| {
+            format!("its {} {} is not among the files", text(&reference["kind"]), text(&reference["name"]))
+        };
         let (holder, chart) = match spec.get("chartRef") {
             None => (member, &spec["chart"]["spec"]),
             Some(reference) => {
@@ -135,24 +166,33 @@ impl<'r> Scope<'r, '_> {
                     let (url, reference) = (text(&spec["url"]), &spec["ref"]);
                     return remote(match reference["digest"].as_str() {
                         Some(digest) => RemoteChart::Registry { url: format!("{url}@{digest}"), version: None },
-                        None => RemoteChart::Registry { url, version: first_of(reference, &["semver", "tag"]).or(Some("latest".into())) },
+                        None => RemoteChart::Registry {
+                            url,
+                            version: first_of(reference, &["semver", "tag"]).or(Some("latest".into())),
+                        },
                     });
                 }
                 (found, spec)
             }
         };
         let (name, reference) = (text(&chart["chart"]), &chart["sourceRef"]);
-        if reference["kind"] != "HelmRepository" && let Some(folder) = self.local_chart(self.sources.locality(reference), &name) {
+        if reference["kind"] != "HelmRepository"
+            && let Some(folder) = self.local_chart(self.sources.locality(reference), &name)
+        {
             return Ok(folder);
         }
         let source = &self.referred(holder, SOURCES, reference).ok_or_else(|| missing(reference))?.0.value["spec"];
         let url = text(&source["url"]);
         match reference["kind"].as_str() {
             Some("HelmRepository") => remote(in_repository(&url, name, first_of(chart, &["version"]))),
-            Some("GitRepository") if self.sources.locality(reference) == Locality::Here => Err(format!("{name} is no chart of this repository")),
-            Some("GitRepository") => {
-                remote(RemoteChart::Git { url, reference: first_of(&source["ref"], &["commit", "name", "tag", "branch"]), path: name })
+            Some("GitRepository") if self.sources.locality(reference) == Locality::Here => {
+                Err(format!("{name} is no chart of this repository"))
             }
+            Some("GitRepository") => remote(RemoteChart::Git {
+                url,
+                reference: first_of(&source["ref"], &["commit", "name", "tag", "branch"]),
+                path: name,
+            }),
             _ => Err("its chart is in a bucket".to_owned()),
         }
     }
@@ -167,14 +207,22 @@ impl<'r> Scope<'r, '_> {
             (_, Some(folder)) => Ok(folder),
             _ if !helm.is_object() => return None,
             _ if url.starts_with("oci://") => remote(RemoteChart::Registry { url, version: revision }),
-            _ => remote(RemoteChart::Git { url, reference: revision.filter(|one| one != "HEAD"), path: text(&source["path"]) }),
+            _ => remote(RemoteChart::Git {
+                url,
+                reference: revision.filter(|one| one != "HEAD"),
+                path: text(&source["path"]),
+            }),
         };
         let mut release = HelmRelease {
             object,
             rendering,
             name: helm["releaseName"].as_str().unwrap_or(object.name()).to_owned(),
             namespace: object.value["spec"]["destination"]["namespace"].as_str(),
-            chart: if helm["skipSchemaValidation"] == true { Err("it skips the chart's schema".to_owned()) } else { chart },
+            chart: if helm["skipSchemaValidation"] == true {
+                Err("it skips the chart's schema".to_owned())
+            } else {
+                chart
+            },
             layers: Vec::new(),
             inline: path.child("helm").child("valuesObject"),
             gap: ["parameters", "fileParameters"].into_iter().find(|key| !items(&helm[key]).is_empty()),
@@ -184,14 +232,21 @@ impl<'r> Scope<'r, '_> {
             let file = match (name.strip_prefix('$').and_then(|rest| rest.split_once('/')), &release.chart) {
                 (Some((_, from_top)), _) => workspace.inside(from_top),
                 _ if name.starts_with('/') => workspace.inside(&name),
-                (_, Ok(ChartPlace::Folder(chart))) => Some(files::resolved(&chart.join(name))).filter(|file| file.starts_with(&workspace.root)),
+                (_, Ok(ChartPlace::Folder(chart))) => {
+                    Some(files::resolved(&chart.join(name))).filter(|file| file.starts_with(&workspace.root))
+                }
                 _ => None,
             };
             release.add_file(workspace, file, "valueFiles");
         }
         // Argo CD ignores `values` where there is a `valuesObject`.
         if helm["valuesObject"].is_null() {
-            release.layers.extend(helm["values"].as_str().into_iter().flat_map(|_| object.embedded(workspace, &path.child("helm").child("values"))));
+            release.layers.extend(
+                helm["values"]
+                    .as_str()
+                    .into_iter()
+                    .flat_map(|_| object.embedded(workspace, &path.child("helm").child("values"))),
+            );
         }
         Some(release)
     }
@@ -208,10 +263,15 @@ impl<'r> Scope<'r, '_> {
         let file = |object: &Deployed| object.place(self.sources.workspace, &FieldPath::default()).file().clone();
         let closeness = |(object, theirs): &Member| {
             let both = rendering.zip(*theirs);
-            let shared_path = file(from).bytes().zip(file(object).bytes()).take_while(|(ours, theirs)| ours == theirs).count();
+            let shared_path =
+                file(from).bytes().zip(file(object).bytes()).take_while(|(ours, theirs)| ours == theirs).count();
             (both.map(|(ours, theirs)| (std::ptr::eq(ours, theirs), ours.family == theirs.family)), shared_path)
         };
-        self.members.iter().copied().filter(|(one, _)| one.is(group, kind) && one.is_called(name, namespace)).max_by_key(closeness)
+        self.members
+            .iter()
+            .copied()
+            .filter(|(one, _)| one.is(group, kind) && one.is_called(name, namespace))
+            .max_by_key(closeness)
     }
 }
 
@@ -247,9 +307,12 @@ fn in_repository(url: &str, name: String, version: Option<String>) -> RemoteChar
 fn remote(chart: RemoteChart) -> Result<ChartPlace, String> {
     let is_allowed = match &chart {
         RemoteChart::Registry { url, .. } => url.starts_with("oci://"),
-        RemoteChart::Repository { url, .. } | RemoteChart::Git { url, .. } => url.starts_with("https://") || url.starts_with("http://"),
+        RemoteChart::Repository { url, .. } | RemoteChart::Git { url, .. } => {
+            url.starts_with("https://") || url.starts_with("http://")
+        }
     };
-    let (RemoteChart::Repository { url, .. } | RemoteChart::Registry { url, .. } | RemoteChart::Git { url, .. }) = &chart;
+    let (RemoteChart::Repository { url, .. } | RemoteChart::Registry { url, .. } | RemoteChart::Git { url, .. }) =
+        &chart;
     if holds_variable(url) || holds_variable(&chart.to_string()) {
         return Err("the address or version of its chart holds a variable".to_owned());
     }
@@ -259,7 +322,9 @@ fn remote(chart: RemoteChart) -> Result<ChartPlace, String> {
 impl fmt::Display for RemoteChart {
     /// Without its host, which may come with a login.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Self::Repository { name, version, .. } | Self::Registry { url: name, version } | Self::Git { path: name, reference: version, .. }) = self;
+        let (Self::Repository { name, version, .. }
+        | Self::Registry { url: name, version }
+        | Self::Git { path: name, reference: version, .. }) = self;
         f.write_str(name.rsplit('/').next().unwrap_or_default())?;
         version.iter().try_for_each(|version| write!(f, " {version}"))
     }

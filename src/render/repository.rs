@@ -59,7 +59,12 @@ struct Walk<'w> {
 }
 
 /// `files` are the canonical paths of the vetted files, and `written` their instructions, ConfigMaps and Secrets.
-pub fn render_kustomizations(workspace: &Workspace, files: &[PathBuf], written: &[Deployed], is_offline: bool) -> Result<Outcome> {
+pub fn render_kustomizations(
+    workspace: &Workspace,
+    files: &[PathBuf],
+    written: &[Deployed],
+    is_offline: bool,
+) -> Result<Outcome> {
     let sources = Sources { workspace, instructions: written };
     let mut walk = Walk {
         sources,
@@ -85,7 +90,9 @@ pub fn render_kustomizations(workspace: &Workspace, files: &[PathBuf], written: 
             }
             jobs.extend(match start.deployer {
                 Some(deployer) => walk.follow(deployer, family, 0),
-                None => Some(Job { build: plain_build(workspace, &start.file, has_flux), deployer: None, family, depth: 0 }),
+                None => {
+                    Some(Job { build: plain_build(workspace, &start.file, has_flux), deployer: None, family, depth: 0 })
+                }
             });
         }
         while !jobs.is_empty() {
@@ -102,10 +109,13 @@ pub fn render_kustomizations(workspace: &Workspace, files: &[PathBuf], written: 
 fn take_due(starts: &mut Vec<Start>, listed: &HashSet<PathBuf>) -> Vec<Start> {
     let deploys_itself = |start: &Start| start.deployer.is_some() && start.reads.contains(&start.file);
     // A Flux Kustomization in a base is followed as its overlays leave it.
-    let is_eligible = |start: &Start| start.deployer.is_none() || deploys_itself(start) || !listed.contains(&start.file);
+    let is_eligible =
+        |start: &Start| start.deployer.is_none() || deploys_itself(start) || !listed.contains(&start.file);
     let is_claimed = |start: &Start| {
         let mut others = starts.iter().filter(|other| other.deployer.is_some() && !std::ptr::eq(*other, start));
-        others.any(|other| other.reads.contains(&start.file) && !(deploys_itself(start) && start.reads.contains(&other.file)))
+        others.any(|other| {
+            other.reads.contains(&start.file) && !(deploys_itself(start) && start.reads.contains(&other.file))
+        })
     };
     let mut is_due = Vec::from_iter(starts.iter().map(|start| is_eligible(start) && !is_claimed(start)));
     if !is_due.contains(&true) {
@@ -139,20 +149,31 @@ impl Walk<'_> {
         let trees = threads::map(files.iter().filter(is_kustomization), |file| {
             (file, Tree::of(workspace, &Vec::from_iter(file.parent().map(Path::to_owned))))
         });
-        let used: HashSet<&PathBuf> = trees.iter().flat_map(|(own, tree)| tree.files.iter().filter(move |file| file != own)).collect();
+        let used: HashSet<&PathBuf> =
+            trees.iter().flat_map(|(own, tree)| tree.files.iter().filter(move |file| file != own)).collect();
         let mut starts = Vec::new();
         let by_name: HashMap<Arc<str>, &PathBuf> = files.iter().map(|file| (workspace.name(file), file)).collect();
         for deployer in self.sources.instructions.iter().filter(|one| one.is(KUSTOMIZE, "Kustomization")) {
             let Some(file) = by_name.get(deployer.place(workspace, &FieldPath::default()).file()) else { continue };
             let folder = FluxKustomization(deployer).folder(&self.sources).ok();
             let reads = folder.map(|folder| Tree::of(workspace, &resources_in(workspace, &folder)).files);
-            starts.push(Start { deployer: Some(deployer.clone()), file: (*file).clone(), reads: reads.unwrap_or_default() });
+            starts.push(Start {
+                deployer: Some(deployer.clone()),
+                file: (*file).clone(),
+                reads: reads.unwrap_or_default(),
+            });
         }
         for (file, tree) in &trees {
             let top = tree.layers.last();
             // Flux's own Kustomization may be in a file with kustomize's name.
-            let is_buildable = top.is_some_and(|top| !top.is_component() && !Deployed::from(top.settings.clone()).is(KUSTOMIZE, "Kustomization"));
-            let is_in_circle = || trees.iter().any(|(other, theirs)| other > file && tree.files.contains(*other) && theirs.files.contains(*file));
+            let is_buildable = top.is_some_and(|top| {
+                !top.is_component() && !Deployed::from(top.settings.clone()).is(KUSTOMIZE, "Kustomization")
+            });
+            let is_in_circle = || {
+                trees
+                    .iter()
+                    .any(|(other, theirs)| other > file && tree.files.contains(*other) && theirs.files.contains(*file))
+            };
             if is_buildable && (!used.contains(file) || is_in_circle()) {
                 starts.push(Start { deployer: None, file: (*file).clone(), reads: HashSet::default() });
             }
@@ -192,19 +213,25 @@ impl Walk<'_> {
         for (index, depth) in (first..).zip(depths).filter(|(_, depth)| *depth < DEEPEST_CHAIN) {
             let rendering = &self.outcome.renderings[index];
             let children = rendering.objects.iter().filter(|one| one.is(KUSTOMIZE, "Kustomization"));
-            let (family, children) = (rendering.family, Vec::from_iter(children.map(|child| self.substituted(index, child))));
+            let (family, children) =
+                (rendering.family, Vec::from_iter(children.map(|child| self.substituted(index, child))));
             next.extend(children.into_iter().filter_map(|child| self.follow(child, family, depth + 1)));
         }
         Ok(next)
     }
 
     fn follow(&mut self, deployer: Deployed, family: usize, depth: usize) -> Option<Job> {
-        if self.met.iter().any(|(known, other)| *other == family && known.is_called(deployer.name(), deployer.namespace())) {
+        if self
+            .met
+            .iter()
+            .any(|(known, other)| *other == family && known.is_called(deployer.name(), deployer.namespace()))
+        {
             return None;
         }
         self.met.push((deployer.clone(), family));
         let (workspace, kustomization) = (self.sources.workspace, FluxKustomization(&deployer));
-        let folder = kustomization.folder(&self.sources).map_err(|obstacle| self.outcome.obstacles.push(obstacle)).ok()?;
+        let folder =
+            kustomization.folder(&self.sources).map_err(|obstacle| self.outcome.obstacles.push(obstacle)).ok()?;
         let build = kustomization.build(workspace, &folder);
         Some(Job { build, deployer: Some(deployer), family, depth })
     }
@@ -225,15 +252,22 @@ impl Walk<'_> {
         let is_it = |one: &&Deployed| one.is("", kind) && one.is_called(name, namespace);
         let relatives = self.outcome.renderings.iter().filter(|rendering| rendering.family == family);
         relatives.flat_map(|rendering| &rendering.objects).find(is_it).or_else(|| {
-            let mut written = self.sources.instructions.iter().filter(is_it).filter(|_| !self.bootstrapped.contains(&family));
+            let mut written =
+                self.sources.instructions.iter().filter(is_it).filter(|_| !self.bootstrapped.contains(&family));
             written.next().filter(|_| written.next().is_none())
         })
     }
 
     fn substitute_all(&mut self) {
-        let with_variables = (0..self.deployers.len()).filter(|index| self.deployers[*index].as_ref().is_some_and(|one| FluxKustomization(one).has_variables()));
+        let with_variables = (0..self.deployers.len())
+            .filter(|index| self.deployers[*index].as_ref().is_some_and(|one| FluxKustomization(one).has_variables()));
         let substituted = threads::map(with_variables, |index| {
-            (index, Vec::from_iter(self.outcome.renderings[index].objects.iter().map(|object| self.substituted(index, object))))
+            (
+                index,
+                Vec::from_iter(
+                    self.outcome.renderings[index].objects.iter().map(|object| self.substituted(index, object)),
+                ),
+            )
         });
         for (index, objects) in substituted {
             self.outcome.renderings[index].objects = objects;
@@ -244,7 +278,9 @@ impl Walk<'_> {
         let workspace = self.sources.workspace;
         let built: HashSet<Arc<str>> = self.outcome.built.iter().map(|file| workspace.name(file)).collect();
         let all_written = self.sources.instructions.iter().filter(|one| one.is(KUSTOMIZE, "Kustomization"));
-        let unbuilt = Vec::from_iter(all_written.filter(|one| !built.contains(one.place(workspace, &FieldPath::default()).file())));
+        let unbuilt = Vec::from_iter(
+            all_written.filter(|one| !built.contains(one.place(workspace, &FieldPath::default()).file())),
+        );
         let is_local = |one: &Deployed| self.sources.locality(&one.value["spec"]["sourceRef"]) == Locality::Here;
         for (dependent, family) in self.met.iter().filter(|(one, _)| is_local(one)) {
             let is_whole = self.bootstrapped.contains(family);
@@ -252,14 +288,23 @@ impl Walk<'_> {
             let neighbours = self.met.iter().filter(|(_, other)| may_share_cluster(other)).map(|(one, _)| one);
             let neighbours = Vec::from_iter(neighbours.chain(unbuilt.iter().copied()));
             for (index, entry) in dependent.value["spec"]["dependsOn"].as_array().into_iter().flatten().enumerate() {
-                let (name, namespace) = (entry["name"].as_str().unwrap_or_default(), entry["namespace"].as_str().or(dependent.namespace()));
+                let (name, namespace) =
+                    (entry["name"].as_str().unwrap_or_default(), entry["namespace"].as_str().or(dependent.namespace()));
                 if neighbours.iter().any(|one| one.is_called(name, namespace)) {
                     continue;
                 }
-                let near = text::nearest(name, neighbours.iter().map(|one| one.name()).filter(|other| *other != dependent.name()));
+                let near = text::nearest(
+                    name,
+                    neighbours.iter().map(|one| one.name()).filter(|other| *other != dependent.name()),
+                );
                 // Another repository, or a part of this one that is not vetted, may define it.
-                let sees_all = (is_whole || workspace.is_whole) && (near.is_some() || neighbours.iter().all(|one| is_local(one)));
-                let trouble = if sees_all && !entry.to_string().contains("${") { Trouble::MissingDependency } else { Trouble::NotJudged };
+                let sees_all =
+                    (is_whole || workspace.is_whole) && (near.is_some() || neighbours.iter().all(|one| is_local(one)));
+                let trouble = if sees_all && !entry.to_string().contains("${") {
+                    Trouble::MissingDependency
+                } else {
+                    Trouble::NotJudged
+                };
                 let advice = match near {
                     Some(same) if same == name => "state the namespace that it is in".to_owned(),
                     Some(near) => format!("did you mean {near}?"),
@@ -267,12 +312,21 @@ impl Walk<'_> {
                 };
                 let path = FieldPath::of(["spec", "dependsOn"]).child(Segment::Index(index)).child("name");
                 let message = format!("it depends on the Kustomization {name}, which is not among the files");
-                self.outcome.obstacles.push(trouble.at(dependent.place(workspace, &path), &FluxKustomization(dependent).title(), message, advice));
+                self.outcome.obstacles.push(trouble.at(
+                    dependent.place(workspace, &path),
+                    &FluxKustomization(dependent).title(),
+                    message,
+                    advice,
+                ));
             }
         }
     }
 }
 
 fn patched_self<'o>(own: &Deployed, objects: &'o [Deployed]) -> Option<&'o Deployed> {
-    objects.iter().find(|one| one.is(KUSTOMIZE, "Kustomization") && one.is_called(own.name(), own.namespace()) && one.value["spec"] != own.value["spec"])
+    objects.iter().find(|one| {
+        one.is(KUSTOMIZE, "Kustomization")
+            && one.is_called(own.name(), own.namespace())
+            && one.value["spec"] != own.value["spec"]
+    })
 }

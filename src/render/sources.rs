@@ -54,7 +54,8 @@ impl Sources<'_> {
         let Some(source) = self.repositories(name).next() else { return Locality::Perhaps };
         let spec = &source.value["spec"];
         let is_pinned = ["tag", "semver", "commit", "name"].iter().any(|key| spec["ref"].get(key).is_some());
-        let is_other_branch = self.repositories(BOOTSTRAP).next().is_some_and(|own| own.value["spec"]["ref"] != spec["ref"]);
+        let is_other_branch =
+            self.repositories(BOOTSTRAP).next().is_some_and(|own| own.value["spec"]["ref"] != spec["ref"]);
         match self.locality_of_url(spec["url"].as_str().unwrap_or_default()) {
             Locality::Elsewhere => Locality::Elsewhere,
             _ if is_pinned || is_other_branch || spec.get("include").is_some() => Locality::Perhaps,
@@ -82,9 +83,12 @@ impl Sources<'_> {
 
     /// Whether some Kustomization of this source has a path that is here.
     fn leads_here(&self, source: &str) -> bool {
-        let specs = self.instructions.iter().filter(|one| one.is(KUSTOMIZE, "Kustomization")).map(|one| &one.value["spec"]);
+        let specs =
+            self.instructions.iter().filter(|one| one.is(KUSTOMIZE, "Kustomization")).map(|one| &one.value["spec"]);
         let paths = specs.filter(|spec| spec["sourceRef"]["name"] == source).filter_map(|spec| spec["path"].as_str());
-        paths.filter_map(|path| self.workspace.inside(path)).any(|folder| folder != self.workspace.root && folder.is_dir())
+        paths
+            .filter_map(|path| self.workspace.inside(path))
+            .any(|folder| folder != self.workspace.root && folder.is_dir())
     }
 }
 

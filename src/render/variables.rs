@@ -3,7 +3,10 @@
 use serde_json::Value;
 
 use crate::{
-    base::{limits, path::{FieldPath, Segment}},
+    base::{
+        limits,
+        path::{FieldPath, Segment},
+    },
     document::{Excerpt, Keep, Part, Yaml},
 };
 
@@ -41,7 +44,12 @@ pub fn substitute(object: &mut Value, lookup: &dyn Fn(&str) -> Lookup) -> Vec<Su
     done
 }
 
-fn substitute_at(value: &mut Value, path: &FieldPath<'static>, lookup: &dyn Fn(&str) -> Lookup, done: &mut Vec<Substitution>) {
+fn substitute_at(
+    value: &mut Value,
+    path: &FieldPath<'static>,
+    lookup: &dyn Fn(&str) -> Lookup,
+    done: &mut Vec<Substitution>,
+) {
     let blank = || Substitution { path: path.clone(), variables: Vec::new(), unknown: None };
     match value {
         Value::String(text) if text.contains("${") => {
@@ -105,13 +113,20 @@ fn closing_brace(text: &str) -> Option<usize> {
 }
 
 /// `None` if the value is not known.
-fn evaluate(expression: &str, lookup: &dyn Fn(&str) -> Lookup, notes: &mut Substitution, depth: usize) -> Option<String> {
-    let name_length = expression.find(|one: char| one != '_' && !one.is_ascii_alphanumeric()).unwrap_or(expression.len());
+fn evaluate(
+    expression: &str,
+    lookup: &dyn Fn(&str) -> Lookup,
+    notes: &mut Substitution,
+    depth: usize,
+) -> Option<String> {
+    let name_length =
+        expression.find(|one: char| one != '_' && !one.is_ascii_alphanumeric()).unwrap_or(expression.len());
     let (name, operation) = expression.split_at(name_length);
     let default = [":=", ":-", "=", "-"].iter().find_map(|operator| operation.strip_prefix(operator));
     let result = match (lookup(name), default) {
         (Lookup::Defined(variable), _) if default.is_none() || !variable.value.is_empty() => {
-            let result = if default.is_some() { Some(variable.value.clone()) } else { transform(&variable.value, operation) };
+            let result =
+                if default.is_some() { Some(variable.value.clone()) } else { transform(&variable.value, operation) };
             notes.variables.push(variable);
             result
         }
@@ -136,7 +151,8 @@ fn transform(value: &str, operation: &str) -> Option<String> {
         _ if let Some((old, new)) = replacement("/") => value.replacen(old, new, 1),
         _ => {
             let slice = operation.strip_prefix(':')?;
-            let (start, length) = slice.split_once(':').map_or((slice, Ok(usize::MAX)), |(start, length)| (start, length.parse()));
+            let (start, length) =
+                slice.split_once(':').map_or((slice, Ok(usize::MAX)), |(start, length)| (start, length.parse()));
             value.chars().skip(start.parse().ok()?).take(length.ok()?).collect()
         }
     })
@@ -152,7 +168,9 @@ mod tests {
     #[test]
     fn variables_are_replaced_as_flux_replaces_them() {
         let definition = Excerpt::at_position(Position { file: "".into(), line: 1, column: 1 });
-        let defined = |value: &str| Lookup::Defined(Variable { value: value.into(), definition: definition.clone(), is_secret: false });
+        let defined = |value: &str| {
+            Lookup::Defined(Variable { value: value.into(), definition: definition.clone(), is_secret: false })
+        };
         let lookup = |name: &str| match name {
             "PORT" => defined("8080"),
             "HOST" => defined("a.b.c"),

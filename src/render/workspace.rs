@@ -86,9 +86,14 @@ impl Workspace {
     pub fn remotes(&self) -> &[String] {
         let ask = || {
             let mut git = Command::new("git");
-            git.args(["config", "--file"]).arg(self.root.join(".git/config")).args(["--get-regexp", r"^remote\..*\.url$"]);
+            git.args(["config", "--file"])
+                .arg(self.root.join(".git/config"))
+                .args(["--get-regexp", r"^remote\..*\.url$"]);
             let lines = process::output(&mut git, b"").unwrap_or_default();
-            String::from_utf8_lossy(&lines).lines().filter_map(|line| Some(line.split_once(' ')?.1.to_owned())).collect()
+            String::from_utf8_lossy(&lines)
+                .lines()
+                .filter_map(|line| Some(line.split_once(' ')?.1.to_owned()))
+                .collect()
         };
         self.remotes.get_or_init(ask)
     }
@@ -104,7 +109,9 @@ fn find_root(start: &Path, instructions: &[&Value]) -> PathBuf {
     });
     let stated = Vec::from_iter(stated.map(|path| path.trim_start_matches(['.', '/'])).filter(|path| !path.is_empty()));
     let checkout = start.ancestors().find(|folder| folder.join(".git").exists());
-    let candidates = start.ancestors().take_while(|folder| checkout.map_or(folder.parent().is_some(), |top| folder.starts_with(top)));
+    let candidates = start
+        .ancestors()
+        .take_while(|folder| checkout.map_or(folder.parent().is_some(), |top| folder.starts_with(top)));
     let rank = |folder: &&Path| {
         let found = stated.iter().filter(|path| folder.join(path).is_dir()).count();
         (found, Some(*folder) == checkout, folder.components().count())

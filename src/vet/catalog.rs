@@ -50,9 +50,13 @@ impl Catalog {
     /// only a slip of one letter counts.
     pub fn rules_out(&self, wanted: &Gvk) -> bool {
         let own_group = || self.kinds.keys().filter(|gvk| gvk.group == wanted.group);
-        let is_slip = |gvk: &Gvk| strsim::osa_distance(&gvk.kind.to_lowercase(), &wanted.kind.to_lowercase()) <= 1 && gvk.kind != wanted.kind;
-        let has_release = ["Pod", "Namespace", "Node"].iter().all(|kind| self.kinds.contains_key(&Gvk::new("v1", kind)));
-        let is_built_in = wanted.was_built_in() || own_group().any(|gvk| self.kind(gvk).is_some_and(Definition::is_built_in_kind));
+        let is_slip = |gvk: &Gvk| {
+            strsim::osa_distance(&gvk.kind.to_lowercase(), &wanted.kind.to_lowercase()) <= 1 && gvk.kind != wanted.kind
+        };
+        let has_release =
+            ["Pod", "Namespace", "Node"].iter().all(|kind| self.kinds.contains_key(&Gvk::new("v1", kind)));
+        let is_built_in =
+            wanted.was_built_in() || own_group().any(|gvk| self.kind(gvk).is_some_and(Definition::is_built_in_kind));
         // `k8s:` has all groups of a release. Other sources may have been cut down to some kinds.
         has_release && is_built_in || !own_group().any(|gvk| gvk.kind == wanted.kind) && own_group().any(is_slip)
     }

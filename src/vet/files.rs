@@ -83,8 +83,15 @@ impl Judge<'_> {
                     && tally.objects > objects_before
                 {
                     for (path, span) in positions.repeated_keys(&document.path) {
-                        let finding = subject.error("duplicate-field", &self.catalog.passwords.shown_path(&path, !quotes_lines), "is set twice");
-                        found.push((self.doubtful(finding.advising("only the last one counts, so remove the other")), span));
+                        let finding = subject.error(
+                            "duplicate-field",
+                            &self.catalog.passwords.shown_path(&path, !quotes_lines),
+                            "is set twice",
+                        );
+                        found.push((
+                            self.doubtful(finding.advising("only the last one counts, so remove the other")),
+                            span,
+                        ));
                     }
                 }
                 found.sort_by_key(|(_, span)| (span.start.line, span.start.column));
@@ -105,7 +112,8 @@ impl Judge<'_> {
 
 fn unread_text(batch: &Batch) -> Vec<Finding> {
     let after_end = batch.unread.clone().map(|position| {
-        Finding::in_file("unread-text", position, "kubectl does not read the document after this `...`").advising("write `---` in its place")
+        Finding::in_file("unread-text", position, "kubectl does not read the document after this `...`")
+            .advising("write `---` in its place")
     });
     let bad_bytes = batch.part.text.find(char::REPLACEMENT_CHARACTER).map(|offset| {
         let message = "has bytes that are not UTF-8, and that reach the server as U+FFFD";
@@ -129,8 +137,12 @@ fn place(unplaced: Unplaced, document: &Document, positions: &Positions) -> (Fin
 fn surprise(value: &Value, spelling: &str) -> Option<String> {
     let is_bare = !spelling.starts_with(['"', '\'', '*']);
     match value {
-        Value::Bool(_) | Value::Number(_) if is_bare && value.to_string() != spelling => Some(format!("kubectl reads {spelling} as {value}")),
-        Value::String(text) if is_bare && ["true", "false"].contains(&&*text.to_lowercase()) => Some(format!("kubectl reads {text} as a string")),
+        Value::Bool(_) | Value::Number(_) if is_bare && value.to_string() != spelling => {
+            Some(format!("kubectl reads {spelling} as {value}"))
+        }
+        Value::String(text) if is_bare && ["true", "false"].contains(&&*text.to_lowercase()) => {
+            Some(format!("kubectl reads {text} as a string"))
+        }
         _ => None,
     }
 }

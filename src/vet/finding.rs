@@ -140,7 +140,11 @@ impl Finding {
     }
 
     pub(crate) fn pointing_at(self, Pointer { start, width, line }: Pointer, quotes_line: bool) -> Self {
-        Self { position: Some(start), excerpt: line.filter(|_| quotes_line).map(|line| Excerpt { line, width }), ..self }
+        Self {
+            position: Some(start),
+            excerpt: line.filter(|_| quotes_line).map(|line| Excerpt { line, width }),
+            ..self
+        }
     }
 
     pub(crate) fn renderings(&self) -> Option<String> {

@@ -30,7 +30,8 @@ pub struct Sightings {
 impl Sighting {
     /// `None` for an object without a name, which the server makes up.
     pub fn of(gvk: &Gvk, object: &Value, position: Position) -> Option<Self> {
-        let (name, namespace) = (object["metadata"]["name"].as_str()?, object["metadata"]["namespace"].as_str().unwrap_or_default());
+        let (name, namespace) =
+            (object["metadata"]["name"].as_str()?, object["metadata"]["namespace"].as_str().unwrap_or_default());
         let identity = FixedState::default().hash_one((&gvk.group, &gvk.kind, namespace, name));
         let words = [object["apiVersion"].as_str()?, &gvk.kind, namespace, name].join("\n").into();
         Some(Self { identity, words, position })
@@ -40,7 +41,10 @@ impl Sighting {
         let mut words = self.words.splitn(4, '\n');
         let [api_version, kind, namespace, name] = [(); 4].map(|()| words.next().unwrap_or_default());
         let namespace = Some(namespace).filter(|namespace| !namespace.is_empty());
-        Subject::object(&Gvk::new(api_version, kind), &serde_json::json!({"metadata": {"namespace": namespace, "name": name}}))
+        Subject::object(
+            &Gvk::new(api_version, kind),
+            &serde_json::json!({"metadata": {"namespace": namespace, "name": name}}),
+        )
     }
 }
 
@@ -56,7 +60,10 @@ impl Sightings {
         }
         let message = format!("is also the name of the object at {}:{}", first.position.file, first.position.line);
         let finding = sighting.subject().warning("duplicate-object", &FieldPath::of(["metadata", "name"]), message);
-        Some(Finding { position: Some(sighting.position), ..finding }.advising("only the last one takes effect, so rename or remove one"))
+        Some(
+            Finding { position: Some(sighting.position), ..finding }
+                .advising("only the last one takes effect, so rename or remove one"),
+        )
     }
 
     /// The same for all objects of another file.

@@ -63,7 +63,10 @@ impl Unplaced {
     fn of(finding: Finding, fault: Fault) -> Self {
         let (scope, lacks_quotes) = match fault.problem {
             Problem::Missing | Problem::Nameless => (fault.path.0.len().saturating_sub(1), false),
-            Problem::Type { expected, found } => (fault.path.0.len(), expected.contains(Types::STRING) && !found.intersects(Types::OBJECT | Types::ARRAY)),
+            Problem::Type { expected, found } => (
+                fault.path.0.len(),
+                expected.contains(Types::STRING) && !found.intersects(Types::OBJECT | Types::ARRAY),
+            ),
             _ => (fault.judged_path().0.len(), false),
         };
         Self { finding, path: fault.path, is_in_key: fault.is_in_key, lacks_quotes, scope }
@@ -114,8 +117,15 @@ impl<'c> Judge<'c> {
         let is_object = gvk.is_some() || self.schema.is_some();
         if placeholders.are_encrypted && is_object {
             let is_wholly = value["kind"].as_str().is_some_and(is_encrypted);
-            let finding = if is_wholly { Subject::document("", file) } else { self.subject(value, file) }.error("not-judged", &FieldPath::default(), "has values that SOPS has encrypted");
-            found.extend(self.not_judged("values that SOPS has encrypted", finding, tally).map(|one| Unplaced::new(one, FieldPath::default())));
+            let finding = if is_wholly { Subject::document("", file) } else { self.subject(value, file) }.error(
+                "not-judged",
+                &FieldPath::default(),
+                "has values that SOPS has encrypted",
+            );
+            found.extend(
+                self.not_judged("values that SOPS has encrypted", finding, tally)
+                    .map(|one| Unplaced::new(one, FieldPath::default())),
+            );
             if is_wholly {
                 return found;
             }
@@ -128,7 +138,9 @@ impl<'c> Judge<'c> {
         let faults = self.catalog.evaluator().judge(definition, value);
         let is_secret = gvk.as_ref().is_some_and(Gvk::is_secret);
         let shown_path = |path: &FieldPath<'static>| self.catalog.passwords.shown_path(path, is_secret);
-        found.extend(faults.into_iter().filter_map(|fault| self.fault(fault, &subject, &shown_path, placeholders, value, tally)));
+        found.extend(
+            faults.into_iter().filter_map(|fault| self.fault(fault, &subject, &shown_path, placeholders, value, tally)),
+        );
         found
     }
 
@@ -144,7 +156,11 @@ impl<'c> Judge<'c> {
         if (Placeholders { are_variables: false, ..placeholders }).may_explain(&fault, object) {
             return None;
         } else if placeholders.may_explain(&fault, object) {
-            fault = Fault::new(fault.path, Problem::Unjudged { keyword: "a value", reason: "it holds a variable".to_owned() }, None);
+            fault = Fault::new(
+                fault.path,
+                Problem::Unjudged { keyword: "a value", reason: "it holds a variable".to_owned() },
+                None,
+            );
         }
         if self.conceals_values {
             fault.conceal();
@@ -172,7 +188,9 @@ impl<'c> Judge<'c> {
         if definitions.peek().is_none() {
             return Some(first);
         }
-        let errors = |one: &&'c Definition| self.catalog.evaluator().judge(one, &mut value.clone()).iter().filter(|fault| fault.refuses()).count();
+        let errors = |one: &&'c Definition| {
+            self.catalog.evaluator().judge(one, &mut value.clone()).iter().filter(|fault| fault.refuses()).count()
+        };
         [first].into_iter().chain(definitions).min_by_key(errors)
     }
 
@@ -181,11 +199,16 @@ impl<'c> Judge<'c> {
         match role {
             Role::Object(gvk) => return self.unknown_kind(gvk, value, tally),
             Role::Kustomization => tally.skip(Skip::Kustomization),
-            Role::Other if !self.expects_objects || self.unknown_kinds != UnknownKinds::Refused => tally.skip(Skip::OtherDocument),
+            Role::Other if !self.expects_objects || self.unknown_kinds != UnknownKinds::Refused => {
+                tally.skip(Skip::OtherDocument)
+            }
             Role::Other | Role::IncompleteObject => {
                 let path = FieldPath::of([if value["apiVersion"].is_string() { "kind" } else { "apiVersion" }]);
                 let finding = self.subject(value, file).error("required", &path, "must be set");
-                return Some(Unplaced::new(finding.advising("if this is no Kubernetes object, name its schema with --schema"), path));
+                return Some(Unplaced::new(
+                    finding.advising("if this is no Kubernetes object, name its schema with --schema"),
+                    path,
+                ));
             }
         }
         None
@@ -194,7 +217,8 @@ impl<'c> Judge<'c> {
     fn unknown_kind(self, gvk: &Gvk, value: &Value, tally: &mut Tally) -> Option<Unplaced> {
         let is_ruled_out = self.catalog.rules_out(gvk);
         tally.unknown_kinds.insert(gvk.clone());
-        let is_let_off = self.unknown_kinds == UnknownKinds::Counted || self.unknown_kinds == UnknownKinds::CountedIfPossible && !is_ruled_out;
+        let is_let_off = self.unknown_kinds == UnknownKinds::Counted
+            || self.unknown_kinds == UnknownKinds::CountedIfPossible && !is_ruled_out;
         // A CRD has served as a source, so it is no error that no source describes CRDs themselves.
         if is_let_off || gvk.is_crd() && gvk.version == "v1" {
             tally.leave_unjudged(format!("{gvk}: no source has this kind"));
@@ -206,7 +230,9 @@ impl<'c> Judge<'c> {
         let advice = match (Table::built_in().missing_owner(gvk, self.catalog.kinds()), nearest) {
             (Some(name), _) => format!("run `kcl-export add {name}`, or pass its definition with --against"),
             (_, Some(near)) => format!("the nearest is {} in {}", near.kind, near.api_version()),
-            _ if is_ruled_out => "this release of Kubernetes does not have it; if your cluster does, pass --skip-kind".to_owned(),
+            _ if is_ruled_out => {
+                "this release of Kubernetes does not have it; if your cluster does, pass --skip-kind".to_owned()
+            }
             _ => "add its definition with `kcl-export add SOURCE` or --against, or pass --skip-unknown".to_owned(),
         };
         let message = format!("no source has {} in {}", gvk.kind, gvk.api_version());

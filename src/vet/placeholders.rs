@@ -32,14 +32,21 @@ impl Placeholders {
             return fault.path.0.last().and_then(Segment::name).is_some_and(|key| self.is_one(key));
         }
         let Some(judged) = fault.judged_path().find(object) else { return false };
-        let holders = || FieldPath::leaves(judged).into_iter().filter(|(_, leaf)| leaf.as_str().is_some_and(|text| self.is_one(text)));
+        let holders = || {
+            FieldPath::leaves(judged)
+                .into_iter()
+                .filter(|(_, leaf)| leaf.as_str().is_some_and(|text| self.is_one(text)))
+        };
         match (judged, &fault.problem, fault.constraint()) {
             (Value::String(text), ..) => self.is_one(text),
             (_, Problem::Type { .. }, _) => false,
             // A rule can only depend on the fields that it names.
             (.., Some(Constraint::Rule(rule))) => holders().any(|(path, _)| {
                 let has_fields = judged.is_object() && rule.rule.contains("self.");
-                path.0.first().and_then(Segment::name).is_none_or(|field| !has_fields || rule.rule.contains(field) || rule.rule.contains("self["))
+                path.0
+                    .first()
+                    .and_then(Segment::name)
+                    .is_none_or(|field| !has_fields || names(&rule.rule, field) || rule.rule.contains("self["))
             }),
             (.., Some(constraint)) => !constraint.subschemas().is_empty() && holders().next().is_some(),
             _ => false,
@@ -49,4 +56,10 @@ impl Placeholders {
     fn is_one(self, text: &str) -> bool {
         self.are_encrypted && is_encrypted(text) || self.are_variables && holds_variable(text)
     }
+}
+
+/// A field that is no identifier is escaped in a rule, and so may be any of those that have `__`.
+fn names(rule: &str, field: &str) -> bool {
+    let mut words = rule.split(|one: char| one != '_' && !one.is_ascii_alphanumeric());
+    words.any(|word| word == field || word.contains("__"))
 }

@@ -23,7 +23,9 @@ impl Judge<'_> {
     pub fn rendering(self, workspace: &Workspace, rendering: &Rendering) -> Tally {
         let judge = Self { expects_objects: true, expects_variables: rendering.may_have_variables, ..self };
         let mut tally = Tally::default();
-        threads::map(&rendering.objects, |object| judge.deployed(workspace, object)).into_iter().for_each(|more| tally.absorb(more));
+        threads::map(&rendering.objects, |object| judge.deployed(workspace, object))
+            .into_iter()
+            .for_each(|more| tally.absorb(more));
         tally.findings.extend(repeated_objects(workspace, &rendering.objects));
         tally.findings.iter_mut().for_each(|finding| finding.rendered_by = vec![rendering.name.clone()]);
         tally
@@ -32,7 +34,8 @@ impl Judge<'_> {
     pub fn obstacle(self, obstacle: Obstacle, tally: &mut Tally) {
         let Obstacle { trouble, place, rendering, message, advice } = obstacle;
         let what = format!("{rendering}: {message}");
-        let finding = pointing_at(Finding::in_file(trouble.into(), place.pointer(false).start, message), &place, false, true);
+        let finding =
+            pointing_at(Finding::in_file(trouble.into(), place.pointer(false).start, message), &place, false, true);
         let finding = Finding { rendered_by: vec![rendering], ..finding.advising(advice) };
         let listed = if trouble == Trouble::NotJudged { self.not_judged(&what, finding, tally) } else { Some(finding) };
         tally.findings.extend(listed);
@@ -49,12 +52,21 @@ impl Judge<'_> {
             return tally;
         }
         let quotes_lines = !judge.conceals_values && !self.catalog.passwords.may_be_in(&object.value);
-        let ids_in = |value: Value| -> HashSet<String> { self.value(value).iter().map(|one| one.general_id().to_owned()).collect() };
+        let ids_in = |value: Value| -> HashSet<String> {
+            self.value(value).iter().map(|one| one.general_id().to_owned()).collect()
+        };
         let in_base = OnceCell::new();
         for Unplaced { finding, path, is_in_key, lacks_quotes, scope } in found {
             let id = finding.general_id();
             let is_in_base = &|base: &Value| in_base.get_or_init(|| ids_in(base.clone())).contains(id);
-            let clue = Clue { path: &path, is_in_key, lacks_quotes, scope, is_in_base, is_in_copy: &|copy| ids_in(copy).contains(id) };
+            let clue = Clue {
+                path: &path,
+                is_in_key,
+                lacks_quotes,
+                scope,
+                is_in_base,
+                is_in_copy: &|copy| ids_in(copy).contains(id),
+            };
             let place = object.blame(workspace, &clue);
             tally.findings.push(pointing_at(finding, &place, is_in_key, quotes_lines));
         }
@@ -69,7 +81,9 @@ impl Judge<'_> {
             let finding = subject.error("not-judged", path, format!("was not judged: {reason}"));
             let counted = format!("a value of {} {}: it holds a variable", finding.kind, path.without_indices());
             if !tally.unjudged.contains_key(&counted) {
-                found.extend(self.not_judged(&reason, finding, tally).map(|finding| Unplaced::new(finding, path.clone())));
+                found.extend(
+                    self.not_judged(&reason, finding, tally).map(|finding| Unplaced::new(finding, path.clone())),
+                );
             }
         }
         found
@@ -79,14 +93,17 @@ impl Judge<'_> {
 /// The line may be in a file that has more on it than this object.
 pub(super) fn pointing_at(finding: Finding, place: &Excerpt, is_in_key: bool, quotes_line: bool) -> Finding {
     let pointer = place.pointer(is_in_key);
-    let is_harmless = |line: &String| !["Secret", "secretGenerator", "stringData", "literals"].iter().any(|word| line.contains(word));
+    let is_harmless =
+        |line: &String| !["Secret", "secretGenerator", "stringData", "literals"].iter().any(|word| line.contains(word));
     let quotes_line = quotes_line && pointer.line.as_ref().is_some_and(is_harmless);
     finding.pointing_at(pointer, quotes_line)
 }
 
 fn repeated_objects(workspace: &Workspace, objects: &[Deployed]) -> Vec<Finding> {
     let mut by_name: HashMap<_, Vec<&Deployed>> = HashMap::default();
-    objects.iter().for_each(|object| by_name.entry((object.name(), object.value["kind"].as_str())).or_default().push(object));
+    objects
+        .iter()
+        .for_each(|object| by_name.entry((object.name(), object.value["kind"].as_str())).or_default().push(object));
     // Finding an object's place takes time, so it is done only for those that may be repeated.
     let suspects = objects.iter().filter(|object| by_name[&(object.name(), object.value["kind"].as_str())].len() > 1);
     let sighting = |object: &Deployed| {

@@ -39,7 +39,8 @@ impl Passwords {
         match value {
             Value::Object(entries) => entries.iter().any(|(key, inner)| match (key.as_str(), inner.as_str()) {
                 ("kind", Some(kind)) => {
-                    kind.eq_ignore_ascii_case("secret") && ["metadata", "data"].iter().any(|key| entries.contains_key(*key))
+                    kind.eq_ignore_ascii_case("secret")
+                        && ["metadata", "data"].iter().any(|key| entries.contains_key(*key))
                 }
                 _ => key == "stringData" || self.has(key) || self.may_be_in(inner),
             }),

@@ -12,7 +12,7 @@ use serde_json::Value;
 use crate::{
     assert_has,
     diff::rows,
-    harness::{COMPILERS, PROGRAM, Project, REPOSITORY, Run, files_under, finish, python, with_compiler, yaml},
+    harness::{COMPILERS, PROGRAM, Project, REPOSITORY, Run, files_under, finish, http, python, with_compiler, yaml},
 };
 
 /// The absolute path of a file or folder in the shared data.
@@ -539,4 +539,17 @@ fn a_real_module_differs_in_nothing_from_its_source_and_its_snapshot_is_small() 
         println!("{source}: the snapshot adds {:.1}%, or {:.1}% with --gzip", added[0] * 100.0, added[1] * 100.0);
         assert!(added.iter().all(|share| *share <= 0.25));
     }
+}
+
+#[test]
+#[ignore = "needs ../shared: run `make conformance`"]
+fn repositories_are_vetted_as_their_deployers_read_them() {
+    // The real repositories name charts on public hosts, and no test may leave this machine.
+    let refusing = format!("http://{}", http::serve(|_| http::response(403, &[], "")));
+    let project = Project::new();
+    let mut command = project.command(shared("tools/checks"));
+    command.env("HTTPS_PROXY", &refusing).env("HTTP_PROXY", &refusing).arg(PROGRAM);
+    let run = finish(command.args([shared("suites/repos"), shared("suites/checks")]), b"");
+    println!("{}", run.out);
+    assert_eq!(run.code, 0, "{}{}", run.out, run.err);
 }

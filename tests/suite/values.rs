@@ -141,7 +141,10 @@ fn what_subcharts_and_defaults_supply_counts_as_in_helm() {
             ("{host: a, extra: {enabled: true}}", false),
         ],
     );
-    assert_has!(project.pipe("vet - --against app --values", b"# Nothing.").out, "host: must be set");
+    assert_has!(
+        project.pipe("vet - --against app --values", b"# Nothing.").out,
+        "host: must have at least 1 character"
+    );
 }
 
 #[test]

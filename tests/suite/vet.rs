@@ -112,7 +112,11 @@ fn a_long_stream_keeps_its_lines_and_may_end_with_its_crd() {
     let document = format!("---\n# {}\n{}\n", "x".repeat(5_000), backup("a", 1));
     project.write("all.yaml", format!("{}---\n{}\n---\n{BACKUP}", document.repeat(1_000), backup("b", 0)));
     let report = report(&project, "all.yaml");
-    assert_eq!((&report["summary"]["objects"], &report["findings"][0]["line"]), (&json!(1_001), &json!(3_002)));
+    assert_eq!((&report["summary"]["objects"], &report["findings"][1]["line"]), (&json!(1_001), &json!(3_002)));
+    assert_eq!(
+        (&report["findings"][0]["check"], &report["summary"]["warnings"]),
+        (&json!("duplicate-object"), &json!(1))
+    );
 }
 
 #[test]
@@ -177,7 +181,7 @@ fn findings_are_waived_for_one_object_or_for_all() {
     project.write("all.json", format!("{}\n{}", backup("a", 0), backup("b", 0)));
     project.write("waivers", "minimum:Backup.spec.keep@a  agreed\nrequired:Nothing");
     let run = project.run("vet all.json --against crd.yaml --ignore waivers");
-    assert_has!(format!("{run:?}"), "code: 1", "keep@b", "Waived by --ignore: 1", "required:Nothing");
+    assert_has!(format!("{run:?}"), "code: 1", "keep@b", "Waived: 1", "required:Nothing");
     project.write("waivers", "minimum:Backup.spec.keep");
     project.ok("vet all.json --against crd.yaml --ignore waivers");
 }

@@ -89,7 +89,16 @@ impl<'t> Events<'t> {
                 EventData::Alias { anchor } => (EventKind::Alias(anchor), None, false),
                 EventData::Scalar { anchor, tag, value, style, .. } => {
                     let has_tag = tag.is_some();
-                    (EventKind::Scalar(Scalar { text: value, style: style_of(style), tag, is_in_brackets: self.brackets_depth.is_some() }), anchor, has_tag)
+                    (
+                        EventKind::Scalar(Scalar {
+                            text: value,
+                            style: style_of(style),
+                            tag,
+                            is_in_brackets: self.brackets_depth.is_some(),
+                        }),
+                        anchor,
+                        has_tag,
+                    )
                 }
                 EventData::SequenceStart { anchor, tag, .. } => (EventKind::SequenceStart, anchor, tag.is_some()),
                 EventData::MappingStart { anchor, tag, .. } => (EventKind::MappingStart, anchor, tag.is_some()),

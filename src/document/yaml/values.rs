@@ -53,7 +53,11 @@ impl Builder<'_> {
 
     /// go-yaml ends a bare scalar at a `?` inside brackets, and then fails.
     fn require_no_question_mark(&self, scalar: &Scalar) -> Result<(), Fault> {
-        if self.version == Yaml::Kubectl && scalar.is_in_brackets && scalar.style == Style::Plain && scalar.text.contains('?') {
+        if self.version == Yaml::Kubectl
+            && scalar.is_in_brackets
+            && scalar.style == Style::Plain
+            && scalar.text.contains('?')
+        {
             return Err(self.fault("kubectl cannot read a ? inside [] or {} unless the text is in quotes"));
         }
         Ok(())

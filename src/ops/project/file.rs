@@ -5,7 +5,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use serde::{Deserialize, Serialize, de::{DeserializeOwned, IntoDeserializer}};
+use serde::{
+    Deserialize, Serialize,
+    de::{DeserializeOwned, IntoDeserializer},
+};
 use serde_json::{Map, Value, json};
 use toml_edit::{Document, Item, TableLike};
 
@@ -176,7 +179,11 @@ impl ProjectFile {
 
     /// Spelled as fields are. They are judged one at a time, so that a fault has its line. `command` has flags of
     /// the same names.
-    fn keys<T: Default + Serialize + DeserializeOwned>(&self, table: Option<&dyn TableLike>, command: &str) -> Result<Keys> {
+    fn keys<T: Default + Serialize + DeserializeOwned>(
+        &self,
+        table: Option<&dyn TableLike>,
+        command: &str,
+    ) -> Result<Keys> {
         let (Some(table), Value::Object(known)) = (table, json!(T::default())) else { return Ok(Keys::new()) };
         let mut keys = Keys::new();
         for (written, item) in table.iter() {

@@ -17,7 +17,10 @@ use crate::{
         warning::{Warning, WarningKind},
     },
     io::files,
-    ops::{api::{Api, LoadOptions}, vet::VetOptions},
+    ops::{
+        api::{Api, LoadOptions},
+        vet::VetOptions,
+    },
     package::STAGING,
 };
 
@@ -104,8 +107,11 @@ impl Project {
 
     /// Adds what the `[vet]` table of its file says.
     pub fn add_vet_options(&self, options: &mut VetOptions) -> Result<()> {
-        let VetTable { exclude, skip_kind, waive, ignore, catalog, skip_unknown, strict } = read_file(&self.root)?.vet()?;
-        let rooted = |catalog: String| if catalog.contains("://") { catalog } else { self.root.join(catalog).to_string_lossy().into() };
+        let VetTable { exclude, skip_kind, waive, ignore, catalog, skip_unknown, strict } =
+            read_file(&self.root)?.vet()?;
+        let rooted = |catalog: String| {
+            if catalog.contains("://") { catalog } else { self.root.join(catalog).to_string_lossy().into() }
+        };
         options.project_excludes = (self.root.clone(), exclude);
         options.skip_kind.extend(skip_kind);
         options.waive.extend(waive);

@@ -36,7 +36,12 @@ pub fn catalog(mut model: Stated, options: &VetOptions, warnings: &mut Vec<Warni
 }
 
 /// Also returns the findings about the CRDs.
-pub fn with_crds(inputs: &Inputs, charts: &[Rendering], api: &Api, options: &VetOptions) -> Result<(Stated, Vec<Finding>)> {
+pub fn with_crds(
+    inputs: &Inputs,
+    charts: &[Rendering],
+    api: &Api,
+    options: &VetOptions,
+) -> Result<(Stated, Vec<Finding>)> {
     let (mut versions, mut findings) = (Vec::new(), Vec::new());
     for (file, version) in inputs.crds(charts) {
         match version {
@@ -48,8 +53,10 @@ pub fn with_crds(inputs: &Inputs, charts: &[Rendering], api: &Api, options: &Vet
     for (rival, other) in read::apply_crds(&mut model, versions)? {
         let kind = rival.gvk.as_ref().map(ToString::to_string).unwrap_or_default();
         let position = Position { file: rival.origin, line: 1, column: 1 };
-        let finding = Finding::in_file("duplicate-definition", position, format!("defines {kind} differently than {other} does"));
-        let finding = finding.advising("each object is judged by the one that it fits best, so leave one out with --exclude");
+        let finding =
+            Finding::in_file("duplicate-definition", position, format!("defines {kind} differently than {other} does"));
+        let finding =
+            finding.advising("each object is judged by the one that it fits best, so leave one out with --exclude");
         findings.push(if options.strict { finding } else { finding.demoted() });
     }
     if model.definitions.is_empty() && findings.is_empty() && options.catalog.is_empty() {
@@ -63,14 +70,25 @@ pub fn with_crds(inputs: &Inputs, charts: &[Rendering], api: &Api, options: &Vet
 }
 
 /// Returns whether any catalog has one of the kinds.
-pub fn add_from_catalogs<'k>(model: &mut Stated, kinds: impl Iterator<Item = &'k Gvk>, options: &VetOptions) -> Result<bool> {
+pub fn add_from_catalogs<'k>(
+    model: &mut Stated,
+    kinds: impl Iterator<Item = &'k Gvk>,
+    options: &VetOptions,
+) -> Result<bool> {
     let fetcher = Loading::new(&options.load).fetcher;
     let is_missing = |catalog: &&String| address(catalog).is_none() && !Path::new(catalog).is_dir();
     if let Some(missing) = options.catalog.iter().find(is_missing) {
-        return Err(ErrorKind::Usage.error(format!("--catalog {missing}"), "is no folder or URL", "name one that holds GROUP/kind_version.json"));
+        return Err(ErrorKind::Usage.error(
+            format!("--catalog {missing}"),
+            "is no folder or URL",
+            "name one that holds GROUP/kind_version.json",
+        ));
     }
     let look_up = |gvk: &&Gvk| options.catalog.iter().find_map(|catalog| entry(&fetcher, catalog, gvk).transpose());
-    let found = threads::map_few_at_a_time(&Vec::from_iter(kinds), look_up).into_iter().flatten().collect::<Result<Vec<_>>>()?;
+    let found = threads::map_few_at_a_time(&Vec::from_iter(kinds), look_up)
+        .into_iter()
+        .flatten()
+        .collect::<Result<Vec<_>>>()?;
     let has_any = !found.is_empty();
     read::add_kinds(model, found).map(|()| has_any)
 }
@@ -80,9 +98,14 @@ fn address(catalog: &str) -> Option<Url> {
 }
 
 fn entry(fetcher: &Fetcher, catalog: &str, gvk: &Gvk) -> Result<Option<Definition>> {
-    let steps = [if gvk.group.is_empty() { "core" } else { &gvk.group }.to_lowercase(), format!("{}_{}.json", gvk.kind, gvk.version).to_lowercase()];
+    let steps = [
+        if gvk.group.is_empty() { "core" } else { &gvk.group }.to_lowercase(),
+        format!("{}_{}.json", gvk.kind, gvk.version).to_lowercase(),
+    ];
     // The names come from the vetted files, and must not lead out of the catalog.
-    let is_plain = |step: &String| !step.starts_with('.') && step.chars().all(|one| one.is_ascii_alphanumeric() || "._-".contains(one));
+    let is_plain = |step: &String| {
+        !step.starts_with('.') && step.chars().all(|one| one.is_ascii_alphanumeric() || "._-".contains(one))
+    };
     if !steps.iter().all(is_plain) {
         return Ok(None);
     }

@@ -72,29 +72,37 @@ impl Inputs {
             }
         }
         let kustomizations = files.iter().filter(|file| file.purpose == Purpose::Kustomization);
-        let kustomized: HashSet<PathBuf> = kustomizations.filter_map(|file| Some(file.path.parent()?.to_owned())).collect();
+        let kustomized: HashSet<PathBuf> =
+            kustomizations.filter_map(|file| Some(file.path.parent()?.to_owned())).collect();
         let mut repository = None;
         if options.render || written.iter().any(Deployed::installs_charts) {
-            let workspace = Workspace::new(paths, &files, exclusions, &Vec::from_iter(written.iter().map(|one| &one.value)));
+            let workspace =
+                Workspace::new(paths, &files, exclusions, &Vec::from_iter(written.iter().map(|one| &one.value)));
             let paths = Vec::from_iter(files.iter().filter(|file| !file.is_piped()).map(ManifestFile::canonical_path));
             let render = || render::render_kustomizations(&workspace, &paths, &written, options.load.offline);
             let outcome = options.render.then(render).transpose()?.unwrap_or_default();
             let kustomized = kustomized.iter().map(|folder| files::resolved(folder)).collect();
-            repository = Some(Repository { workspace, written, paths, is_rendered: options.render, outcome, kustomized });
+            repository =
+                Some(Repository { workspace, written, paths, is_rendered: options.render, outcome, kustomized });
         }
         Ok(Self { excluded: all - files.len(), files, kustomized, crds, repository })
     }
 
     /// Those of a file that has been built are taken from the rendering, which has the patches.
     pub fn crds(&self, charts: &[Rendering]) -> Vec<(String, Result<Definition>)> {
-        let is_built = |index: usize| self.repository.as_ref().is_some_and(|one| one.outcome.built.contains(&self.files[index].canonical_path()));
+        let is_built = |index: usize| {
+            self.repository.as_ref().is_some_and(|one| one.outcome.built.contains(&self.files[index].canonical_path()))
+        };
         let in_files = self.crds.iter().filter(|(index, _)| !is_built(*index));
-        let mut all = Vec::from_iter(in_files.map(|(index, version)| (self.files[*index].name.to_string(), version.clone())));
+        let mut all =
+            Vec::from_iter(in_files.map(|(index, version)| (self.files[*index].name.to_string(), version.clone())));
         if let Some(repository) = &self.repository {
             let objects = repository.outcome.renderings.iter().chain(charts).flat_map(|rendering| &rendering.objects);
             let versions = threads::map(objects.filter(|one| one.value["kind"] == CRD), |crd| {
                 let file = crd.place(&repository.workspace, &FieldPath::of(["kind"])).file().clone();
-                Vec::from_iter(read::crd_versions_of(&file, &crd.value).into_iter().map(|version| (file.to_string(), version)))
+                Vec::from_iter(
+                    read::crd_versions_of(&file, &crd.value).into_iter().map(|version| (file.to_string(), version)),
+                )
             });
             all.extend(versions.into_iter().flatten());
         }
@@ -103,13 +111,16 @@ impl Inputs {
 
     pub fn is_excluded(&self, file: &str) -> bool {
         let exclusions = self.repository.as_ref().map(|repository| &repository.workspace.exclusions);
-        exclusions.is_some_and(|exclusions| !exclusions.is_empty() && exclusions.covers(&files::resolved(file.as_ref())))
+        exclusions
+            .is_some_and(|exclusions| !exclusions.is_empty() && exclusions.covers(&files::resolved(file.as_ref())))
     }
 }
 
 impl Repository {
     pub fn releases(&self) -> Vec<HelmRelease<'_>> {
-        let file = |object: &Deployed| files::resolved(Path::new(&**object.place(&self.workspace, &FieldPath::default()).file()));
+        let file = |object: &Deployed| {
+            files::resolved(Path::new(&**object.place(&self.workspace, &FieldPath::default()).file()))
+        };
         let is_loose = |object: &Deployed| object.installs_charts() && !self.outcome.listed.contains(&file(object));
         let mut releases = render::releases(&self.workspace, &self.outcome.renderings, &self.written, is_loose);
         for release in releases.iter_mut().filter(|release| release.rendering.is_none()) {
@@ -121,14 +132,22 @@ impl Repository {
 }
 
 fn scan(file: &mut ManifestFile, is_rendered: bool) -> Vec<Found> {
-    let holds_variables = |gvk: &Gvk| is_rendered && gvk.group.is_empty() && ["ConfigMap", "Secret"].contains(&&*gvk.kind);
+    let holds_variables =
+        |gvk: &Gvk| is_rendered && gvk.group.is_empty() && ["ConfigMap", "Secret"].contains(&&*gvk.kind);
     let only_for_rendering = ["Kustomization", "ConfigMap", "Secret"].into_iter().filter(|_| is_rendered);
     let words = Vec::from_iter([CRD].into_iter().chain(render::WORDS).chain(only_for_rendering));
     manifests::scan(file, &words, |entries| {
-        let versions = entries.iter().flat_map(|entry| read::crd_versions(&entry.document)).map(|one| Found::Version(Box::new(one)));
+        let versions = entries
+            .iter()
+            .flat_map(|entry| read::crd_versions(&entry.document))
+            .map(|one| Found::Version(Box::new(one)));
         let mut found = Vec::from_iter(versions);
         let is_kept = |entry: &Entry| matches!(&entry.role, Role::Object(gvk) if render::is_instruction(gvk) || holds_variables(gvk));
-        found.extend(Written::all(entries.into_iter().filter(is_kept).map(|entry| entry.document)).into_iter().map(Found::Written));
+        found.extend(
+            Written::all(entries.into_iter().filter(is_kept).map(|entry| entry.document))
+                .into_iter()
+                .map(Found::Written),
+        );
         found
     })
 }

@@ -49,4 +49,3 @@ pub struct VetOptions {
     #[cfg_attr(feature = "cli", arg(skip))]
     pub(crate) project_excludes: (PathBuf, Vec<String>),
 }
-

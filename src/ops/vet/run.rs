@@ -92,10 +92,19 @@ impl Vet {
     }
 }
 
-fn vet(paths: &[PathBuf], api: &Api, options: &VetOptions, warnings: &mut Vec<Warning>) -> Result<(Tally, Vec<ManifestFile>)> {
+fn vet(
+    paths: &[PathBuf],
+    api: &Api,
+    options: &VetOptions,
+    warnings: &mut Vec<Warning>,
+) -> Result<(Tally, Vec<ManifestFile>)> {
     let kinds = Filter::new(&[], &options.skip_kind)?;
     let mut inputs = Inputs::read(paths, options)?;
-    let charts = Charts::prepare(&inputs, options, options.kubernetes_version.as_deref().and_then(|text| text.parse().ok()).or(api.model.release))?;
+    let charts = Charts::prepare(
+        &inputs,
+        options,
+        options.kubernetes_version.as_deref().and_then(|text| text.parse().ok()).or(api.model.release),
+    )?;
     let (mut model, of_definitions) = definitions::with_crds(&inputs, &charts.renderings, api, options)?;
     let mut has_asked_catalogs = options.catalog.is_empty();
     loop {
@@ -105,7 +114,11 @@ fn vet(paths: &[PathBuf], api: &Api, options: &VetOptions, warnings: &mut Vec<Wa
         let mut tally = judge_all(&mut inputs, &charts, &catalog, &kinds, options)?;
         // Only now is it known which kinds the files have. If a catalog has any of them, all is judged again.
         if let Some(mut enlarged) = for_later
-            && definitions::add_from_catalogs(&mut enlarged, tally.unknown_kinds.iter().filter(|gvk| !catalog.rules_out(gvk)), options)?
+            && definitions::add_from_catalogs(
+                &mut enlarged,
+                tally.unknown_kinds.iter().filter(|gvk| !catalog.rules_out(gvk)),
+                options,
+            )?
         {
             (model, has_asked_catalogs) = (enlarged, true);
             continue;
@@ -121,7 +134,13 @@ fn vet(paths: &[PathBuf], api: &Api, options: &VetOptions, warnings: &mut Vec<Wa
     }
 }
 
-fn judge_all(inputs: &mut Inputs, charts: &Charts, catalog: &Catalog, kinds: &Filter, options: &VetOptions) -> Result<Tally> {
+fn judge_all(
+    inputs: &mut Inputs,
+    charts: &Charts,
+    catalog: &Catalog,
+    kinds: &Filter,
+    options: &VetOptions,
+) -> Result<Tally> {
     let judge = Judge {
         schema: options.schema.as_deref().map(|name| catalog.named(name)).transpose()?.or(catalog.only_root()),
         kinds: (!kinds.is_empty()).then_some(kinds),
@@ -133,15 +152,23 @@ fn judge_all(inputs: &mut Inputs, charts: &Charts, catalog: &Catalog, kinds: &Fi
     let mut tally = Tally::default();
     (0..inputs.excluded).for_each(|_| tally.skip(Skip::Excluded));
     match judge.schema {
-        Some(schema) if schema.notation == Notation::Values => tally.absorb(values::judge(&mut inputs.files, judge, schema)?),
-        Some(schema) => tally.absorb(judge_files(inputs, Judge { expects_variables: !schema.dialect.is_plain(), ..judge })?),
+        Some(schema) if schema.notation == Notation::Values => {
+            tally.absorb(values::judge(&mut inputs.files, judge, schema)?)
+        }
+        Some(schema) => {
+            tally.absorb(judge_files(inputs, Judge { expects_variables: !schema.dialect.is_plain(), ..judge })?)
+        }
         None => tally.absorb(judge_files(inputs, judge)?),
     }
     let Some(repository) = &inputs.repository else { return Ok(tally) };
     let renderings = repository.outcome.renderings.iter().chain(&charts.renderings);
-    threads::map(renderings, |rendering| judge.rendering(&repository.workspace, rendering)).into_iter().for_each(|more| tally.absorb(more));
+    threads::map(renderings, |rendering| judge.rendering(&repository.workspace, rendering))
+        .into_iter()
+        .for_each(|more| tally.absorb(more));
     repository.outcome.obstacles.iter().for_each(|obstacle| judge.obstacle(obstacle.clone(), &mut tally));
-    tally.findings.extend(repository.outcome.unreadable.iter().map(|one| Finding::unreadable(Unreadable::CHECK, one.clone())));
+    tally
+        .findings
+        .extend(repository.outcome.unreadable.iter().map(|one| Finding::unreadable(Unreadable::CHECK, one.clone())));
     tally.absorb(charts.judge(repository, judge));
     Ok(tally)
 }
@@ -149,11 +176,16 @@ fn judge_all(inputs: &mut Inputs, charts: &Charts, catalog: &Catalog, kinds: &Fi
 /// Those that are in no rendering.
 fn judge_files(inputs: &mut Inputs, judge: Judge) -> Result<Tally> {
     let Inputs { files, repository, kustomized, .. } = inputs;
-    let listed = repository.as_ref().filter(|repository| repository.is_rendered).map(|repository| &repository.outcome.listed);
-    let is_loose = |file: &&mut ManifestFile| listed.is_none_or(|listed| file.purpose != Purpose::Template && !listed.contains(&file.canonical_path()));
+    let listed =
+        repository.as_ref().filter(|repository| repository.is_rendered).map(|repository| &repository.outcome.listed);
+    let is_loose = |file: &&mut ManifestFile| {
+        listed.is_none_or(|listed| file.purpose != Purpose::Template && !listed.contains(&file.canonical_path()))
+    };
     let judge_file = |file: &mut ManifestFile| {
         let folder = file.path.parent().unwrap_or(&file.path).to_owned();
-        Judge { expects_objects: file.is_named, ..judge }.file(file).map(|(tally, sightings)| (tally, sightings, folder))
+        Judge { expects_objects: file.is_named, ..judge }
+            .file(file)
+            .map(|(tally, sightings)| (tally, sightings, folder))
     };
     let (mut tally, mut folders) = (Tally::default(), HashMap::<PathBuf, Sightings>::default());
     for (mut more, sightings, folder) in threads::try_map(files.iter_mut().filter(is_loose), judge_file)? {
@@ -161,7 +193,10 @@ fn judge_files(inputs: &mut Inputs, judge: Judge) -> Result<Tally> {
             // `kubectl apply` takes the files of a folder together.
             more.findings.extend(folders.entry(folder).or_default().absorb(sightings));
         } else if listed.is_some() {
-            more.findings.iter_mut().filter(|one| one.severity == Severity::Error && ["required", "rule"].contains(&&*one.check)).for_each(excuse_unlisted);
+            more.findings
+                .iter_mut()
+                .filter(|one| one.severity == Severity::Error && ["required", "rule"].contains(&&*one.check))
+                .for_each(excuse_unlisted);
         }
         tally.absorb(more);
     }

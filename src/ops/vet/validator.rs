@@ -57,4 +57,3 @@ impl fmt::Debug for Validator {
         f.debug_struct("Validator").finish_non_exhaustive()
     }
 }
-

@@ -26,9 +26,14 @@ pub fn judge(files: &mut [ManifestFile], judge: Judge, schema: &Definition) -> R
         })?;
         let is_object = |one: &mut Written| Gvk::of(&one.value).is_some() && one.value["metadata"].is_object();
         let objects = Vec::from_iter(layers.extract_if(.., is_object));
-        cases.extend(objects.iter().filter_map(|object| Some((object.excerpt.clone(), render::inline_values(object)?))));
+        cases
+            .extend(objects.iter().filter_map(|object| Some((object.excerpt.clone(), render::inline_values(object)?))));
         if let Some(object) = objects.first().filter(|_| cases.len() == cases_before) {
-            let finding = Finding::in_file("type", object.excerpt.locate(&FieldPath::of(["kind"])), "is a Kubernetes object, and no file of values");
+            let finding = Finding::in_file(
+                "type",
+                object.excerpt.locate(&FieldPath::of(["kind"])),
+                "is a Kubernetes object, and no file of values",
+            );
             tally.findings.push(finding.advising("vet it without --values"));
         }
         // To Helm, an empty file gives no values, which a chart may refuse.

@@ -69,7 +69,8 @@ pub fn read(
     loader: &dyn Loader,
     warnings: &mut Vec<Warning>,
 ) -> Result<Vec<Definition>> {
-    let mut queue = Queue { formats, resolver: Resolver::new(loader), named: IndexMap::new(), taken: HashSet::default() };
+    let mut queue =
+        Queue { formats, resolver: Resolver::new(loader), named: IndexMap::new(), taken: HashSet::default() };
     let mut documents = Vec::new();
     for (spec, name) in specs {
         let origin = spec.name.clone();

@@ -15,16 +15,10 @@ use crate::{
     },
     document::{Input, Loader, Yaml},
     model::{
-        ANY, Chart, ChartValues, Constraint, Definition, DefinitionId, Dependency, Dialect, Extra, Model, NameSource, Notation, Object, RootStatus,
-        Schema, Title, Types, values::merged,
+        ANY, Chart, ChartValues, Constraint, Definition, DefinitionId, Dependency, Dialect, Extra, Model, NameSource,
+        Notation, Object, RootStatus, Schema, Title, Types, values::merged,
     },
-    read::{
-        chart::Charts,
-        draft::Formats,
-        inventory::Inventory,
-        json_schema,
-        openapi::Spec,
-    },
+    read::{chart::Charts, draft::Formats, inventory::Inventory, json_schema, openapi::Spec},
 };
 
 const SCHEMA_FILE: &str = "values.schema.json";

@@ -49,7 +49,8 @@ pub fn sarif(report: &Report) -> Value {
 /// GitHub's code scanning requires the three texts.
 fn rule(check: &str) -> Value {
     let meaning = checks::meaning(check);
-    let help = format!("{meaning} The result's message says what to change. To waive it, list its id in a file for --ignore.");
+    let help =
+        format!("{meaning} The result's message says what to change. To waive it, list its id in a file for --ignore.");
     json!({"id": check, "shortDescription": {"text": meaning}, "fullDescription": {"text": meaning}, "help": {"text": help}})
 }
 

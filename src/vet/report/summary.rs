@@ -57,10 +57,17 @@ impl Report {
         let mut lines = vec![format!("Vetted {objects} in {files}: {errors}, {warnings}")];
         let skipped: Vec<String> = self.tally.skipped.iter().map(|(what, n)| count(*n, what.noun())).collect();
         lines.extend((!skipped.is_empty()).then(|| format!("  Skipped: {}", skipped.join(", "))));
-        lines.extend((ignored > 0).then(|| format!("  Waived by --ignore: {}", count(ignored, "finding"))));
+        lines.extend((ignored > 0).then(|| format!("  Waived: {}", count(ignored, "finding"))));
         lines.extend((not_judged > 0).then(|| format!("  Not judged: {not_judged}; --strict lists each as an error")));
         lines.extend(self.tally.unjudged.iter().take(8).map(|(what, n)| format!("    {} ({n})", text::one_line(what))));
-        lines.extend(self.tally.unjudged.len().checked_sub(8).filter(|more| *more > 0).map(|more| format!("    and {more} more")));
+        lines.extend(
+            self.tally
+                .unjudged
+                .len()
+                .checked_sub(8)
+                .filter(|more| *more > 0)
+                .map(|more| format!("    and {more} more")),
+        );
         lines
     }
 }
