@@ -48,6 +48,7 @@ mod overlay;
 mod package;
 mod read;
 mod render;
+mod server;
 mod snapshot;
 mod vet;
 
@@ -80,6 +81,7 @@ pub use ops::{
     since::Since,
 };
 pub use package::Change;
+pub use server::PodSecurity;
 pub use vet::{
     Finding, Severity,
     report::{VetFormat, VetSummary},

@@ -45,6 +45,9 @@ impl<'s, 'm> Compiler<'s, 'm> {
         let expression = match &syntax.expr {
             ast::Expr::Literal(value) => dynamic(Kind::Literal(literal(value))),
             ast::Expr::Ident(name) => self.name(name),
+            ast::Expr::Select(_) if let Some(Ok(name)) = self.qualified_name(syntax).map(|name| name.parse()) => {
+                dynamic(Kind::TypeName(name))
+            }
             ast::Expr::Select(select) => {
                 let access = if select.test { Access::Test } else { Access::Plain };
                 self.select(&select.operand, &select.field, access)
@@ -74,6 +77,20 @@ impl<'s, 'm> Compiler<'s, 'm> {
         }
         let (position, ty) = self.environment.find(name)?;
         Some((Variable::Global(position), ty))
+    }
+
+    /// Such as `net.IP`, where `net` is no variable.
+    fn qualified_name(&self, syntax: &IdedExpr) -> Option<String> {
+        let (mut names, mut syntax) = (Vec::new(), syntax);
+        while let ast::Expr::Select(select) = &syntax.expr
+            && names.len() < 2
+        {
+            names.insert(0, select.field.as_str());
+            syntax = &select.operand;
+        }
+        identifier(syntax)
+            .filter(|first| self.variable(first).is_none())
+            .map(|first| format!("{first}.{}", names.join(".")))
     }
 
     fn name(&mut self, name: &str) -> Expression<'m> {
@@ -112,13 +129,13 @@ impl<'s, 'm> Compiler<'s, 'm> {
     fn call(&mut self, call: &'s ast::CallExpr) -> Expression<'m> {
         let name = call.func_name.as_str();
         let Some(receiver) = call.target.as_deref() else {
-            return self.function(name, call.args.iter().collect());
+            return self.function(name, call.args.iter().collect(), false);
         };
         // `sets.contains(a, b)` is parsed as a method of `sets`. A name that is no variable must be a namespace.
         if let Some(namespace) = identifier(receiver)
             && self.variable(namespace).is_none()
         {
-            return self.function(&format!("{namespace}.{name}"), call.args.iter().collect());
+            return self.function(&format!("{namespace}.{name}"), call.args.iter().collect(), false);
         }
         if let Some(macro_call) = MacroCall::from_call(name, receiver, &call.args) {
             return self.comprehension(macro_call);
@@ -127,11 +144,11 @@ impl<'s, 'm> Compiler<'s, 'm> {
             ("optMap" | "optFlatMap", [variable, body]) => {
                 self.optional_map(receiver, variable, body, name == "optFlatMap")
             }
-            _ => self.function(name, [receiver].into_iter().chain(&call.args).collect()),
+            _ => self.function(name, [receiver].into_iter().chain(&call.args).collect(), true),
         }
     }
 
-    fn function(&mut self, name: &str, arguments: Vec<&'s IdedExpr>) -> Expression<'m> {
+    fn function(&mut self, name: &str, arguments: Vec<&'s IdedExpr>, is_method: bool) -> Expression<'m> {
         let kind = match (name, &arguments[..]) {
             (operators::INDEX, [owner, key]) => return self.index(owner, key, Access::Plain),
             (operators::OPT_INDEX, [owner, key]) => return self.index(owner, key, Access::Optional),
@@ -159,7 +176,7 @@ impl<'s, 'm> Compiler<'s, 'm> {
             _ => {
                 let arguments = arguments.iter().map(|argument| self.expression(argument)).collect();
                 match name.parse() {
-                    Ok(function) => Kind::Call(Call { function, arguments }),
+                    Ok(function) => Kind::Call(Call { function, arguments, is_method }),
                     Err(_) => Kind::Invalid(Invalid::UnknownFunction(name.to_owned()), arguments),
                 }
             }

@@ -127,7 +127,7 @@ pub enum Function {
 }
 
 /// An operator that evaluates both of its operands. The strings are the parser's names for them.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::EnumString)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::EnumString, strum::Display)]
 pub enum BinaryOperator {
     #[strum(serialize = "_==_")]
     Equal,
@@ -170,6 +170,14 @@ pub enum TypeName {
     NullType,
     Type,
     OptionalType,
+    #[strum(serialize = "google.protobuf.Duration")]
+    Duration,
+    #[strum(serialize = "google.protobuf.Timestamp")]
+    Timestamp,
+    #[strum(serialize = "net.IP")]
+    Ip,
+    #[strum(serialize = "net.CIDR")]
+    Cidr,
 }
 
 /// A format of strings that a rule can validate against, such as `format.dns1123Label()`.

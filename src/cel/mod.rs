@@ -3,6 +3,7 @@
 //! The interpreter in `evaluate/cel` and the translator in `kcl/cel` both work from that tree. Only this folder uses
 //! the `cel` crate, and only for its parser.
 
+pub mod check;
 mod compiler;
 mod environment;
 mod function;

@@ -159,6 +159,7 @@ pub struct Call<'m> {
     pub function: Function,
     /// A method's receiver is the first.
     pub arguments: Vec<Expression<'m>>,
+    pub is_method: bool,
 }
 
 /// Why a part of an expression could not be compiled.

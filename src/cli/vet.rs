@@ -15,7 +15,7 @@ use crate::{
 
 const EXAMPLES: &str = "\
 Examples:
-  kcl-export vet . --render
+  kcl-export vet . --render --base origin/main
   kcl-export vet deploy/ --against k8s:1.36 --against crds/
   helm template ./chart | kcl-export vet - --against cluster:
   kcl-export vet order.json --against openapi.yaml --schema Order";

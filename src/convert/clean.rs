@@ -9,6 +9,7 @@ use crate::{
     document,
     evaluate::Evaluator,
     model::{Definition, OBJECT_META, upstream_path},
+    server::{constant_defaults, pull_policy},
 };
 
 const METADATA: [&str; 8] = [
@@ -82,7 +83,12 @@ pub fn drop_defaults(object: &mut Value, definition: &Definition, evaluator: Eva
                 evaluator.judge_part(field, definition.dialect, &mut default);
                 Some(default)
             });
-            let defaults = [stated.as_ref(), SERVER_DEFAULTS[built_in].get(name), dependent.get(name)];
+            let defaults = [
+                stated.as_ref(),
+                constant_defaults(built_in).get(name),
+                SERVER_DEFAULTS[built_in].get(name),
+                dependent.get(name),
+            ];
             object.required.contains(name) || !defaults.contains(&Some(value))
         });
     };
@@ -120,12 +126,6 @@ fn dependent_defaults(definition: &str, fields: &Map<String, Value>) -> Value {
         }
         _ => Value::Null,
     }
-}
-
-fn pull_policy(image: &str) -> &'static str {
-    let (name, digest) = image.split_once('@').map_or((image, None), |(name, digest)| (name, Some(digest)));
-    let tag = name.rsplit('/').next().and_then(|last| last.split_once(':')).map(|(_, tag)| tag);
-    if tag == Some("latest") || tag.is_none() && digest.is_none() { "Always" } else { "IfNotPresent" }
 }
 
 /// Removes fields of the mapping at a JSON pointer, and then the mapping if nothing else was in it.

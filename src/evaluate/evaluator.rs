@@ -1,4 +1,4 @@
-//! The verdict on a new object, in the server's order.
+//! The verdict on an object, in the server's order.
 
 use serde_json::Value;
 
@@ -8,7 +8,9 @@ use super::{
     walk::Walk,
 };
 use crate::base::path::FieldPath;
-use crate::model::{Definition, Dialect, Gvk, Model, RootStatus, Schema};
+use crate::model::{Definition, Dialect, Gvk, Model, Release, RootStatus, Schema};
+
+const FIRST_TO_RATCHET: Release = Release(30);
 
 #[derive(Clone, Copy)]
 pub struct Evaluator<'m> {
@@ -19,18 +21,16 @@ pub struct Evaluator<'m> {
 impl<'m> Evaluator<'m> {
     /// Every fault of a strict create. The value is left as the server would validate it.
     pub fn judge(self, definition: &'m Definition, value: &mut Value) -> Vec<Fault<'m>> {
-        let mut walk = Walk::new(self.model, self.compiled, definition.dialect);
-        if let Some(notice) = definition.kind().and_then(|_| self.compiled.deprecation(&definition.schema)) {
-            walk.inside("apiVersion", |walk| walk.report(Problem::Deprecated(notice), None));
-        }
-        if !definition.dialect.prunes() {
-            let subtypes = definition.subtypes.iter().filter_map(|id| Some(&self.model.definitions.get(id)?.schema));
-            walk.close_records([&definition.schema].into_iter().chain(subtypes).collect(), value, definition.is_open);
-        }
-        walk.decode(&definition.schema, value);
-        let is_dropped = definition.dialect.is_custom_resource() && definition.status != RootStatus::Stored;
-        value.as_object_mut().filter(|_| is_dropped).map(|entries| entries.shift_remove("status"));
+        self.judge_update(definition, value, None)
+    }
+
+    /// The same for an update, if there is an old value. That must have been through [`decode`](Self::decode).
+    pub fn judge_update(self, definition: &'m Definition, value: &mut Value, old: Option<&'m Value>) -> Vec<Fault<'m>> {
+        let mut walk = self.decoding(definition, value);
         let is_nameless = definition.is_stored() && !give_name(value);
+        walk.old = old;
+        walk.ratchets = definition.dialect.is_custom_resource()
+            && self.model.release.is_none_or(|release| release >= FIRST_TO_RATCHET);
         walk.validate(&definition.schema, value);
         if is_nameless {
             let name = FieldPath::of(["metadata", "name"]);
@@ -50,7 +50,44 @@ impl<'m> Evaluator<'m> {
         walk.faults
     }
 
-    /// The same for a part of an object.
+    /// Drops what the server would drop, and fills in the defaults that the definition states.
+    pub fn decode(self, definition: &'m Definition, value: &mut Value) {
+        self.decoding(definition, value);
+    }
+
+    fn decoding(self, definition: &'m Definition, value: &mut Value) -> Walk<'m> {
+        let mut walk = Walk::new(self.model, self.compiled, definition.dialect);
+        if let Some(notice) = definition.kind().and_then(|_| self.compiled.deprecation(&definition.schema)) {
+            walk.inside("apiVersion", |walk| walk.report(Problem::Deprecated(notice), None));
+        }
+        if !definition.dialect.prunes() {
+            let subtypes = definition.subtypes.iter().filter_map(|id| Some(&self.model.definitions.get(id)?.schema));
+            walk.close_records([&definition.schema].into_iter().chain(subtypes).collect(), value, definition.is_open);
+        }
+        walk.decode(&definition.schema, value);
+        let is_dropped = definition.dialect.is_custom_resource() && definition.status != RootStatus::Stored;
+        value.as_object_mut().filter(|_| is_dropped).map(|entries| entries.shift_remove("status"));
+        walk
+    }
+
+    /// Those of a decoded value that keep Go from reading it at all.
+    pub fn type_faults(self, definition: &'m Definition, value: &Value) -> Vec<Fault<'m>> {
+        let mut walk = Walk::new(self.model, self.compiled, definition.dialect);
+        walk.only_decodes = true;
+        walk.validate(&definition.schema, value);
+        walk.faults
+    }
+
+    /// Every fault of a schema's own default. The defaults of its fields are not filled in first.
+    pub fn judge_default(self, schema: &'m Schema, dialect: Dialect, default: &'m Value) -> Vec<Fault<'m>> {
+        let mut walk = Walk::new(self.model, self.compiled, dialect);
+        walk.decode(schema, &mut default.clone());
+        walk.old = Some(default);
+        walk.validate(schema, default);
+        walk.faults
+    }
+
+    /// Every fault of a part of an object.
     pub fn judge_part(self, schema: &'m Schema, dialect: Dialect, value: &mut Value) -> Vec<Fault<'m>> {
         let mut walk = Walk::new(self.model, self.compiled, dialect);
         walk.decode(schema, value);

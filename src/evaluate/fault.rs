@@ -7,6 +7,9 @@ use crate::{
     model::{Constraint, Object, Types},
 };
 
+/// What to do about a change that the server refuses.
+pub const REPLACE: &str = "undo the change, or else the object must be replaced: deleted, and created again";
+
 #[derive(Debug, Clone)]
 pub struct Fault<'m> {
     pub path: FieldPath<'static>,
@@ -17,6 +20,19 @@ pub struct Fault<'m> {
     pub is_in_key: bool,
     /// How many of the path's last steps a rule's `fieldPath` added to the place of the rule.
     pub steps_below_rule: usize,
+    pub update: InUpdate,
+}
+
+/// What a fault has to do with the object that is replaced.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum InUpdate {
+    Nothing,
+    /// The value was like this before, and so the server lets it stay.
+    Forgiven,
+    /// It comes from a default that the server gave the old object, and that an apply leaves in place.
+    Leftover,
+    /// A rule forbids the change. It holds the old value, unless that is a secret or was not there.
+    Transition(Option<Value>),
 }
 
 #[derive(Debug, Clone)]
@@ -42,7 +58,7 @@ pub enum Problem<'m> {
 impl<'m> Fault<'m> {
     pub fn new(path: FieldPath<'static>, problem: Problem<'m>, value: Option<Value>) -> Self {
         let is_in_key = matches!(problem, Problem::UnknownField(_) | Problem::Deprecated(_));
-        Self { path, problem, value, is_in_key, steps_below_rule: 0 }
+        Self { path, problem, value, is_in_key, steps_below_rule: 0, update: InUpdate::Nothing }
     }
 
     /// The path of the value that was judged. A rule may blame a field below it.
@@ -51,7 +67,18 @@ impl<'m> Fault<'m> {
     }
 
     pub fn refuses(&self) -> bool {
-        !matches!(self.problem, Problem::Deprecated(_) | Problem::Unjudged { .. })
+        !matches!(self.problem, Problem::Deprecated(_) | Problem::Unjudged { .. }) && self.update != InUpdate::Forgiven
+    }
+
+    /// For a fault in a value that is as it was. An apply cannot even be merged if a type is wrong or a key is repeated,
+    /// and an overlay's rule stands for Go code.
+    pub(super) fn ratchet(&mut self) {
+        let is_firm = matches!(self.problem, Problem::Type { .. })
+            || self.keyword() == "duplicate"
+            || matches!(self.constraint(), Some(Constraint::Rule(rule)) if rule.is_added);
+        if self.refuses() && !is_firm && self.update == InUpdate::Nothing {
+            self.update = InUpdate::Forgiven;
+        }
     }
 
     pub fn constraint(&self) -> Option<&'m Constraint> {
@@ -90,12 +117,24 @@ impl<'m> Fault<'m> {
             Problem::Unjudged { keyword, reason } => format!("{keyword} was not judged: {reason}"),
         };
         let shown = self.value.iter().map(|value| format!(", got {}", text::shortened(&value.to_string(), 80)));
-        [demand].into_iter().chain(shown).collect()
+        let before = if let InUpdate::Transition(Some(old)) = &self.update {
+            Some(format!(", was {}", text::shortened(&old.to_string(), 80)))
+        } else {
+            None
+        };
+        [demand].into_iter().chain(shown).chain(before).collect()
     }
 
     /// What the user may have meant.
     pub fn suggestion(&self) -> Option<String> {
         let meant = match (&self.problem, &self.value) {
+            _ if self.update == InUpdate::Forgiven => {
+                return Some("the server takes it only as long as it stays as it is".to_owned());
+            }
+            _ if self.update == InUpdate::Leftover => {
+                return Some("the old object's default stays, since no manifest has stated it; state it once and then remove it, or replace the object".to_owned());
+            }
+            _ if self.update != InUpdate::Nothing => return Some(REPLACE.to_owned()),
             (Problem::UnknownField(_), _) if let Some(word @ ("true" | "false")) = self.path.0.last()?.name() => {
                 let like = if word == "true" { "on, yes or y" } else { "off, no or n" };
                 return Some(format!("kubectl reads a key such as {like} as {word}, so put it in quotes"));
@@ -119,6 +158,9 @@ impl<'m> Fault<'m> {
     /// Takes out all that came from the value.
     pub fn conceal(&mut self) {
         self.value = None;
+        if let InUpdate::Transition(old) = &mut self.update {
+            *old = None;
+        }
         if let Problem::Says(rule, _) = self.problem {
             self.problem = Problem::Breaks(rule);
         }

@@ -15,6 +15,7 @@ const ECMA_SPACE: &str = r"\t-\r \x{A0}\x{1680}\x{2000}-\x{200A}\x{2028}\x{2029}
 const MOST_REPEATS: u32 = 1000;
 /// KCL's engine refuses patterns that nest deeper.
 const MOST_GROUPS: usize = 60;
+const TOO_DEEP: Refusal = "the pattern nests too deeply for KCL";
 const POSIX_CLASSES: [&str; 14] = [
     "alnum", "alpha", "ascii", "blank", "cntrl", "digit", "graph", "lower", "print", "punct", "space", "upper", "word",
     "xdigit",
@@ -44,6 +45,11 @@ pub fn compile_ecma(pattern: &str) -> Result<fancy_regex::Regex, Refusal> {
 
 pub fn for_rust(pattern: &str) -> Result<String, Refusal> {
     translate(pattern, Engine::Rust)
+}
+
+/// Why Go would refuse the pattern.
+pub fn syntax_fault(pattern: &str) -> Option<Refusal> {
+    for_rust(pattern).err().filter(|refusal| *refusal != TOO_DEEP)
 }
 
 pub fn compile(pattern: &str) -> Result<Regex, Refusal> {
@@ -167,7 +173,7 @@ impl Translator<'_> {
         self.groups.push(Atom { start: self.out.len(), has_width: false, is_repeated: false });
         self.last = None;
         let _ = write!(self.out, "(?{flags}:");
-        if self.groups.len() > MOST_GROUPS { Err("the pattern nests too deeply for KCL") } else { Ok(()) }
+        if self.groups.len() > MOST_GROUPS { Err(TOO_DEEP) } else { Ok(()) }
     }
 
     fn repeat(&mut self, operator: &str, least: u32) -> Result<(), Refusal> {

@@ -1,10 +1,10 @@
-//! Runs a schema's CEL rules, as for a new object.
+//! Runs a schema's CEL rules.
 
 use serde_json::Value;
 
 use super::{
-    cel::{Stop, Subject},
-    fault::Problem,
+    cel::{Stop, Subject, Subjects},
+    fault::{InUpdate, Problem},
     walk::Walk,
 };
 use crate::{
@@ -30,25 +30,29 @@ impl<'m> Walk<'m> {
                 return;
             }
             let is_sound = !earlier_faults.iter().any(|fault| fault.refuses() && fault.keyword() != "rule");
-            self.rule(constraint, rule, Subject { model: self.model, schema, value }, is_sound);
+            let hides_undeclared = self.dialect.is_custom_resource() && !rule.is_added;
+            self.rule(constraint, rule, Subject { model: self.model, schema, value, hides_undeclared }, is_sound);
         }
     }
 
     /// `is_sound` says that the value meets its other constraints. If it does not, an evaluation error is most likely
     /// a consequence, such as reading a required field that is missing, and is not reported.
     fn rule(&mut self, constraint: &'m Constraint, rule: &Rule, subject: Subject, is_sound: bool) {
-        let has_old_self = rule.optional_old_self == Some(true);
+        let old = self.old;
+        let subjects = Subjects { new: subject, old, old_is_optional: rule.optional_old_self == Some(true) };
+        let mut is_transition = false;
         let outcome = self.compiled.with_program(&rule.rule, |program| {
             // The server runs a rule that reads `oldSelf` only on an update, unless it has `optionalOldSelf`.
-            if program.reads_old_self() && !has_old_self {
+            is_transition = program.reads_old_self();
+            if is_transition && old.is_none() && !subjects.old_is_optional {
                 return Ok(true);
             }
-            program.holds(subject, &mut self.budget)
+            program.holds(subjects, &mut self.budget)
         });
         let problem = match outcome {
             Ok(Ok(true)) => return,
             Ok(Ok(false)) => self
-                .computed_message(rule, subject)
+                .computed_message(rule, subjects)
                 .map_or(Problem::Breaks(constraint), |text| Problem::Says(constraint, text)),
             Ok(Err(Stop::Error(_))) if !is_sound => return,
             Ok(Err(Stop::Error(why))) => Problem::Says(constraint, format!("{} ({why})", rule.demand())),
@@ -60,10 +64,14 @@ impl<'m> Walk<'m> {
             Err(reason) => return self.give_up("a rule", reason),
         };
         let blamed = rule.field_path.as_deref().and_then(FieldPath::parse).unwrap_or_default();
-        let blamed_value = blamed.0.iter().try_fold(subject.value, |value, step| value.get(step.name()?));
-        self.report(problem, blamed_value);
+        self.report(problem, blamed.find(subject.value));
         let holds_secret = self.holds_secret(subject.schema, subject.value);
         if let Some(fault) = self.faults.last_mut() {
+            if let Some(old) = old.filter(|_| is_transition) {
+                // A list or an object is shown here too, since the message must say what changed.
+                (fault.value, fault.update) =
+                    (blamed.find(subject.value).cloned(), InUpdate::Transition(blamed.find(old).cloned()));
+            }
             (fault.steps_below_rule, fault.path) = (blamed.0.len(), blamed);
             // A computed message, or an error of evaluation, may be made from any part of the value.
             if holds_secret {
@@ -84,9 +92,9 @@ impl<'m> Walk<'m> {
     }
 
     /// The value of `messageExpression`. Like the server, we ignore one that fails, is blank or has several lines.
-    fn computed_message(&mut self, rule: &Rule, subject: Subject) -> Option<String> {
+    fn computed_message(&mut self, rule: &Rule, subjects: Subjects) -> Option<String> {
         let expression = rule.message_expression.as_ref()?;
-        let text = self.compiled.with_program(expression, |program| program.text(subject, &mut self.budget));
+        let text = self.compiled.with_program(expression, |program| program.text(subjects, &mut self.budget));
         text.ok()?.filter(|text| !text.trim().is_empty() && !text.contains('\n'))
     }
 }

@@ -4,6 +4,7 @@ use serde_json::{Map, Value};
 
 use super::{
     fault::{Fault, Problem},
+    pairing::{OldItems, is_unchanged},
     walk::Walk,
 };
 use crate::{
@@ -52,6 +53,12 @@ impl<'m> Walk<'m> {
             schema.constraints.iter().filter(applies).for_each(|constraint| walk.meet(constraint, value));
             walk.rules(schema, schema.constraints.iter().filter(applies), value, start);
             walk.only_decodes = around;
+            if walk.ratchets
+                && walk.faults.len() > start
+                && walk.old.is_some_and(|old| is_unchanged(walk.model, schema, old, value))
+            {
+                walk.faults[start..].iter_mut().for_each(Fault::ratchet);
+            }
         });
     }
 
@@ -81,12 +88,15 @@ impl<'m> Walk<'m> {
             (Value::Object(entries), None, _) if schema.embedded => {
                 let metadata = entries.get("metadata").filter(|metadata| metadata.is_object());
                 if let Some((metadata, definition)) = metadata.zip(self.model.definitions.get(OBJECT_META)) {
-                    self.inside("metadata", |walk| walk.validate_as(definition, metadata));
+                    self.inside("metadata", |walk| walk.with_old(None, |walk| walk.validate_as(definition, metadata)));
                 }
             }
             (Value::Array(items), _, Some(each)) => {
+                let old_items = OldItems::of(schema, self.old);
                 for (index, item) in items.iter().enumerate() {
-                    self.inside(Segment::Index(index), |walk| walk.validate(each, item));
+                    self.inside(Segment::Index(index), |walk| {
+                        walk.with_old(old_items.find(item), |walk| walk.validate(each, item))
+                    });
                 }
             }
             _ => {}
@@ -95,7 +105,9 @@ impl<'m> Walk<'m> {
 
     fn members(&mut self, object: &'m Object, entries: &Map<String, Value>) {
         let (around, is_built_in) = (self.only_decodes, self.dialect.is_built_in());
+        let old = self.old;
         for (name, value) in entries {
+            self.old = old.and_then(|old| old.get(name)).filter(|old| !old.is_null());
             self.only_decodes =
                 around || is_built_in && name == "status" && object.properties.contains_key("apiVersion");
             self.inside(name.as_str(), |walk| match (object.properties.get(name), &object.extra) {
@@ -116,7 +128,7 @@ impl<'m> Walk<'m> {
                 (None, _) => {}
             });
         }
-        self.only_decodes = around;
+        (self.only_decodes, self.old) = (around, old);
         for name in object.required.iter().filter(|name| !around && !entries.contains_key(*name)) {
             self.inside(name.as_str(), |walk| walk.report(Problem::Missing, None));
         }
@@ -124,7 +136,9 @@ impl<'m> Walk<'m> {
 
     fn meet(&mut self, constraint: &'m Constraint, value: &Value) {
         match constraint {
-            Constraint::AllOf(parts) => parts.iter().for_each(|part| self.validate(part, value)),
+            Constraint::AllOf(parts) => {
+                self.with_old(None, |walk| parts.iter().for_each(|part| walk.validate(part, value)))
+            }
             Constraint::Amended(part) => {
                 let around = (self.dialect, self.is_amending);
                 (self.dialect, self.is_amending) = (Dialect::Plain, true);
@@ -156,7 +170,7 @@ impl<'m> Walk<'m> {
 
     pub fn attempt(&mut self, schema: &'m Schema, value: &Value) -> Attempt<'m> {
         let start = self.faults.len();
-        self.validate(schema, value);
+        self.with_old(None, |walk| walk.validate(schema, value));
         Attempt(self.faults.split_off(start))
     }
 

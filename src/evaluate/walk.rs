@@ -29,6 +29,10 @@ pub struct Walk<'m> {
     pub is_amending: bool,
     /// The addresses of the definitions that are being judged through a reference, each with that of its value.
     pub entered: Vec<(usize, usize)>,
+    /// On an update, what stood in the place of the value at hand, if that can be told.
+    pub old: Option<&'m Value>,
+    /// Whether a fault is forgiven in a value that an update leaves as it is.
+    pub ratchets: bool,
     steps: usize,
     depth: usize,
 }
@@ -44,6 +48,8 @@ impl<'m> Walk<'m> {
             only_decodes: false,
             is_amending: false,
             entered: Vec::new(),
+            old: None,
+            ratchets: false,
             budget,
             steps,
             depth: 0,
@@ -66,6 +72,12 @@ impl<'m> Walk<'m> {
             let outer = FieldPath::of([segment]).to_static();
             self.faults[start..].iter_mut().for_each(|fault| fault.path = outer.join(&fault.path));
         }
+    }
+
+    pub fn with_old(&mut self, old: Option<&'m Value>, work: impl FnOnce(&mut Self)) {
+        let around = std::mem::replace(&mut self.old, old);
+        work(self);
+        self.old = around;
     }
 
     /// Works on one schema, within the limits.

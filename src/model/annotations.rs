@@ -32,6 +32,10 @@ impl Annotations {
         self.0.as_ref()?.code_name.as_deref()
     }
 
+    pub fn merge_keys(&self) -> &[String] {
+        self.0.as_ref().map_or(&[], |stated| &stated.merge_keys)
+    }
+
     /// These, or the others if there are none.
     pub fn or(self, others: Self) -> Self {
         Self(self.0.or(others.0))

@@ -12,6 +12,7 @@ mod format;
 mod kind;
 mod outline;
 mod release;
+mod resources;
 mod schema;
 mod stated;
 mod succession;

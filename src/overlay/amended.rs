@@ -31,6 +31,7 @@ impl Amendments {
         let with_rules = |(Stated(mut model), release)| {
             let occasion = Occasion { release, is_complete: self.is_complete, skips_gated: self.skips_gated };
             built_in::amend(&mut model, occasion)?;
+            model.release = release.or(model.release);
             Ok((model, occasion))
         };
         let mut models = threads::try_map(models, with_rules)?;

@@ -42,7 +42,11 @@ pub fn read(origin: &Arc<str>, crd: &Document) -> Vec<Result<Definition, Box<Unr
     let spec = &crd.value["spec"];
     let only = [serde_json::json!({"name": spec["version"]})];
     let versions = spec["versions"].as_array().filter(|all| !all.is_empty()).map_or(&only[..], Vec::as_slice);
-    let served = versions.iter().enumerate().filter(|(_, version)| version["served"] != false);
+    // The old form with one `version` has no place to say that it is served.
+    let served = versions
+        .iter()
+        .enumerate()
+        .filter(|(_, version)| version["served"] == true || **version == only[0] && spec["version"].is_string());
     let read = |(index, version): (usize, &Value)| {
         let [group, name, kind] = [&spec["group"], &version["name"], &spec["names"]["kind"]]
             .map(|part| part.as_str().unwrap_or_default().into());
@@ -99,6 +103,12 @@ fn read_version(origin: &Arc<str>, document: &Document, index: usize, version: &
         is_record: true,
         schema,
     })
+}
+
+/// One schema inside a CRD, if it can be read.
+pub fn crd_schema(stated: &Value) -> Option<Schema> {
+    let resolve = &mut |_: &str, _: &Value| Err(Fault::new("is a $ref", "write the schema out in its place"));
+    Reader::new(Dialect::Custom, Notation::Crd, resolve).schema(stated).ok()
 }
 
 pub fn make_custom_kind(schema: &mut Schema, gvk: &Gvk, status: RootStatus) {

@@ -28,6 +28,7 @@ mod xrd;
 
 pub use assemble::assemble;
 pub use catalog::catalog_entry;
+pub use crd::{crd_schema, is_crd};
 pub use folder::Reading;
 pub use helm::is_template;
 pub use inventory::{Inventory, Unpatched};

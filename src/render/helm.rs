@@ -20,7 +20,10 @@ use crate::{
         text,
     },
     document::{Keep, Part, Written, Yaml},
-    io::process::{self, Failure},
+    io::{
+        files,
+        process::{self, Failure},
+    },
     manifests::name_of,
     model::Release,
 };
@@ -84,12 +87,15 @@ pub fn render_chart(
     }
     let around = release.and_then(|release| release.rendering);
     let may_have_variables = around.is_none_or(|rendering| rendering.may_have_variables);
-    Ok(Ok(Rendering {
-        name,
-        objects,
-        family: around.map_or(usize::MAX, |rendering| rendering.family),
-        may_have_variables,
-    }))
+    let (family, is_whole_cluster) =
+        around.map_or((usize::MAX, false), |rendering| (rendering.family, rendering.is_whole_cluster));
+    let label = [
+        around.map(|one| one.label.clone()),
+        release.map(|one| name_of(&one.object.value)),
+        Some(files::relative(&workspace.root, chart)),
+    ];
+    let label = Vec::from_iter(label.into_iter().flatten()).join(": ");
+    Ok(Ok(Rendering { name, label, objects, family, is_whole_cluster, may_have_variables }))
 }
 
 /// Helm names a template by the chart's name and its path. One inside an archive has no file of its own.

@@ -14,9 +14,13 @@ use crate::{
 pub struct Rendering {
     /// The folder of its kustomization or chart, or the object that deploys it.
     pub name: String,
+    /// Tells it from all others, and is the same in any copy of the repository.
+    pub label: String,
     pub objects: Vec<Deployed>,
     /// Renderings with the same number stem from the same first one, and so go to one cluster.
     pub family: usize,
+    /// Whether its family is all that its cluster has, since it starts from a Flux Kustomization that deploys itself.
+    pub is_whole_cluster: bool,
     /// Whether a `${VARIABLE}` that is left in it may still be replaced.
     pub may_have_variables: bool,
 }

@@ -23,7 +23,7 @@ use crate::{
         path::{FieldPath, Segment},
         text, threads,
     },
-    io::kustomize::Reach,
+    io::{files, kustomize::Reach},
 };
 
 /// Kustomizations can make new ones without end, by adding a prefix to their own names.
@@ -204,7 +204,22 @@ impl Walk<'_> {
                 Product::Objects(objects) => {
                     self.outcome.built.extend(build.tree.files.iter().cloned());
                     let may_have_variables = deployer.as_ref().is_none_or(|one| FluxKustomization(one).has_variables());
-                    self.outcome.renderings.push(Rendering { name: build.name, objects, family, may_have_variables });
+                    let own = if deployer.is_some() {
+                        build.name.clone()
+                    } else {
+                        build.resources.iter().map(|folder| files::relative(&workspace.root, folder)).collect()
+                    };
+                    let first = self.outcome.renderings.iter().find(|rendering| rendering.family == family);
+                    let label = first.map_or(own.clone(), |first| format!("{}: {own}", first.label));
+                    let is_whole_cluster = self.bootstrapped.contains(&family);
+                    self.outcome.renderings.push(Rendering {
+                        name: build.name,
+                        label,
+                        objects,
+                        family,
+                        is_whole_cluster,
+                        may_have_variables,
+                    });
                     self.deployers.push(deployer);
                     depths.push(depth);
                 }

@@ -4,7 +4,16 @@
 pub fn meaning(check: &str) -> String {
     let sentence = match check {
         "syntax" => "The document does not parse.",
-        "definition" => "The CRD cannot be read.",
+        "definition" => "The CRD cannot be read, or its names or versions are refused.",
+        "structural" => "The CRD's schema is not structural.",
+        "default" => "A default breaks its own schema.",
+        "expression" => "A CEL expression does not compile.",
+        "cost" => "A CEL rule may cost more than the server allows.",
+        "immutable" => "An update changes what cannot be changed.",
+        "pod-security" => "The pod breaks its namespace's Pod Security level.",
+        "policy" => "A ValidatingAdmissionPolicy refuses the object.",
+        "server-warning" => "The server takes it with a warning.",
+        "apply" => "The server takes it from `kubectl create`, and may refuse it from `kubectl apply`.",
         "unknown-kind" => "No source has the object's kind.",
         "unknown-field" => "The kind has no such field.",
         "required" => "A field that must be set is missing.",

@@ -85,7 +85,8 @@ impl Subject {
         Finding { severity: Severity::Warning, ..self.error(check, path, message) }
     }
 
-    fn marked(&self, check: &str, path: &FieldPath, mark: &str, message: String) -> Finding {
+    /// The mark tells it from other findings of its sort at its path.
+    pub fn marked(&self, check: &str, path: &FieldPath, mark: &str, message: String) -> Finding {
         let place = format!("{}.{}", self.short_kind, path.without_indices());
         Finding {
             severity: Severity::Error,

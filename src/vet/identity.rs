@@ -2,7 +2,7 @@
 
 use std::hash::BuildHasher;
 
-use foldhash::{HashMap, fast::FixedState};
+use foldhash::{HashMap, quality::FixedState};
 use serde_json::Value;
 
 use super::finding::{Finding, Subject};
@@ -11,10 +11,28 @@ use crate::{
     model::Gvk,
 };
 
+/// A hash of an object's group, kind, namespace and name.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Identity(u64);
+
+impl Identity {
+    /// `None` for an object without a name, which the server makes up.
+    pub fn of(object: &Value) -> Option<Self> {
+        let (metadata, api_version) = (&object["metadata"], object["apiVersion"].as_str()?);
+        let group = api_version.rsplit_once('/').map_or("", |(group, _)| group);
+        let namespace = metadata["namespace"].as_str().unwrap_or_default();
+        Some(Self(FixedState::default().hash_one((
+            group,
+            object["kind"].as_str()?,
+            namespace,
+            metadata["name"].as_str()?,
+        ))))
+    }
+}
+
 /// An object that was met. It is small, since one is kept for each.
 pub struct Sighting {
-    /// A hash of its group, kind, namespace and name.
-    identity: u64,
+    identity: Identity,
     /// Its `apiVersion`, kind, namespace and name, one a line.
     words: Box<str>,
     position: Position,
@@ -24,15 +42,14 @@ pub struct Sighting {
 #[derive(Default)]
 pub struct Sightings {
     /// The first of each identity, and whether it has had its warning.
-    known: HashMap<u64, (Sighting, bool)>,
+    known: HashMap<Identity, (Sighting, bool)>,
 }
 
 impl Sighting {
-    /// `None` for an object without a name, which the server makes up.
     pub fn of(gvk: &Gvk, object: &Value, position: Position) -> Option<Self> {
         let (name, namespace) =
             (object["metadata"]["name"].as_str()?, object["metadata"]["namespace"].as_str().unwrap_or_default());
-        let identity = FixedState::default().hash_one((&gvk.group, &gvk.kind, namespace, name));
+        let identity = Identity::of(object)?;
         let words = [object["apiVersion"].as_str()?, &gvk.kind, namespace, name].join("\n").into();
         Some(Self { identity, words, position })
     }

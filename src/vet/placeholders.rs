@@ -53,7 +53,7 @@ impl Placeholders {
         }
     }
 
-    fn is_one(self, text: &str) -> bool {
+    pub fn is_one(self, text: &str) -> bool {
         self.are_encrypted && is_encrypted(text) || self.are_variables && holds_variable(text)
     }
 }

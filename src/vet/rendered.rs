@@ -21,7 +21,12 @@ use crate::{
 
 impl Judge<'_> {
     pub fn rendering(self, workspace: &Workspace, rendering: &Rendering) -> Tally {
-        let judge = Self { expects_objects: true, expects_variables: rendering.may_have_variables, ..self };
+        let judge = Judge {
+            expects_objects: true,
+            expects_variables: rendering.may_have_variables,
+            label: &rendering.label,
+            ..self
+        };
         let mut tally = Tally::default();
         threads::map(&rendering.objects, |object| judge.deployed(workspace, object))
             .into_iter()

@@ -169,7 +169,7 @@ components: [../parts/big]
 resources: [../base]
 namespace: prod
 commonAnnotations:
-  a b: c # pattern!
+  a b: c # rule!
 patches: [{path: size.yaml}]
 === prod/size.yaml
 APP web

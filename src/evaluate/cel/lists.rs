@@ -16,11 +16,18 @@ pub fn call<'v>(function: F, list: &List<'v>, rest: &[Val<'v>], meter: &Meter) -
     let sorted = || sorted(items.iter().map(|item| (item.clone(), item.clone())).collect());
     Ok(match (function, rest) {
         (F::IsSorted, []) => {
-            every(items.windows(2), |pair| Ok(order(&pair[0], &pair[1])? != Some(Ordering::Greater)))?.into()
+            every(items.windows(2), |pair| Ok(order(&pair[0], &pair[1]) != Ok(Some(Ordering::Greater))))?.into()
         }
         (F::Sort, []) => Val::list(sorted()?),
-        (F::Min, []) => sorted()?.into_iter().next().ok_or(error("the list is empty"))?,
-        (F::Max, []) => sorted()?.pop().ok_or(error("the list is empty"))?,
+        (F::Min | F::Max, []) => {
+            // The server passes over two items that it cannot compare, here and in `isSorted`.
+            let beaten = Ok(Some(if function == F::Min { Ordering::Greater } else { Ordering::Less }));
+            items
+                .iter()
+                .reduce(|best, item| if order(best, item) == beaten { item } else { best })
+                .cloned()
+                .ok_or(error("the list is empty"))?
+        }
         (F::Sum, []) => match items.split_first() {
             Some((first, others)) => {
                 others.iter().try_fold(first.clone(), |sum, item| binary(BinaryOperator::Add, &sum, item, meter))?
@@ -87,7 +94,7 @@ fn zero_of<'v>(list: &List) -> Val<'v> {
             (_, Text::Duration) => Val::Duration(0),
             _ => Val::Int(0),
         },
-        _ => Val::Int(0),
+        _ => Val::Zero,
     }
 }
 

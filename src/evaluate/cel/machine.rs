@@ -7,7 +7,7 @@ pub const STEP: usize = 10;
 const RULE_BUDGET: u64 = 2 * 1_000_000 * STEP as u64;
 pub const OBJECT_BUDGET: u64 = 10 * RULE_BUDGET;
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 pub enum Stop {
     /// CEL's own error, which `||`, `&&`, `all` and `exists` can absorb.
     Error(Cow<'static, str>),

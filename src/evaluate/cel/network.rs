@@ -1,4 +1,4 @@
-//! URLs as Go reads them, addresses, and named formats.
+//! URLs as Go reads them, and addresses.
 
 use std::net::IpAddr;
 
@@ -8,13 +8,10 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, percent_e
 
 use super::{
     machine::{NO_OVERLOAD, Result, error},
+    named_formats,
     value::{Map, Val},
 };
-use crate::{
-    cel::{Function as F, NamedFormat},
-    evaluate::formats,
-    model::Format,
-};
+use crate::{cel::Function as F, evaluate::formats, model::Format};
 
 use Val::{Bool, Cidr, Int, Ip, Str};
 
@@ -58,7 +55,8 @@ pub fn call<'v>(function: F, arguments: &[Val<'v>]) -> Result<Val<'v>> {
 
         (F::FormatNamed, [Str(name)]) => Val::optional(name.parse().ok().map(Val::Format)),
         (F::Validate, [Val::Format(format), Str(text)]) => {
-            Val::optional((!has_format(*format, text)).then(|| Val::list(["does not have the format".into()])))
+            let complaints = named_formats::complaints(*format, text);
+            Val::optional((!complaints.is_empty()).then(|| Val::list(complaints.into_iter().map(Val::from))))
         }
         _ => return Err(NO_OVERLOAD),
     })
@@ -136,47 +134,4 @@ fn escaped_path(path: &str) -> String {
         return path.to_owned();
     }
     percent_encode(&percent_decode_str(path).collect::<Vec<u8>>(), &ESCAPED).to_string()
-}
-
-fn has_format(format: NamedFormat, text: &str) -> bool {
-    // A prefix may end in a dash, which the server masks along with the character before it.
-    let masked = text.strip_suffix('-').and_then(|rest| Some(format!("{}a", rest.get(..rest.len().checked_sub(1)?)?)));
-    let prefix = masked.as_deref().unwrap_or(text);
-    match format {
-        NamedFormat::Dns1123Label => is_label(text),
-        NamedFormat::Dns1123Subdomain => is_subdomain(text),
-        NamedFormat::Dns1035Label => is_label(text) && text.starts_with(char::is_alphabetic),
-        NamedFormat::Dns1123LabelPrefix => is_label(prefix),
-        NamedFormat::Dns1123SubdomainPrefix => is_subdomain(prefix),
-        NamedFormat::Dns1035LabelPrefix => is_label(prefix) && prefix.starts_with(char::is_alphabetic),
-        NamedFormat::QualifiedName => {
-            text.split_once('/').map_or(is_word(text), |(domain, name)| is_subdomain(domain) && is_word(name))
-        }
-        NamedFormat::LabelValue => text.is_empty() || is_word(text),
-        NamedFormat::Uri => formats::is(Format::Uri, text),
-        NamedFormat::Uuid => formats::is(Format::Uuid, text),
-        NamedFormat::Byte => formats::is(Format::Byte, text),
-        NamedFormat::Date => formats::is(Format::Date, text),
-        NamedFormat::Datetime => formats::is(Format::DateTime, text),
-    }
-}
-
-fn is_made_of(text: &str, is_edge: fn(char) -> bool, inner: &str) -> bool {
-    text.starts_with(is_edge) && text.ends_with(is_edge) && text.chars().all(|c| is_edge(c) || inner.contains(c))
-}
-
-fn is_lower_case(text: &str) -> bool {
-    is_made_of(text, |c| c.is_ascii_lowercase() || c.is_ascii_digit(), "-")
-}
-
-fn is_label(text: &str) -> bool {
-    text.len() <= 63 && is_lower_case(text)
-}
-
-fn is_subdomain(text: &str) -> bool {
-    text.len() <= 253 && text.split('.').all(is_lower_case)
-}
-
-fn is_word(text: &str) -> bool {
-    text.len() <= 63 && is_made_of(text, |c| c.is_ascii_alphanumeric(), "-_.")
 }

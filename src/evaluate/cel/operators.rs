@@ -5,13 +5,22 @@ use std::cmp::Ordering;
 use super::{
     machine::{Meter, NO_OVERLOAD, OVERFLOW, Result, Stop, error},
     time,
-    value::{List, Map, Val},
+    value::{List, Map, Subject, Val},
 };
 use crate::cel::{BinaryOperator as Operator, Order};
 
 use Val::{Bool, Bytes, Double, Duration, Int, Str, Timestamp, Uint};
 
 pub fn binary<'v>(operator: Operator, a: &Val<'v>, b: &Val<'v>, meter: &Meter) -> Result<Val<'v>> {
+    if matches!((a, b), (Val::Zero, _) | (_, Val::Zero)) {
+        return match (a.beside(b), b.beside(a)) {
+            (Val::Zero, _) if matches!(operator, Operator::Add | Operator::Subtract | Operator::Multiply) => {
+                Ok(Val::Zero)
+            }
+            (Val::Zero, _) => binary(operator, &Int(0), &Int(0), meter),
+            (a, b) => binary(operator, &a, &b, meter),
+        };
+    }
     let is = |test: fn(Ordering) -> bool| Ok(Bool(order(a, b)?.is_some_and(test)));
     match (operator, b) {
         (Operator::Equal, _) => equal(a, b, meter).map(Bool),
@@ -32,6 +41,7 @@ pub fn order(a: &Val, b: &Val) -> Result<Option<Ordering>> {
     let whole = |value: &Val| match value {
         Int(whole) => Some(i128::from(*whole)),
         Uint(whole) => Some(i128::from(*whole)),
+        Val::Zero => Some(0),
         _ => None,
     };
     let double = |value: &Val| if let Double(n) = value { Some(*n) } else { whole(value).map(|whole| whole as f64) };
@@ -40,8 +50,8 @@ pub fn order(a: &Val, b: &Val) -> Result<Option<Ordering>> {
         (Bool(a), Bool(b)) => a.cmp(b),
         (Bytes(a), Bytes(b)) => a.cmp(b),
         (Duration(a), Duration(b)) => a.cmp(b),
-        (Timestamp(a), Timestamp(b)) => a.cmp(b),
-        (Val::Quantity(a), Val::Quantity(b)) => a.nanos.cmp(&b.nanos),
+        (Timestamp(a, _), Timestamp(b, _)) => a.cmp(b),
+        (Val::Quantity(a), Val::Quantity(b)) => a.compare(*b),
         (Val::Semver(a), Val::Semver(b)) => a.cmp_precedence(b),
         _ if let Some((a, b)) = whole(a).zip(whole(b)) => a.cmp(&b),
         _ => return double(a).zip(double(b)).map(|(a, b)| a.partial_cmp(&b)).ok_or(NO_OVERLOAD),
@@ -58,8 +68,14 @@ pub fn equal<'v>(a: &Val<'v>, b: &Val<'v>, meter: &Meter) -> Result<bool> {
         // The server has an index, so that our search of a long list is no cost of its rule.
         (Val::List(a), Val::List(b)) => every(b.iter(), |item| contains(a, &item?, meter)).map_err(too_long)?,
         (Val::Map(a), Val::Map(b)) => {
-            let has =
-                |(key, value): (Val<'v>, Val<'v>)| equal(&value, &look_up(b, &key, meter)?.unwrap_or(Val::Null), meter);
+            let b = &match b {
+                Map::Stored(map) => Map::Stored(Subject { hides_undeclared: false, ..*map }),
+                made => made.clone(),
+            };
+            let has = |(key, value): (Val<'v>, Val<'v>)| match look_up(b, &key, meter)? {
+                Some(other) => equal(&value, &other, meter),
+                None => Ok(matches!(value, Val::Null) && b.has_null(&key)),
+            };
             a.len() == b.len() && every(a.entries()?, has)?
         }
         (Val::Optional(Some(a)), Val::Optional(Some(b))) => equal(a, b, meter)?,
@@ -120,9 +136,11 @@ fn arithmetic<'v>(operator: Operator, a: &Val<'v>, b: &Val<'v>, meter: &Meter) -
         (Duration(a), Operator::Add | Operator::Subtract, Duration(b)) => {
             Duration(narrow(whole((*a).into(), (*b).into())?)?)
         }
-        (Timestamp(at), Operator::Add | Operator::Subtract, Duration(span))
-        | (Duration(span), Operator::Add, Timestamp(at)) => Timestamp(time::in_range(whole(*at, (*span).into())?)?),
-        (Timestamp(a), Operator::Subtract, Timestamp(b)) => Duration(narrow(a - b)?),
+        (Timestamp(at, offset), Operator::Add | Operator::Subtract, Duration(span))
+        | (Duration(span), Operator::Add, Timestamp(at, offset)) => {
+            Timestamp(time::in_range(whole(*at, (*span).into())?)?, *offset)
+        }
+        (Timestamp(a, _), Operator::Subtract, Timestamp(b, _)) => Duration(narrow(a - b)?),
         _ => return Err(NO_OVERLOAD),
     })
 }

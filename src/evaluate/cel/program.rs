@@ -3,9 +3,11 @@
 use foldhash::HashMap;
 use regex::Regex;
 
+use super::time;
 use crate::{
-    cel::{self, Environment, Expression, Kind, OLD_SELF, Tree, Type},
-    evaluate::re2,
+    cel::{self, Environment, Expression, Function, Kind, OLD_SELF, SELF, Tree, Type},
+    evaluate::{formats, re2},
+    model::Format,
 };
 
 pub struct Program {
@@ -16,12 +18,18 @@ pub struct Program {
 
 impl Program {
     /// The error says why the rule cannot be run.
-    pub fn compile(text: &str) -> Result<Self, String> {
+    pub(in crate::evaluate) fn compile(text: &str) -> Result<Self, String> {
         // A value brings its schema along when it is read. So the variables need no static type, and one program
         // serves every schema that repeats the rule.
-        let tree = cel::compile(text, &Environment::for_validation(Type::Dynamic, Type::Dynamic))?;
+        Self::with_variables(text, &[SELF, OLD_SELF])
+    }
+
+    /// For a [`Scope`](super::Scope) that has the values of these variables.
+    pub fn with_variables(text: &str, names: &[&'static str]) -> Result<Self, String> {
+        let tree =
+            cel::compile(text, &names.iter().fold(Environment::default(), |all, name| all.with(name, Type::Dynamic)))?;
         let mut patterns = HashMap::default();
-        prepare(&tree.root, &mut patterns)?;
+        prepare(&tree.root, &mut patterns, tree.reads("authorizer"))?;
         Ok(Self { tree, patterns })
     }
 
@@ -31,12 +39,14 @@ impl Program {
 }
 
 /// Compiles the constant patterns, and fails at the first invalid part, even if no evaluation would reach it.
-fn prepare(expression: &Expression, patterns: &mut HashMap<String, Regex>) -> Result<(), String> {
-    if let Kind::Invalid(reason, _) = &expression.kind {
+fn prepare(expression: &Expression, patterns: &mut HashMap<String, Regex>, takes_invalid: bool) -> Result<(), String> {
+    if let Kind::Invalid(reason, _) = &expression.kind
+        && !takes_invalid
+    {
         return Err(reason.to_string());
     }
     for child in expression.children() {
-        prepare(child, patterns)?;
+        prepare(child, patterns, takes_invalid)?;
     }
     if let Kind::Call(call) = &expression.kind
         && let Some(pattern) = call.constant_pattern()
@@ -45,4 +55,16 @@ fn prepare(expression: &Expression, patterns: &mut HashMap<String, Regex>) -> Re
         patterns.insert(pattern.to_owned(), re2::compile(pattern)?);
     }
     Ok(())
+}
+
+/// Why the server would not compile a call with this constant.
+pub fn literal_fault(function: Function, text: &str) -> Option<String> {
+    match function {
+        Function::Matches | Function::Find | Function::FindAll => {
+            re2::syntax_fault(text).map(|why| format!("{text:?} is no pattern: {why}"))
+        }
+        Function::Duration => time::duration(text).is_none().then(|| format!("{text:?} is no duration")),
+        Function::Timestamp => (!formats::is(Format::GoTime, text)).then(|| format!("{text:?} is no timestamp")),
+        _ => None,
+    }
 }

@@ -1,5 +1,7 @@
 //! Evaluates a program's tree on one value.
 
+use serde_json::Value;
+
 use super::{
     library, lists,
     machine::{Meter, NO_OVERLOAD, OVERFLOW, Result, STEP, Stop, error},
@@ -12,22 +14,33 @@ use crate::cel::{
 };
 
 impl Program {
-    /// Runs a rule with `subject` as `self`, and takes its cost from `budget`.
-    pub fn holds(&self, subject: Subject, budget: &mut u64) -> Result<bool> {
-        self.run(subject, budget)?.truth()
+    /// Runs a rule, and takes its cost from `budget`.
+    pub(in crate::evaluate) fn holds(&self, subjects: Subjects, budget: &mut u64) -> Result<bool> {
+        self.run(&subjects.read()?, budget)?.truth()
     }
 
     /// Runs a `messageExpression`. It gives `None` if that fails or is not a string.
-    pub fn text(&self, subject: Subject, budget: &mut u64) -> Option<String> {
-        if let Val::Str(text) = self.run(subject, budget).ok()? { Some(text.into_owned()) } else { None }
+    pub(in crate::evaluate) fn text(&self, subjects: Subjects, budget: &mut u64) -> Option<String> {
+        if let Val::Str(text) = self.run(&subjects.read().ok()?, budget).ok()? { Some(text.into_owned()) } else { None }
     }
 
-    fn run<'v>(&'v self, subject: Subject<'v>, budget: &mut u64) -> Result<Val<'v>> {
-        // `self` and `oldSelf`. The object is new, so an optional `oldSelf` is empty.
-        let globals = [subject.read()?, Val::Optional(None)];
-        Meter::run(budget, |meter| {
-            Run { program: self, globals: &globals, locals: Vec::new(), meter }.evaluate(&self.tree.root)
-        })
+    pub(super) fn run<'v>(&'v self, globals: &[Val<'v>], budget: &mut u64) -> Result<Val<'v>> {
+        Meter::run(budget, |meter| Run { program: self, globals, locals: Vec::new(), meter }.evaluate(&self.tree.root))
+    }
+}
+
+/// A rule's `self` and `oldSelf`.
+#[derive(Clone, Copy)]
+pub struct Subjects<'v> {
+    pub new: Subject<'v>,
+    pub old: Option<&'v Value>,
+    pub old_is_optional: bool,
+}
+
+impl<'v> Subjects<'v> {
+    fn read(self) -> Result<[Val<'v>; 2]> {
+        let old = self.old.map(|value| Subject { value, ..self.new }.read().unwrap_or_else(Val::Failed));
+        Ok([self.new.read()?, if self.old_is_optional { Val::optional(old) } else { old.unwrap_or(Val::Null) }])
     }
 }
 
@@ -50,7 +63,10 @@ impl<'v> Run<'v, '_> {
             Kind::Literal(value) => Ok(literal(value)),
             Kind::TypeName(name) => Ok(Val::Type(name.into())),
             Kind::NamedFormat(format) => Ok(Val::Format(*format)),
-            Kind::Variable(Variable::Global(position)) => self.globals.get(*position).cloned().ok_or(NO_OVERLOAD),
+            Kind::Variable(Variable::Global(position)) => match self.globals.get(*position) {
+                Some(Val::Failed(stop)) => Err(stop.clone()),
+                value => value.cloned().ok_or(NO_OVERLOAD),
+            },
             Kind::Variable(Variable::Local(position)) => self.locals.get(*position).cloned().ok_or(NO_OVERLOAD),
             Kind::Select(select) => self.select(select),
             Kind::Index { owner, key, access } => self.index(owner, key, *access),
@@ -58,6 +74,7 @@ impl<'v> Run<'v, '_> {
             Kind::Negate(operand) => match self.evaluate(operand)? {
                 Val::Int(whole) => whole.checked_neg().map(Val::Int).ok_or(OVERFLOW),
                 Val::Double(number) => Ok(Val::Double(-number)),
+                Val::Zero => Ok(Val::Zero),
                 _ => Err(NO_OVERLOAD),
             },
             Kind::And(left, right) => decide(false, [left, right].into_iter().map(|side| self.test(side))),
@@ -79,8 +96,11 @@ impl<'v> Run<'v, '_> {
             Kind::List(items) => self.list(items),
             Kind::Map(entries) => self.map(entries),
             Kind::Call(call) => self.call(call),
-            // `Program::compile` refuses such a tree, with the reason.
-            Kind::Invalid(..) => Err(Stop::Unsupported("it could not be compiled")),
+            // Only the methods of a policy's authorizer get here, and reading that says why it cannot be run.
+            Kind::Invalid(_, arguments) => arguments
+                .first()
+                .map_or(Ok(Val::Null), |receiver| self.evaluate(receiver))
+                .and(Err(Stop::Unsupported("it could not be compiled"))),
         }
     }
 
@@ -92,6 +112,8 @@ impl<'v> Run<'v, '_> {
         let owner = self.evaluate(&select.owner)?;
         let find = |owner: &Val<'v>| match owner {
             Val::Map(map) => map.select(&select.key, &select.field).transpose(),
+            // Only a field that must be there is an error in a value that has no fields.
+            _ if select.access != Access::Plain => Ok(None),
             _ => Err(NO_OVERLOAD),
         };
         access_part(owner, select.access, find, || format!("no such key: {}", select.key))
@@ -104,6 +126,10 @@ impl<'v> Run<'v, '_> {
             (Val::Map(map), _) => look_up(map, &key, self.meter),
             (Val::List(list), Val::Int(index)) => {
                 usize::try_from(*index).ok().and_then(|index| list.get(index)).transpose()
+            }
+            (Val::List(list), Val::Zero) => list.get(0).transpose(),
+            (Val::List(list), Val::Double(index)) if index.fract() == 0.0 && *index >= 0.0 => {
+                list.get(*index as usize).transpose()
             }
             (Val::List(list), Val::Uint(index)) => list.get(*index as usize).transpose(),
             _ => Err(NO_OVERLOAD),
@@ -135,6 +161,9 @@ impl<'v> Run<'v, '_> {
         for entry in entries {
             let key = self.evaluate(&entry.key)?;
             if let Some(value) = self.element(&entry.value, entry.is_optional)? {
+                // A key that comes again replaces the earlier one.
+                self.meter.charge(pairs.len() / 16)?;
+                pairs.retain(|(known, _)| operators::order(known, &key) != Ok(Some(std::cmp::Ordering::Equal)));
                 pairs.push((key, value));
             }
         }
@@ -236,7 +265,9 @@ fn decide<'v>(decisive: bool, outcomes: impl Iterator<Item = Result<bool>>) -> R
             Ok(value) if value == decisive => return Ok(Val::Bool(decisive)),
             Ok(_) => {}
             Err(error @ Stop::Error(_)) => first_error = first_error.or(Some(error)),
-            Err(stop) => return Err(stop),
+            Err(Stop::Cost) => return Err(Stop::Cost),
+            // What we cannot run might have decided it.
+            Err(unknown) => first_error = Some(unknown),
         }
     }
     first_error.map_or(Ok(Val::Bool(!decisive)), Err)

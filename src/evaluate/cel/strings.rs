@@ -3,9 +3,9 @@
 use regex::Regex;
 
 use super::{
-    machine::{Meter, NO_OVERLOAD, Result, STEP, Stop, error},
-    time,
-    value::{List, Val},
+    formatting::{formatted, quoted},
+    machine::{Meter, NO_OVERLOAD, Result, STEP, error},
+    value::Val,
 };
 use crate::{cel::Function as F, evaluate::re2};
 
@@ -96,64 +96,4 @@ fn search_from(text: &str, part: &str, at: i64, is_forward: bool) -> Result<i64>
         _ => starts.take_while(|index| *index <= at).last().filter(|_| at < text.chars().count() as i64),
     };
     Ok(found.unwrap_or(-1))
-}
-
-fn quoted(text: &str) -> String {
-    let escaped = text.chars().flat_map(|c| match "\x07\x08\x0c\n\r\t\x0b\\\"".find(c) {
-        Some(index) => vec!['\\', char::from(b"abfnrtv\\\""[index])],
-        None => vec![c],
-    });
-    format!("\"{}\"", escaped.collect::<String>())
-}
-
-/// What `string()` gives.
-pub fn shown(value: &Val) -> Result<String> {
-    Ok(match value {
-        Str(text) => text.to_string(),
-        Int(whole) => whole.to_string(),
-        Val::Uint(whole) => whole.to_string(),
-        Val::Bool(on) => on.to_string(),
-        Val::Double(n) => shortest(*n),
-        Val::Bytes(bytes) => str::from_utf8(bytes).map_err(|_| error("the bytes are no UTF-8"))?.to_owned(),
-        Val::Duration(span) => format!("{}s", *span as f64 / 1e9),
-        Val::Timestamp(at) => format!("{}Z", time::civil(*at)?),
-        Val::Ip(address) => address.to_string(),
-        Val::Cidr(block) => block.to_string(),
-        _ => return Err(NO_OVERLOAD),
-    })
-}
-
-/// Go's `%g`, with as few digits as tell the number.
-fn shortest(n: f64) -> String {
-    match format!("{n:e}").split_once('e').and_then(|(digits, power)| Some((digits, power.parse::<i32>().ok()?))) {
-        Some((digits, power)) if !(-4..6).contains(&power) => format!("{digits}e{power:+03}"),
-        _ => n.to_string(),
-    }
-}
-
-fn formatted(template: &str, values: &List, meter: &Meter) -> Result<String> {
-    let (mut out, mut rest, mut values) = (String::new(), template, values.iter());
-    while let Some((before, clause)) = rest.split_once('%') {
-        let after_precision = clause.trim_start_matches(|c: char| c == '.' || c.is_ascii_digit());
-        let precision =
-            clause[..clause.len() - after_precision.len()].trim_start_matches('.').parse::<u8>().unwrap_or(6);
-        let mut letters = after_precision.chars();
-        let piece = match letters.next().ok_or(error("a format ends in %"))? {
-            '%' => "%".to_owned(),
-            verb => match (verb, values.next().ok_or(error("a format lacks an argument"))??) {
-                ('f', Val::Double(n)) => format!("{n:.0$}", precision.into()),
-                ('x', Int(whole @ 0..)) => format!("{whole:x}"),
-                ('X', Int(whole @ 0..)) => format!("{whole:X}"),
-                ('o', Int(whole @ 0..)) => format!("{whole:o}"),
-                ('b', Int(whole @ 0..)) => format!("{whole:b}"),
-                ('d', value @ (Int(_) | Val::Uint(_))) => shown(&value)?,
-                ('s', value) if let Ok(text) = shown(&value) => text,
-                _ => return Err(Stop::Unsupported("it uses a format that is not known here")),
-            },
-        };
-        meter.charge(piece.len())?;
-        out.extend([before, &piece]);
-        rest = letters.as_str();
-    }
-    Ok(out + rest)
 }

@@ -6,7 +6,7 @@ use jiff::{
     tz::TimeZone,
 };
 
-use super::machine::{NO_OVERLOAD, OVERFLOW, Result, Stop, error};
+use super::machine::{NO_OVERLOAD, OVERFLOW, Result, error};
 use crate::cel::Function as F;
 
 pub const SECOND: i128 = 1_000_000_000;
@@ -65,8 +65,8 @@ pub fn stored_duration(text: &str) -> Result<i64> {
     duration(text).or_else(loose).ok_or(error("it is no duration"))
 }
 
-/// A date, or a time in RFC 3339's form.
-pub fn instant(text: &str) -> Result<i128> {
+/// A date, or a time in RFC 3339's form, with its offset in seconds. A format takes a lower-case `t`, and a rule does not.
+pub fn instant(text: &str) -> Result<(i128, i32)> {
     let parsed = || {
         let signed = text.len().checked_sub(6).filter(|at| *at > 10).and_then(|at| text.split_at_checked(at));
         let (local, shift) = signed.and_then(|(local, zone)| Some((local, offset(zone)?))).unwrap_or((text, 0));
@@ -76,9 +76,9 @@ pub fn instant(text: &str) -> Result<i128> {
             [(); 5].map(|()| numbers.next().and_then(|digits| digits.parse().ok()).unwrap_or(0));
         let nanos = format!("{:0<9.9}", numbers.next().unwrap_or_default()).parse().ok()?;
         let at = DateTime::new(year, month, day, hour, minute, second, nanos).ok()?;
-        Some(at.duration_since(EPOCH).as_nanos() - shift * SECOND)
+        Some((at.duration_since(EPOCH).as_nanos() - shift * SECOND, shift as i32))
     };
-    parsed().ok_or(error("it is no timestamp"))
+    parsed().filter(|_| !text.contains(['t', 'z'])).ok_or(error("it is no timestamp"))
 }
 
 /// `+05:30` in seconds.
@@ -93,7 +93,14 @@ pub fn in_range(at: i128) -> Result<i128> {
     (-62_135_596_800 * SECOND..253_402_300_800 * SECOND).contains(&at).then_some(at).ok_or(OVERFLOW)
 }
 
-pub fn civil(at: i128) -> Result<DateTime> {
+/// In RFC 3339's form.
+pub fn shown(at: i128, offset: i32) -> Result<String> {
+    let (local, minutes) = (civil(at + i128::from(offset) * SECOND)?, offset.abs() / 60);
+    let sign = if offset < 0 { '-' } else { '+' };
+    Ok(if offset == 0 { format!("{local}Z") } else { format!("{local}{sign}{:02}:{:02}", minutes / 60, minutes % 60) })
+}
+
+fn civil(at: i128) -> Result<DateTime> {
     EPOCH.checked_add(SignedDuration::new((at / SECOND) as i64, (at % SECOND) as i32)).map_err(|_| OVERFLOW)
 }
 
@@ -111,10 +118,12 @@ pub fn in_units(function: F, span: i64) -> Option<i64> {
 pub fn calendar(function: F, at: i128, zone: &str) -> Result<i64> {
     let shift = match offset(zone).or_else(|| offset(&format!("+{zone}"))) {
         Some(seconds) => seconds,
-        None if zone == "UTC" => 0,
+        None if ["UTC", "Local", ""].contains(&zone) => 0,
         None => {
             let zone = TimeZone::get(zone)
-                .map_err(|_| Stop::Unsupported("it names a time zone that this system does not know"))?;
+                .ok()
+                .filter(|found| found.iana_name() == Some(zone))
+                .ok_or(error("it is no time zone"))?;
             zone.to_offset(jiff::Timestamp::from_nanosecond(at).map_err(|_| OVERFLOW)?).seconds().into()
         }
     };

@@ -10,12 +10,12 @@ use ipnet::IpNet;
 use serde_json::Value;
 
 use super::{
-    machine::{NO_OVERLOAD, Result, error},
-    quantity::Quantity,
+    machine::{NO_OVERLOAD, Result, Stop, error},
     time,
 };
 use crate::{
     cel::{NamedFormat, Order, Text},
+    evaluate::quantity::Quantity,
     model::{ANY, Model, Object, Schema, Types},
 };
 
@@ -29,6 +29,8 @@ pub struct Subject<'v> {
     pub model: &'v Model,
     pub schema: &'v Schema,
     pub value: &'v Value,
+    /// Set for a CRD's own rule, which does not see the fields that the schema preserves without declaring them.
+    pub hides_undeclared: bool,
 }
 
 #[derive(Clone)]
@@ -42,8 +44,12 @@ pub enum Val<'v> {
     Bytes(Rc<[u8]>),
     /// In nanoseconds.
     Duration(i64),
-    /// In nanoseconds since 1970.
-    Timestamp(i128),
+    /// In nanoseconds since 1970, with the offset in seconds that it was written with.
+    Timestamp(i128, i32),
+    /// The sum of no items. It is 0 of whichever type it meets, since only the server's checker knows its own.
+    Zero,
+    /// A field of a made map that stops whoever reads it.
+    Failed(Stop),
     List(List<'v>),
     Map(Map<'v>),
     Optional(Option<Rc<Val<'v>>>),
@@ -83,7 +89,7 @@ impl<'v> Subject<'v> {
                 Text::String => text.as_str().into(),
                 Text::Bytes => Val::Bytes(GO_BASE64.decode(text).map_err(|_| error("it is not base64"))?.into()),
                 Text::Duration => Val::Duration(time::stored_duration(text)?),
-                Text::Timestamp => Val::Timestamp(time::instant(text)?),
+                Text::Timestamp => time::instant(text).map(|(at, offset)| Val::Timestamp(at, offset))?,
             },
             Value::Array(_) => Val::List(List::Stored(self)),
             Value::Object(_) => Val::Map(Map::Stored(self)),
@@ -94,11 +100,15 @@ impl<'v> Subject<'v> {
         self.model.object(self.schema)
     }
 
-    /// To a rule, a null field is absent.
+    /// To a rule, a null field is absent, but a key of a map is there whatever its value.
     fn field(self, name: &str) -> Option<Self> {
-        let value = self.value.get(name).filter(|value| !value.is_null())?;
-        let schema = self.object().and_then(|object| object.properties.get(name).or(object.values()));
-        Some(Self { value, schema: schema.unwrap_or(&ANY), ..self })
+        let (value, object) = (self.value.get(name)?, self.object());
+        let declared = object.and_then(|object| object.properties.get(name));
+        let schema = declared.or(object.and_then(Object::values));
+        let is_hidden =
+            schema.is_none() && self.hides_undeclared && self.schema.types == Types::OBJECT && !self.schema.embedded;
+        let is_absent = is_hidden || value.is_null() && (declared.is_some() || schema.is_none());
+        (!is_absent).then(|| Self { value, schema: schema.unwrap_or(&ANY), ..self })
     }
 }
 
@@ -150,15 +160,24 @@ impl<'v> Map<'v> {
             Self::Made(entries) => entries
                 .iter()
                 .find(|(known, _)| matches!(known, Val::Str(known) if known == key))
-                .map(|(_, value)| Ok(value.clone())),
+                .map(|(_, value)| if let Val::Failed(stop) = value { Err(stop.clone()) } else { Ok(value.clone()) }),
         }
+    }
+
+    /// Whether it has the key, if only with a null.
+    pub fn has_null(&self, key: &Val) -> bool {
+        matches!((self, key), (Self::Stored(map), Val::Str(key)) if map.value.get(&**key).is_some_and(Value::is_null))
     }
 
     pub fn entries(&self) -> Result<Vec<(Val<'v>, Val<'v>)>> {
         match self {
             Self::Stored(map) => {
-                let entry =
-                    |key: &'v String| Ok((key.as_str().into(), map.field(key).map_or(Ok(Val::Null), Subject::read)?));
+                let entry = |key: &'v String| {
+                    Ok((
+                        key.as_str().into(),
+                        Subject { hides_undeclared: false, ..*map }.field(key).map_or(Ok(Val::Null), Subject::read)?,
+                    ))
+                };
                 map.value.as_object().into_iter().flat_map(serde_json::Map::keys).map(entry).collect()
             }
             Self::Made(entries) => Ok(entries.to_vec()),
@@ -177,6 +196,18 @@ impl<'v> Val<'v> {
 
     pub fn count(count: usize) -> Self {
         Self::Int(count as i64)
+    }
+
+    /// Gives the sum of no items the type of the other value.
+    pub fn beside(&self, other: &Self) -> Self {
+        match (self, other) {
+            (Self::Zero, Self::Double(_)) => Self::Double(0.0),
+            (Self::Zero, Self::Uint(_)) => Self::Uint(0),
+            (Self::Zero, Self::Duration(_) | Self::Timestamp(..)) => Self::Duration(0),
+            (Self::Zero, Self::Zero) => Self::Zero,
+            (Self::Zero, _) => Self::Int(0),
+            _ => self.clone(),
+        }
     }
 
     pub fn truth(&self) -> Result<bool> {
@@ -202,13 +233,14 @@ impl<'v> Val<'v> {
         match self {
             Self::Null => "null_type",
             Self::Bool(_) => "bool",
-            Self::Int(_) => "int",
+            Self::Int(_) | Self::Zero => "int",
+            Self::Failed(_) => "error",
             Self::Uint(_) => "uint",
             Self::Double(_) => "double",
             Self::Str(_) => "string",
             Self::Bytes(_) => "bytes",
             Self::Duration(_) => "google.protobuf.Duration",
-            Self::Timestamp(_) => "google.protobuf.Timestamp",
+            Self::Timestamp(..) => "google.protobuf.Timestamp",
             Self::List(_) => "list",
             Self::Map(_) => "map",
             Self::Optional(_) => "optional_type",

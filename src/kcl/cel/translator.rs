@@ -166,7 +166,9 @@ fn merged<'m>(a: &Type<'m>, b: &Type<'m>) -> Result<Type<'m>> {
 fn type_value<'m>(name: TypeName) -> Result<Value<'m>> {
     match name {
         TypeName::String => Ok(Value::new("str", Scalar::Type)),
-        TypeName::OptionalType => refuse("optional_type is not defined"),
+        TypeName::OptionalType | TypeName::Duration | TypeName::Timestamp | TypeName::Ip | TypeName::Cidr => {
+            refuse(format!("{} is not defined", <&str>::from(name)))
+        }
         _ => Ok(Value::new(<&str>::from(name), Scalar::Type)),
     }
 }

@@ -20,6 +20,7 @@ use crate::{
     },
     document::toml,
     package,
+    server::PodSecurity,
 };
 
 pub const FILE: &str = "kcl-export.toml";
@@ -43,6 +44,8 @@ pub struct VetTable {
     pub waive: Vec<String>,
     pub ignore: Vec<PathBuf>,
     pub catalog: Vec<String>,
+    pub context: Vec<PathBuf>,
+    pub pod_security: Option<PodSecurity>,
     pub skip_unknown: bool,
     pub strict: bool,
 }

@@ -107,7 +107,7 @@ impl Project {
 
     /// Adds what the `[vet]` table of its file says.
     pub fn add_vet_options(&self, options: &mut VetOptions) -> Result<()> {
-        let VetTable { exclude, skip_kind, waive, ignore, catalog, skip_unknown, strict } =
+        let VetTable { exclude, skip_kind, waive, ignore, catalog, context, pod_security, skip_unknown, strict } =
             read_file(&self.root)?.vet()?;
         let rooted = |catalog: String| {
             if catalog.contains("://") { catalog } else { self.root.join(catalog).to_string_lossy().into() }
@@ -117,6 +117,8 @@ impl Project {
         options.waive.extend(waive);
         options.ignore.extend(ignore.iter().map(|path| self.root.join(path)));
         options.catalog.extend(catalog.into_iter().map(rooted));
+        options.context.extend(context.iter().map(|path| self.root.join(path)));
+        options.pod_security = options.pod_security.or(pod_security);
         options.skip_unknown |= skip_unknown;
         options.strict |= strict;
         Ok(())

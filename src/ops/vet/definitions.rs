@@ -4,7 +4,7 @@ use std::{path::Path, sync::Arc};
 
 use url::Url;
 
-use super::{inputs::Inputs, options::VetOptions};
+use super::{context::Context, inputs::Inputs, options::VetOptions};
 use crate::{
     base::{
         error::{ErrorKind, Position, Result},
@@ -39,6 +39,7 @@ pub fn catalog(mut model: Stated, options: &VetOptions, warnings: &mut Vec<Warni
 pub fn with_crds(
     inputs: &Inputs,
     charts: &[Rendering],
+    context: &Context,
     api: &Api,
     options: &VetOptions,
 ) -> Result<(Stated, Vec<Finding>)> {
@@ -50,6 +51,9 @@ pub fn with_crds(
         }
     }
     let mut model = api.model.clone();
+    if !options.context.is_empty() {
+        read::apply_crds(&mut model, context.crds()?)?;
+    }
     for (rival, other) in read::apply_crds(&mut model, versions)? {
         let kind = rival.gvk.as_ref().map(ToString::to_string).unwrap_or_default();
         let position = Position { file: rival.origin, line: 1, column: 1 };

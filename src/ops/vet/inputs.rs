@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use foldhash::HashSet;
+use serde_json::Value;
 
 use super::options::VetOptions;
 use crate::{
@@ -17,6 +18,7 @@ use crate::{
     model::{Definition, Gvk},
     read,
     render::{self, Deployed, HelmRelease, Outcome, Rendering, Workspace},
+    server,
 };
 
 const CRD: &str = "CustomResourceDefinition";
@@ -29,6 +31,8 @@ pub struct Inputs {
     pub kustomized: HashSet<PathBuf>,
     /// The versions of the CRDs in the files, each with the index of its file.
     crds: Vec<(usize, Result<Definition>)>,
+    /// The namespaces, policies and their like that are in no rendering.
+    pub admission: Vec<Value>,
     /// `None` if there is nothing to render, and nothing for Flux or Argo CD.
     pub repository: Option<Repository>,
 }
@@ -48,6 +52,7 @@ pub struct Repository {
 enum Found {
     Version(Box<Result<Definition, Error>>),
     Written(Written),
+    Admission(Value),
 }
 
 impl Inputs {
@@ -58,15 +63,22 @@ impl Inputs {
             exclusions.add(&options.exclude, folder)?;
         }
         let mut files = ManifestFiles::find(paths)?.files;
+        let context = Vec::from_iter(options.context.iter().map(|path| files::resolved(path)));
+        files.retain(|file| {
+            context.is_empty()
+                || file.is_piped()
+                || !context.iter().any(|path| files::resolved(&file.path).starts_with(path))
+        });
         let all = files.len();
         files.retain(|file| exclusions.is_empty() || !exclusions.covers(&files::resolved(&file.path)));
 
         // CRDs are read in a pass of their own, since a CRD may come after its objects.
-        let (mut crds, mut written) = (Vec::new(), Vec::new());
+        let (mut crds, mut written, mut admission) = (Vec::new(), Vec::new(), Vec::new());
         for (index, found) in threads::map(&mut files, |file| scan(file, options.render)).into_iter().enumerate() {
             for one in found {
                 match one {
                     Found::Version(version) => crds.push((index, *version)),
+                    Found::Admission(object) => admission.push((index, object)),
                     Found::Written(object) => written.push(Deployed::from(object)),
                 }
             }
@@ -85,7 +97,16 @@ impl Inputs {
             repository =
                 Some(Repository { workspace, written, paths, is_rendered: options.render, outcome, kustomized });
         }
-        Ok(Self { excluded: all - files.len(), files, kustomized, crds, repository })
+        let is_loose = |index: &usize| {
+            repository.as_ref().is_none_or(|one| !one.outcome.listed.contains(&files[*index].canonical_path()))
+        };
+        let admission = admission.into_iter().filter(|(index, _)| is_loose(index)).map(|(_, object)| object).collect();
+        Ok(Self { excluded: all - files.len(), files, kustomized, crds, admission, repository })
+    }
+
+    /// Those of kustomize and Flux.
+    pub fn renderings(&self) -> impl Iterator<Item = &Rendering> {
+        self.repository.iter().flat_map(|repository| &repository.outcome.renderings)
     }
 
     /// Those of a file that has been built are taken from the rendering, which has the patches.
@@ -135,13 +156,17 @@ fn scan(file: &mut ManifestFile, is_rendered: bool) -> Vec<Found> {
     let holds_variables =
         |gvk: &Gvk| is_rendered && gvk.group.is_empty() && ["ConfigMap", "Secret"].contains(&&*gvk.kind);
     let only_for_rendering = ["Kustomization", "ConfigMap", "Secret"].into_iter().filter(|_| is_rendered);
-    let words = Vec::from_iter([CRD].into_iter().chain(render::WORDS).chain(only_for_rendering));
+    let words = Vec::from_iter([CRD].into_iter().chain(render::WORDS).chain(server::WORDS).chain(only_for_rendering));
     manifests::scan(file, &words, |entries| {
         let versions = entries
             .iter()
             .flat_map(|entry| read::crd_versions(&entry.document))
             .map(|one| Found::Version(Box::new(one)));
         let mut found = Vec::from_iter(versions);
+        let of_admission = entries
+            .iter()
+            .filter(|entry| matches!(&entry.role, Role::Object(gvk) if server::is_part_of_admission(gvk)));
+        found.extend(of_admission.map(|entry| Found::Admission(entry.document.value.clone())));
         let is_kept = |entry: &Entry| matches!(&entry.role, Role::Object(gvk) if render::is_instruction(gvk) || holds_variables(gvk));
         found.extend(
             Written::all(entries.into_iter().filter(is_kept).map(|entry| entry.document))

@@ -1,6 +1,8 @@
 //! `vet`: the server's verdict on the user's own objects.
 
+mod base;
 mod charts;
+mod context;
 mod definitions;
 mod inputs;
 mod options;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::ops::api::LoadOptions;
+use crate::{ops::api::LoadOptions, server::PodSecurity};
 
 /// How to vet. Each field is the flag of the same name of `kcl-export vet`.
 #[derive(Debug, Clone, Default)]
@@ -42,6 +42,15 @@ pub struct VetOptions {
     /// Look here for the kinds that no source has, as GROUP/kind_version.json
     #[cfg_attr(feature = "cli", arg(long, value_name = "URL_OR_FOLDER"))]
     pub catalog: Vec<String>,
+    /// Judge each object as an update of the one in this file, folder or git revision
+    #[cfg_attr(feature = "cli", arg(long, value_name = "OLD"))]
+    pub base: Option<PathBuf>,
+    /// Objects that the cluster already has, such as namespaces, policies and CRDs. They are not judged
+    #[cfg_attr(feature = "cli", arg(long, value_name = "PATH"))]
+    pub context: Vec<PathBuf>,
+    /// The Pod Security level of the namespaces that are not given
+    #[cfg_attr(feature = "cli", arg(long, value_enum, value_name = "LEVEL"))]
+    pub pod_security: Option<PodSecurity>,
     /// How to reach charts and catalogs.
     #[cfg_attr(feature = "cli", arg(skip))]
     pub load: LoadOptions,

@@ -4,7 +4,15 @@ use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
 
-use super::{charts::Charts, definitions, inputs::Inputs, options::VetOptions, values};
+use super::{
+    base,
+    charts::Charts,
+    context::{Clusters, Context},
+    definitions,
+    inputs::Inputs,
+    options::VetOptions,
+    values,
+};
 use crate::{
     base::{
         error::{ErrorKind, Result},
@@ -15,7 +23,7 @@ use crate::{
     model::{Filter, Notation},
     ops::{api::Api, waivers::Waivers},
     vet::{
-        Catalog, Finding, Judge, Severity, Sightings, Skip, Tally, UnknownKinds,
+        Base, Catalog, Finding, Judge, Severity, Sightings, Skip, Tally, UnknownKinds,
         report::{Report, VetFormat, VetSummary},
     },
 };
@@ -92,26 +100,38 @@ impl Vet {
     }
 }
 
+/// What the objects are judged among.
+struct Setting {
+    kinds: Filter,
+    charts: Charts,
+    context: Context,
+    base: Option<Base<'static>>,
+}
+
 fn vet(
     paths: &[PathBuf],
     api: &Api,
     options: &VetOptions,
     warnings: &mut Vec<Warning>,
 ) -> Result<(Tally, Vec<ManifestFile>)> {
-    let kinds = Filter::new(&[], &options.skip_kind)?;
+    let (kinds, context) = (Filter::new(&[], &options.skip_kind)?, Context::read(options)?);
+    let kubernetes = options.kubernetes_version.as_deref().and_then(|text| text.parse().ok()).or(api.model.release);
     let mut inputs = Inputs::read(paths, options)?;
-    let charts = Charts::prepare(
-        &inputs,
-        options,
-        options.kubernetes_version.as_deref().and_then(|text| text.parse().ok()).or(api.model.release),
-    )?;
-    let (mut model, of_definitions) = definitions::with_crds(&inputs, &charts.renderings, api, options)?;
+    let charts = Charts::prepare(&inputs, options, kubernetes)?;
+    let (base, faulty) = options
+        .base
+        .as_ref()
+        .map(|old| base::read(old, paths, &inputs, &charts, options, kubernetes))
+        .transpose()?
+        .unzip();
+    let (mut model, of_definitions) = definitions::with_crds(&inputs, &charts.renderings, &context, api, options)?;
+    let setting = Setting { kinds, charts, context, base };
     let mut has_asked_catalogs = options.catalog.is_empty();
     loop {
         warnings.clear();
         let for_later = (!has_asked_catalogs).then(|| model.clone());
         let catalog = definitions::catalog(model, options, warnings)?;
-        let mut tally = judge_all(&mut inputs, &charts, &catalog, &kinds, options)?;
+        let mut tally = judge_all(&mut inputs, &setting, &catalog, options)?;
         // Only now is it known which kinds the files have. If a catalog has any of them, all is judged again.
         if let Some(mut enlarged) = for_later
             && definitions::add_from_catalogs(
@@ -124,29 +144,31 @@ fn vet(
             continue;
         }
         tally.findings.splice(0..0, of_definitions);
+        faulty
+            .iter()
+            .flatten()
+            .for_each(|place| tally.leave_unjudged(format!("updates of what {place} had: it is faulty in the base")));
         if options.render {
             tally.findings.retain(|finding| !finding.position.as_ref().is_some_and(|at| inputs.is_excluded(&at.file)));
             tally.merge_renderings();
         }
         // Freeing a large model takes as long as judging a few files.
-        rayon::spawn(move || drop(catalog));
+        rayon::spawn(move || drop((catalog, setting.base)));
         return Ok((tally, inputs.files));
     }
 }
 
-fn judge_all(
-    inputs: &mut Inputs,
-    charts: &Charts,
-    catalog: &Catalog,
-    kinds: &Filter,
-    options: &VetOptions,
-) -> Result<Tally> {
+fn judge_all(inputs: &mut Inputs, setting: &Setting, catalog: &Catalog, options: &VetOptions) -> Result<Tally> {
+    let Setting { kinds, charts, context, base } = setting;
+    let clusters = Clusters::new(inputs, &charts.renderings, context, catalog, options);
     let judge = Judge {
         schema: options.schema.as_deref().map(|name| catalog.named(name)).transpose()?.or(catalog.only_root()),
         kinds: (!kinds.is_empty()).then_some(kinds),
         unknown_kinds: if options.skip_unknown { UnknownKinds::CountedIfPossible } else { UnknownKinds::Refused },
         is_strict: options.strict,
         expects_variables: true,
+        cluster: clusters.of(None),
+        base: base.as_ref(),
         ..Judge::new(catalog)
     };
     let mut tally = Tally::default();
@@ -162,9 +184,11 @@ fn judge_all(
     }
     let Some(repository) = &inputs.repository else { return Ok(tally) };
     let renderings = repository.outcome.renderings.iter().chain(&charts.renderings);
-    threads::map(renderings, |rendering| judge.rendering(&repository.workspace, rendering))
-        .into_iter()
-        .for_each(|more| tally.absorb(more));
+    threads::map(renderings, |rendering| {
+        Judge { cluster: clusters.of(Some(rendering)), ..judge }.rendering(&repository.workspace, rendering)
+    })
+    .into_iter()
+    .for_each(|more| tally.absorb(more));
     repository.outcome.obstacles.iter().for_each(|obstacle| judge.obstacle(obstacle.clone(), &mut tally));
     tally
         .findings
@@ -183,7 +207,8 @@ fn judge_files(inputs: &mut Inputs, judge: Judge) -> Result<Tally> {
     };
     let judge_file = |file: &mut ManifestFile| {
         let folder = file.path.parent().unwrap_or(&file.path).to_owned();
-        Judge { expects_objects: file.is_named, ..judge }
+        let label = file.name.clone();
+        Judge { expects_objects: file.is_named, label: &label, ..judge }
             .file(file)
             .map(|(tally, sightings)| (tally, sightings, folder))
     };

@@ -1,0 +1,232 @@
+//! The update of a built-in object, by the rules in `updates.yaml`.
+
+use std::sync::{LazyLock, OnceLock};
+
+use indexmap::IndexMap;
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::{
+    merge::applied,
+    remark::{At, Level, Remark, items},
+    stored::stored,
+};
+use crate::{
+    base::{
+        path::{FieldPath, Segment},
+        text,
+    },
+    cel::{OLD_SELF, SELF},
+    document,
+    evaluate::{Program, REPLACE, Same, Scope},
+    model::{Definition, Gvk, Model, Release},
+};
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Rule {
+    fixed: Vec<String>,
+    except: Vec<String>,
+    at: Option<String>,
+    left: Option<String>,
+    when: Option<String>,
+    rule: Option<String>,
+    message: Option<String>,
+    since: Option<u32>,
+    until: Option<u32>,
+    /// `when` and `rule`.
+    #[serde(skip)]
+    programs: [OnceLock<Option<Program>>; 2],
+}
+
+static RULES: LazyLock<IndexMap<String, Vec<Rule>>> = LazyLock::new(|| {
+    let all = document::parse_first(&"updates.yaml".into(), include_str!("updates.yaml")).unwrap_or_default();
+    let rules = |list: &Value| Vec::deserialize(list).unwrap_or_default();
+    all.as_object().into_iter().flatten().map(|(kinds, list)| (kinds.clone(), rules(list))).collect()
+});
+
+fn rules_of(gvk: &Gvk, release: Option<Release>) -> impl Iterator<Item = &'static Rule> {
+    let name = format!("{}/{}", if gvk.group.is_empty() { "core" } else { &gvk.group }, gvk.kind);
+    let Release(minor) = release.unwrap_or(Release(u32::MAX));
+    let rules =
+        RULES.iter().filter(move |(kinds, _)| kinds.split(", ").any(|one| one == name)).flat_map(|(_, rules)| rules);
+    rules.filter(move |rule| (rule.since.unwrap_or(0)..=rule.until.unwrap_or(u32::MAX)).contains(&minor))
+}
+
+/// An object before and after an apply, both as the server stores them.
+pub struct Update {
+    pub old: Value,
+    pub new: Value,
+}
+
+/// A Service that changes its type loses the settings of the old type, even if its manifest still has them.
+pub fn prepare_update(gvk: &Gvk, new: &mut Value, old: &Value) {
+    if !gvk.group.is_empty() || gvk.kind != "Service" {
+        return;
+    }
+    let (old, Some(spec)) = (&old["spec"], new.get_mut("spec").filter(|spec| spec.is_object())) else { return };
+    let stale = Vec::from_iter(
+        type_dependent_fields(spec).filter(|field| !type_dependent_fields(old).any(|unused| unused == *field)),
+    );
+    for field in stale {
+        let ports = spec.get_mut("ports").and_then(Value::as_array_mut).filter(|_| field == "nodePort");
+        for port in ports
+            .into_iter()
+            .flatten()
+            .filter(|port| items(&old["ports"]).iter().any(|before| before[field] == port[field]))
+        {
+            port.as_object_mut().map(|fields| fields.shift_remove(field));
+        }
+        if spec[field] == old[field]
+            || old[field].is_null() && ["clusterIP", "clusterIPs", "ipFamilies", "ipFamilyPolicy"].contains(&field)
+        {
+            spec.as_object_mut().map(|fields| fields.shift_remove(field));
+        }
+    }
+}
+
+/// The fields that a Service of this type has no use for.
+fn type_dependent_fields(spec: &Value) -> impl Iterator<Item = &'static str> + use<> {
+    let is = |name: &str| spec["type"] == name;
+    let is_exposed = is("NodePort") || is("LoadBalancer");
+    let groups: [(bool, &[&str]); 5] = [
+        (is("ExternalName"), &["clusterIP", "clusterIPs", "ipFamilies", "ipFamilyPolicy", "internalTrafficPolicy"]),
+        (!is_exposed, &["nodePort"]),
+        (!is_exposed && (is("ExternalName") || items(&spec["externalIPs"]).is_empty()), &["externalTrafficPolicy"]),
+        (!is("LoadBalancer"), &["allocateLoadBalancerNodePorts", "loadBalancerClass"]),
+        (!is("LoadBalancer") || spec["externalTrafficPolicy"] != "Local", &["healthCheckNodePort"]),
+    ];
+    groups.into_iter().filter(|(is_unused, _)| *is_unused).flat_map(|(_, fields)| fields.iter().copied())
+}
+
+impl Update {
+    /// Both manifests have been decoded, and have the types that the definition gives.
+    pub fn of(model: &Model, definition: &Definition, old: &Value, new: &Value) -> Self {
+        let live = stored(model, definition, old);
+        if !definition.dialect.is_built_in() {
+            return Self { old: live, new: new.clone() };
+        }
+        let mut merged = applied(model, &definition.schema, &live, old, new);
+        definition.gvk.iter().for_each(|gvk| prepare_update(gvk, &mut merged, &live));
+        Self { new: stored(model, definition, &merged), old: live }
+    }
+
+    /// `is_placeholder` tells the strings that stand for values which we do not have.
+    pub fn remarks(
+        &self,
+        model: &Model,
+        gvk: &Gvk,
+        conceals: bool,
+        is_placeholder: &dyn Fn(&str) -> bool,
+    ) -> Vec<Remark> {
+        let mut remarks = Vec::new();
+        for rule in rules_of(gvk, model.release) {
+            let except = Vec::from_iter(rule.except.iter().filter_map(|path| FieldPath::parse(path)));
+            for scope in rule.fixed.iter().chain(&rule.at).chain(&rule.left).filter_map(|path| FieldPath::parse(path)) {
+                let mut changes = Changes { scope: &scope, except: &except, found: Vec::new() };
+                changes.gather(&self.old, At::top(&self.new));
+                let holds = |index: usize, text: &Option<String>| {
+                    let program = rule.programs[index]
+                        .get_or_init(|| Program::with_variables(text.as_ref()?, &[SELF, OLD_SELF]).ok());
+                    program.as_ref().map(|program| Scope::new(model, [Ok(&self.new), Ok(&self.old)]).holds(program))
+                };
+                // A condition that fails has met an object that is refused for another reason.
+                if changes.found.is_empty()
+                    || holds(0, &rule.when).is_some_and(|holds| holds != Ok(true))
+                    || holds(1, &rule.rule).is_some_and(|holds| holds != Ok(false))
+                {
+                    continue;
+                }
+                let most = if rule.fixed.is_empty() { 1 } else { usize::MAX };
+                remarks.extend(
+                    changes.found.iter().take(most).map(|(old, new)| rule.remark(old, new, conceals, is_placeholder)),
+                );
+            }
+        }
+        remarks
+    }
+}
+
+impl Rule {
+    fn remark(&self, old: &Value, new: &At, conceals: bool, is_placeholder: &dyn Fn(&str) -> bool) -> Remark {
+        let message = self.message.as_deref().unwrap_or("cannot be changed");
+        let shown = |value: &Value| {
+            if value.is_null() { "nothing".to_owned() } else { text::shortened(&value.to_string(), 80) }
+        };
+        if self.left.is_some() {
+            return new.unjudged(message);
+        } else if [old, new.value].iter().any(|value| value.as_str().is_some_and(is_placeholder)) {
+            return new.unjudged("it cannot be changed, and we do not have its value");
+        }
+        let values = if conceals { String::new() } else { format!(", got {}, was {}", shown(new.value), shown(old)) };
+        new.remark(Level::Refusal, "immutable", format!("{message}{values}")).advising(REPLACE)
+    }
+}
+
+/// The search for what has changed below a path.
+struct Changes<'c, 'v> {
+    scope: &'c FieldPath<'static>,
+    except: &'c [FieldPath<'static>],
+    found: Vec<(&'v Value, At<'v>)>,
+}
+
+impl<'v> Changes<'_, 'v> {
+    fn gather(&mut self, old: &'v Value, new: At<'v>) {
+        let path = new.path.without_indices();
+        let is_above = |other: &FieldPath| other.0.len() > path.0.len() && other.0.starts_with(&path.0);
+        if Same(old) == Same(new.value)
+            || self.except.contains(&path)
+            || !is_above(self.scope) && !path.0.starts_with(&self.scope.0)
+        {
+            return;
+        }
+        let leads_further = is_above(self.scope) || self.except.iter().any(is_above);
+        match (old, new.value) {
+            (Value::Array(before), Value::Array(after)) if before.len() == after.len() => {
+                before.iter().zip(after).enumerate().for_each(|(index, (old, value))| {
+                    self.gather(old, At { value, path: new.path.child(Segment::Index(index)) })
+                });
+            }
+            (Value::Object(_), Value::Object(_)) => self.gather_fields(old, &new),
+            (Value::Object(_), Value::Null) | (Value::Null, Value::Object(_)) if leads_further => {
+                self.gather_fields(old, &new)
+            }
+            _ if is_above(self.scope) => {}
+            _ => self.found.push((old, new)),
+        }
+    }
+
+    fn gather_fields(&mut self, old: &'v Value, new: &At<'v>) {
+        let gone = old.as_object().into_iter().flatten().filter(|(name, _)| new.value.get(name).is_none());
+        for (name, _) in new.value.as_object().into_iter().flatten().chain(gone) {
+            self.gather(&old[name], new.field(name));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_rule_is_read_and_compiles() {
+        assert!(RULES.len() > 20);
+        for (kinds, rules) in RULES.iter() {
+            assert!(!rules.is_empty(), "{kinds}");
+            for rule in rules {
+                assert!(
+                    rule.fixed
+                        .iter()
+                        .chain(&rule.except)
+                        .chain(&rule.at)
+                        .chain(&rule.left)
+                        .all(|path| FieldPath::parse(path).is_some())
+                );
+                rule.when
+                    .iter()
+                    .chain(&rule.rule)
+                    .for_each(|text| assert_eq!(Program::with_variables(text, &[SELF, OLD_SELF]).err(), None));
+            }
+        }
+    }
+}
