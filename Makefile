@@ -56,7 +56,7 @@ conformance: $(VENV)/installed
 
 # Also needs kube-apiserver and etcd. SEED and OBJECTS (for each case) widen the search.
 differential: $(VENV)/installed
-	$(SUITE) --ignored --show-output --test-threads 2 server::
+	$(SUITE) --ignored --show-output --test-threads 2 server:: server_updates::
 
 # Needs cargo-fuzz. Without a sanitizer it runs on stable Rust, and the crate has no unsafe code.
 fuzz:

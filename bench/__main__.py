@@ -4,6 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import admission
 import adoption
 import consumer
 import convert
@@ -28,6 +29,7 @@ PARTS = {
     "scale": scale.bench,
     "public-api": public_api.bench,
     "vet": vet.bench,
+    "admission": admission.bench,
     "repository": repository.bench,
     "convert": convert.bench,
     "migrate": migrate.bench,

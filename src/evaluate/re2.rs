@@ -155,7 +155,10 @@ impl Translator<'_> {
             self.out.extend(["(", look]);
             return Ok(());
         } else if self.eat("?P<") || !self.rest.starts_with("?<=") && !self.rest.starts_with("?<!") && self.eat("?<") {
-            self.until(">").ok_or("a group's name is not closed")?;
+            let name = self.until(">").ok_or("a group's name is not closed")?;
+            if self.engine != Engine::KclFromEcma && !name.chars().all(|c| c == '_' || c.is_ascii_alphanumeric()) {
+                return Err("a group's name has more than letters, digits and underscores");
+            }
         } else if self.eat("?") {
             let end = self.rest.find(|c| !"imsU-".contains(c)).unwrap_or(self.rest.len());
             (flags, self.rest) = (self.rest[..end].to_owned(), &self.rest[end..]);

@@ -7,8 +7,12 @@ use super::{
     file::{Occasion, Overlay, apply},
 };
 use crate::{
-    base::{error::Result, path::FieldPath, threads},
-    model::{Constraint, Definition, Model, NameSource, OBJECT_META, Release},
+    base::{
+        error::Result,
+        path::{FieldPath, Segment},
+        threads,
+    },
+    model::{Constraint, Definition, Model, NameSource, OBJECT_META, Object, Release, Schema},
 };
 
 pub const OLDEST: Release = Release(28);
@@ -44,7 +48,7 @@ static SHAPES: LazyLock<Result<Shapes>> = LazyLock::new(|| {
 
 static METADATA: [RuleFile; 1] = rules!["meta"];
 
-static GROUPS: [RuleFile; 20] = rules![
+static GROUPS: [RuleFile; 21] = rules![
     "admissionregistration",
     "apiextensions",
     "apiregistration",
@@ -64,7 +68,8 @@ static GROUPS: [RuleFile; 20] = rules![
     "resource",
     "scheduling",
     "storage",
-    "volumes"
+    "volumes",
+    "zones"
 ];
 
 impl Overlay {
@@ -122,6 +127,34 @@ pub fn amend(model: &mut Model, occasion: Occasion) -> Result<()> {
                 // Releases differ in their fields. A test finds the paths that match in none.
                 let _ = apply(model, id, &start.join(path), amendment, occasion);
             }
+        }
+    }
+    amend_embedded_resources(model, occasion)
+}
+
+/// No path of an overlay can name these, since they may be anywhere in a custom resource.
+fn amend_embedded_resources(model: &mut Model, occasion: Occasion) -> Result<()> {
+    fn gather(schema: &Schema, path: FieldPath<'static>, found: &mut Vec<FieldPath<'static>>) {
+        let object = schema.inline();
+        let fields =
+            object.into_iter().flat_map(|object| &object.properties).map(|(name, field)| (name.clone().into(), field));
+        let elements = schema.items.as_deref().or(object.and_then(Object::values)).map(|each| (Segment::Values, each));
+        let holders = fields
+            .chain(elements)
+            .filter(|(_, inner)| inner.embedded || inner.members.is_some() || inner.items.is_some());
+        holders.for_each(|(step, inner)| gather(inner, path.child(step), found));
+        found.extend((schema.embedded && !path.is_empty()).then_some(path));
+    }
+    let custom =
+        model.definitions.values().filter(|one| one.dialect.is_custom_resource() && !model.amended.contains(&one.id));
+    let places = threads::map(custom, |definition| {
+        let mut paths = Vec::new();
+        gather(&definition.schema, FieldPath::default(), &mut paths);
+        (definition.id.clone(), paths)
+    });
+    for (id, path) in places.iter().flat_map(|(id, paths)| paths.iter().map(move |path| (id, path))) {
+        for amendment in SHAPES.as_ref().map_err(Clone::clone)?.get("embedded-resource").into_iter().flatten() {
+            let _ = apply(model, id, path, amendment, occasion);
         }
     }
     Ok(())

@@ -11,6 +11,7 @@ use super::{
     remark::{At, Level, Remark, items},
     request::Request,
     stored::stored,
+    updates::has_update_rules,
     warnings,
 };
 use crate::{
@@ -106,8 +107,15 @@ impl Cluster {
         let (gvk, model, object) = (request.gvk, request.model, At::top(request.object));
         let namespace = request.namespace().and_then(|name| self.namespaces.get(name));
         let mut remarks = Vec::from_iter(warnings::of_size(&object));
+        if let Some(name) =
+            request.namespace().filter(|name| !is_label(name) && request.definition.is_namespaced().is_some())
+        {
+            let shown = if request.conceals { String::new() } else { format!(", got {name:?}") };
+            let message = format!("must be up to 63 lower-case letters, digits and inner dashes{shown}");
+            remarks.push(object.field("metadata").field("namespace").remark(Level::Refusal, "pattern", message));
+        }
         if request.definition.is_built_in_kind() {
-            if request.old.is_some_and(|old| old != request.object) {
+            if request.old.is_some_and(|old| old != request.object) && has_update_rules(gvk) {
                 remarks.extend(request.stored().remarks(model, gvk, request.conceals, request.is_placeholder));
             }
             let pod = Pod::inside(gvk, &object);
@@ -116,12 +124,11 @@ impl Cluster {
             if let Some(pod) = pod.filter(|pod| labels.is_object() && (pod.is_template() || changes_images(request))) {
                 remarks.extend(pod_security::of_pod(&pod, labels, model.release));
             }
-            match &*gvk.kind {
-                "Namespace" => remarks.extend(pod_security::of_labels(&object)),
+            match gvk.stability() {
                 _ if gvk.group == ADMISSION && !gvk.kind.starts_with("MutatingAdmission") => {
                     remarks.extend(policy::of_expressions(&object, model.release))
                 }
-                _ if gvk.stability() != Stability::Stable => {
+                Stability::Alpha | Stability::Beta => {
                     remarks.push(object.unjudged("we have no rules for a version that is not stable"))
                 }
                 _ => remarks
@@ -229,6 +236,11 @@ impl Cluster {
         }
         Ok(found)
     }
+}
+
+fn is_label(name: &str) -> bool {
+    let is_allowed = |one: char| one == '-' || one.is_ascii_lowercase() || one.is_ascii_digit();
+    name.len() < 64 && name.chars().all(is_allowed) && name.trim_matches('-') == name
 }
 
 fn namespace_of(object: &Value) -> &str {

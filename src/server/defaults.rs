@@ -20,7 +20,12 @@ pub fn constant_defaults(definition: &str) -> &'static Value {
 pub fn pull_policy(image: &str) -> &'static str {
     let (name, digest) = image.split_once('@').map_or((image, None), |(name, digest)| (name, Some(digest)));
     let tag = name.rsplit('/').next().and_then(|last| last.split_once(':')).map(|(_, tag)| tag);
-    if tag == Some("latest") || tag.is_none() && digest.is_none() { "Always" } else { "IfNotPresent" }
+    // The server finds no tag in a name that it cannot parse.
+    let path = name.split_once('/').map_or(name, |(_, path)| path).split(':').next().unwrap_or_default();
+    let is_name = !path.is_empty()
+        && !path.contains(char::is_uppercase)
+        && name.chars().all(|one| one.is_ascii_alphanumeric() || "._-/:".contains(one));
+    if is_name && (tag == Some("latest") || tag.is_none() && digest.is_none()) { "Always" } else { "IfNotPresent" }
 }
 
 /// Fills in the absent fields of one record. Those of the records inside it come after.
@@ -74,7 +79,7 @@ fn dependent(definition: &str, record: &Value) -> Value {
                 "podReplacementPolicy": if spec["podFailurePolicy"].is_null() { "TerminatingOrFailed" } else { "Failed" },
             },
         }),
-        "core.v1.Container" => json!({"imagePullPolicy": pull_policy(record["image"].as_str().unwrap_or(":"))}),
+        "core.v1.Container" => json!({"imagePullPolicy": pull_policy(record["image"].as_str().unwrap_or_default())}),
         "core.v1.HTTPGetAction" => json!({"path": "/"}),
         "core.v1.ImageVolumeSource" => json!({"pullPolicy": record["reference"].as_str().map(pull_policy)}),
         "core.v1.LimitRangeItem" if record["type"] == "Container" => {

@@ -17,6 +17,7 @@ autoscaling.v1.HorizontalPodAutoscalerSpec: {minReplicas: 1}
 autoscaling.v2.HorizontalPodAutoscalerSpec: {minReplicas: 1}
 batch.v1.CronJobSpec: {concurrencyPolicy: Allow, failedJobsHistoryLimit: 1, successfulJobsHistoryLimit: 3, suspend: false}
 batch.v1.PodFailurePolicyOnPodConditionsPattern: {status: "True"}
+core.v1.AzureDiskVolumeSource: {cachingMode: ReadWrite, fsType: ext4, kind: Shared, readOnly: false}
 core.v1.ConfigMapVolumeSource: &files {defaultMode: 0644}
 core.v1.DownwardAPIVolumeSource: *files
 core.v1.ProjectedVolumeSource: *files
@@ -41,14 +42,19 @@ core.v1.PodSpec:
   securityContext: {}
   terminationGracePeriodSeconds: 30
 core.v1.Probe: {failureThreshold: 3, periodSeconds: 10, successThreshold: 1, timeoutSeconds: 1}
+core.v1.RBDPersistentVolumeSource: &rbd {keyring: /etc/ceph/keyring, pool: rbd, user: admin}
+core.v1.RBDVolumeSource: *rbd
 core.v1.ReplicationControllerSpec: {replicas: 1}
 core.v1.ResourceFieldSelector: {divisor: "0"}
+core.v1.ScaleIOPersistentVolumeSource: &scaleio {fsType: xfs, storageMode: ThinProvisioned}
+core.v1.ScaleIOVolumeSource: *scaleio
 core.v1.Secret: {type: Opaque}
 core.v1.ServiceAccountTokenProjection: {expirationSeconds: 3600}
 core.v1.ServiceSpec: {sessionAffinity: None, type: ClusterIP}
 discovery.v1.EndpointPort: {name: "", protocol: TCP}
 networking.v1.IngressClassParametersReference: {scope: Cluster}
 networking.v1.NetworkPolicyPort: *tcp
+resource.v1.DeviceToleration: {operator: Equal}
 scheduling.v1.PriorityClass: {preemptionPolicy: PreemptLowerPriority}
 storage.v1.CSIDriverSpec:
   attachRequired: true

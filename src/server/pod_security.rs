@@ -96,23 +96,6 @@ fn version(text: &str) -> Option<Release> {
     minor.map(Release).or((text == "latest").then_some(LATEST))
 }
 
-/// The faults in a Namespace's own labels.
-pub fn of_labels(namespace: &At) -> Vec<Remark> {
-    let fault = |(key, at): (&str, At)| {
-        let demand = match key.strip_prefix(LABEL)? {
-            "enforce" | "audit" | "warn" if at.text().parse::<PodSecurity>().is_err() => {
-                "privileged, baseline or restricted"
-            }
-            "enforce-version" | "audit-version" | "warn-version" if version(at.text()).is_none() => {
-                "latest, or a version such as v1.34"
-            }
-            _ => return None,
-        };
-        Some(at.remark(Level::Refusal, "pod-security", format!("must be {demand}, got {}", at.value)))
-    };
-    namespace.entries(&["metadata", "labels"]).filter_map(fault).collect()
-}
-
 /// `labels` are those of the pod's namespace. The server refuses only Pods, and warns of a workload whose pods it will refuse.
 pub fn of_pod(pod: &Pod, labels: &Value, release: Option<Release>) -> Vec<Remark> {
     let standard = |mode: &str| {

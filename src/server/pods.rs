@@ -1,7 +1,9 @@
 //! The pod inside a built-in object.
 
-use super::remark::At;
-use crate::model::Gvk;
+use serde_json::Value;
+
+use super::remark::{At, items};
+use crate::{base::path::FieldPath, model::Gvk};
 
 /// A Pod, or the template of a workload.
 pub struct Pod<'v> {
@@ -42,4 +44,14 @@ impl<'v> Pod<'v> {
         let names = [&["securityContext"], names].concat();
         [&self.spec].into_iter().chain(&self.containers).filter_map(|holder| holder.get(&names)).collect()
     }
+}
+
+/// Whether the path is in a volume of a StatefulSet that a claim template replaces, which the server does not validate.
+pub fn is_in_replaced_volume(gvk: &Gvk, object: &Value, path: &FieldPath) -> bool {
+    let is_claimed = |volume: &Value| {
+        items(&object["spec"]["volumeClaimTemplates"]).iter().any(|claim| claim["metadata"]["name"] == volume["name"])
+    };
+    gvk.kind == "StatefulSet"
+        && path.prefix(5).without_indices().to_string() == "spec.template.spec.volumes[]"
+        && path.prefix(5).find(object).is_some_and(is_claimed)
 }

@@ -7,8 +7,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{
-    merge::applied,
-    remark::{At, Level, Remark, items},
+    merge::{applied, prepare_update},
+    remark::{At, Level, Remark},
     stored::stored,
 };
 use crate::{
@@ -53,50 +53,14 @@ fn rules_of(gvk: &Gvk, release: Option<Release>) -> impl Iterator<Item = &'stati
     rules.filter(move |rule| (rule.since.unwrap_or(0)..=rule.until.unwrap_or(u32::MAX)).contains(&minor))
 }
 
+pub fn has_update_rules(gvk: &Gvk) -> bool {
+    rules_of(gvk, None).next().is_some()
+}
+
 /// An object before and after an apply, both as the server stores them.
 pub struct Update {
     pub old: Value,
     pub new: Value,
-}
-
-/// A Service that changes its type loses the settings of the old type, even if its manifest still has them.
-pub fn prepare_update(gvk: &Gvk, new: &mut Value, old: &Value) {
-    if !gvk.group.is_empty() || gvk.kind != "Service" {
-        return;
-    }
-    let (old, Some(spec)) = (&old["spec"], new.get_mut("spec").filter(|spec| spec.is_object())) else { return };
-    let stale = Vec::from_iter(
-        type_dependent_fields(spec).filter(|field| !type_dependent_fields(old).any(|unused| unused == *field)),
-    );
-    for field in stale {
-        let ports = spec.get_mut("ports").and_then(Value::as_array_mut).filter(|_| field == "nodePort");
-        for port in ports
-            .into_iter()
-            .flatten()
-            .filter(|port| items(&old["ports"]).iter().any(|before| before[field] == port[field]))
-        {
-            port.as_object_mut().map(|fields| fields.shift_remove(field));
-        }
-        if spec[field] == old[field]
-            || old[field].is_null() && ["clusterIP", "clusterIPs", "ipFamilies", "ipFamilyPolicy"].contains(&field)
-        {
-            spec.as_object_mut().map(|fields| fields.shift_remove(field));
-        }
-    }
-}
-
-/// The fields that a Service of this type has no use for.
-fn type_dependent_fields(spec: &Value) -> impl Iterator<Item = &'static str> + use<> {
-    let is = |name: &str| spec["type"] == name;
-    let is_exposed = is("NodePort") || is("LoadBalancer");
-    let groups: [(bool, &[&str]); 5] = [
-        (is("ExternalName"), &["clusterIP", "clusterIPs", "ipFamilies", "ipFamilyPolicy", "internalTrafficPolicy"]),
-        (!is_exposed, &["nodePort"]),
-        (!is_exposed && (is("ExternalName") || items(&spec["externalIPs"]).is_empty()), &["externalTrafficPolicy"]),
-        (!is("LoadBalancer"), &["allocateLoadBalancerNodePorts", "loadBalancerClass"]),
-        (!is("LoadBalancer") || spec["externalTrafficPolicy"] != "Local", &["healthCheckNodePort"]),
-    ];
-    groups.into_iter().filter(|(is_unused, _)| *is_unused).flat_map(|(_, fields)| fields.iter().copied())
 }
 
 impl Update {
@@ -107,7 +71,7 @@ impl Update {
             return Self { old: live, new: new.clone() };
         }
         let mut merged = applied(model, &definition.schema, &live, old, new);
-        definition.gvk.iter().for_each(|gvk| prepare_update(gvk, &mut merged, &live));
+        prepare_update(model, definition, &mut merged, &live);
         Self { new: stored(model, definition, &merged), old: live }
     }
 

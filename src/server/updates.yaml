@@ -14,13 +14,21 @@ apps/StatefulSet:
 apps/ControllerRevision:
 - fixed: [data]
 batch/Job:
-- fixed: [spec.selector, spec.completionMode, spec.podFailurePolicy, spec.backoffLimitPerIndex, spec.managedBy, spec.successPolicy]
+# The server makes up a selector and labels for it, which a manifest may repeat.
+- at: spec.selector
+  rule: >-
+    !self.spec.manualSelector && !has(oldSelf.spec.?selector.matchLabels) &&
+    'batch.kubernetes.io/controller-uid' in self.spec.?selector.?matchLabels.orValue({}) || !has(self.spec.selector)
+- fixed: [spec.completionMode, spec.podFailurePolicy, spec.backoffLimitPerIndex, spec.managedBy, spec.successPolicy]
 - {fixed: [spec.completions], when: "self.spec.completionMode != 'Indexed'"}
 - at: spec.completions
   when: self.spec.completionMode == 'Indexed'
   rule: self.spec.?completions.orValue(self.spec.parallelism) == self.spec.parallelism
   message: can only change together with parallelism, and to the same number
-- {fixed: [spec.template], when: "!oldSelf.spec.suspend"}
+- fixed: [spec.template]
+  except: ["spec.template.metadata.labels['batch.kubernetes.io/controller-uid']", spec.template.metadata.labels.controller-uid,
+    "spec.template.metadata.labels['batch.kubernetes.io/job-name']", spec.template.metadata.labels.job-name]
+  when: "!oldSelf.spec.suspend"
 - fixed: [spec.template]
   except: [spec.template.metadata.labels, spec.template.metadata.annotations, spec.template.spec.nodeSelector,
     spec.template.spec.tolerations, spec.template.spec.schedulingGates, spec.template.spec.affinity.nodeAffinity,
@@ -61,10 +69,6 @@ core/Service:
 - at: spec.clusterIP
   when: self.spec.type != 'ExternalName' && oldSelf.spec.type != 'ExternalName' && has(self.spec.clusterIP)
   rule: "!has(oldSelf.spec.clusterIP) && self.spec.clusterIP != 'None'"
-- at: spec.type
-  when: oldSelf.spec.?clusterIP.orValue('') == 'None' && !has(self.spec.clusterIP)
-  rule: self.spec.type in ['ClusterIP', 'ExternalName']
-  message: cannot change like this, since the Service stays headless
 - at: spec.ipFamilies
   when: >-
     has(self.spec.ipFamilies) && has(oldSelf.spec.ipFamilies) && oldSelf.spec.?clusterIP.orValue('') != 'None' &&
@@ -122,8 +126,13 @@ node.k8s.io/RuntimeClass:
 - fixed: [handler]
 rbac.authorization.k8s.io/RoleBinding, rbac.authorization.k8s.io/ClusterRoleBinding:
 - fixed: [roleRef]
-resource.k8s.io/ResourceClaim, resource.k8s.io/ResourceClaimTemplate, storage.k8s.io/VolumeAttachment:
+resource.k8s.io/ResourceClaim, resource.k8s.io/ResourceClaimTemplate:
+# While their feature gates are closed, the server drops these.
 - fixed: [spec]
+  except: ["spec.devices.requests[].exactly.tolerations", "spec.devices.requests[].exactly.capacity",
+    "spec.spec.devices.requests[].exactly.tolerations", "spec.spec.devices.requests[].exactly.capacity"]
+  until: 35
+- {fixed: [spec], since: 36}
 resource.k8s.io/ResourceSlice:
 - fixed: [spec.driver, spec.nodeName, spec.pool.name]
 scheduling.k8s.io/PriorityClass:
@@ -141,5 +150,7 @@ storage.k8s.io/CSIStorageCapacity:
 - fixed: [nodeTopology, storageClassName]
 storage.k8s.io/StorageClass:
 - fixed: [provisioner, parameters, reclaimPolicy, volumeBindingMode]
+storage.k8s.io/VolumeAttachment:
+- fixed: [spec]
 storage.k8s.io/VolumeAttributesClass:
 - fixed: [driverName, parameters]

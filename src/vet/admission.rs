@@ -37,8 +37,14 @@ impl<'c> Judge<'c> {
             (self.catalog.evaluator(), definition.gvk.as_ref().filter(|_| definition.dialect.prunes()));
         let mut remarks = Vec::new();
         let old = gvk.and_then(|_| self.old_object(definition, value, &mut remarks));
-        gvk.zip(old.as_ref()).into_iter().for_each(|(gvk, old)| server::prepare_update(gvk, value, old));
+        if let Some(old) = &old {
+            server::prepare_update(evaluator.model, definition, value, old);
+        }
         let mut faults = evaluator.judge_update(definition, value, old.as_ref());
+        let is_of_decoding = |fault: &Fault| matches!(fault.problem, Problem::Type { .. } | Problem::UnknownField(_));
+        faults.retain(|fault| {
+            is_of_decoding(fault) || !gvk.is_some_and(|gvk| server::is_in_replaced_volume(gvk, value, &fault.path))
+        });
         let is_misshapen = |fault: &Fault, object: &Value| match fault.problem {
             Problem::Type { expected, .. } => {
                 expected.intersects(Types::OBJECT | Types::ARRAY) || !case.placeholders.may_explain(fault, object)

@@ -553,3 +553,46 @@ fn repositories_are_vetted_as_their_deployers_read_them() {
     println!("{}", run.out);
     assert_eq!(run.code, 0, "{}{}", run.out, run.err);
 }
+
+#[test]
+#[ignore = "needs ../shared: run `make conformance`"]
+fn requests_get_the_servers_answer() {
+    let run = tool("requests", &["--exporter", PROGRAM, "-v", &shared("suites/requests.jsonl")]);
+    println!("{}", run.out);
+    // Go tells an empty map from an absent one here, and no reader of the manifest would.
+    let wrong = Vec::from_iter(run.out.lines().filter(|line| line.contains(": wants ")));
+    assert_eq!(wrong, ["update/configmap-empty-binary-data: wants reject, got accept"], "{}", run.err);
+}
+
+#[test]
+#[ignore = "needs ../shared: run `make conformance`"]
+fn every_real_crd_passes_as_an_object() {
+    let sources = format!("--against {} --kubernetes-version 1.34", shared("data/k8s/swagger-1.34.json"));
+    println!(
+        "{}",
+        Project::new()
+            .ok(&format!("vet {} {} {sources}", real_crds(), shared("data/gitops-crds")))
+            .out
+            .lines()
+            .rfind(|line| line.starts_with("Vetted"))
+            .unwrap()
+    );
+}
+
+#[test]
+#[ignore = "needs ../shared: run `make conformance`"]
+fn rare_cel_gets_the_servers_verdict_or_a_declared_gap() {
+    let suite = shared("suites/cel");
+    let run = tool("conform", &["--exporter", PROGRAM, "-v", "--vet", &suite]);
+    assert_eq!(run.code, 0, "{}", run.out);
+    let (run, mut case) = (tool("conform", &["--exporter", PROGRAM, "-v", &suite]), "");
+    for line in run.out.lines() {
+        if let Some(failure) = line.strip_prefix("    ") {
+            assert!(failure.starts_with("reject/"), "{case}: {failure}");
+            assert_has!(Project::new().error(&format!("generate {suite}/{case}/input --strict")), "--strict");
+        } else {
+            case = line.split(':').next().unwrap();
+        }
+    }
+    assert_has!(run.out, "compile 11/11");
+}

@@ -1,5 +1,6 @@
 //! The product, tested through its command line and its library. Generated code is judged by the real KCL compiler.
 
+mod admission;
 mod architecture;
 mod authoring;
 mod cases;
@@ -35,6 +36,7 @@ mod repositories;
 mod round_trip;
 mod semver;
 mod server;
+mod server_updates;
 mod services;
 mod soundness;
 mod sources;

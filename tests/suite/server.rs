@@ -1,110 +1,22 @@
-//! Tests against a real kube-apiserver, started on loopback by `../shared/tools/apiserver`.
+//! Tests against a real kube-apiserver.
 
-use std::{
-    collections::HashSet,
-    process::Command,
-    time::{Duration, Instant},
-};
+use std::{collections::HashSet, time::Duration};
 
 use fastrand::Rng;
-use reqwest::blocking::Client;
 use serde_json::{Value, json};
 
 use crate::{
     assert_has,
     conformance::{shared, tool},
     harness::{
-        COMPILERS, PROGRAM, Project, cases, files_under, finish, http::free_port, setting, snapshot, widget, yaml,
+        COMPILERS, PROGRAM, Project,
+        apiserver::{Server, eventually},
+        cases, files_under, finish, setting, snapshot, widget, yaml,
     },
 };
 
-struct Server {
-    project: Project,
-    url: String,
-    token: String,
-    client: Client,
-}
-
-impl Server {
-    fn start() -> Self {
-        let project = Project::new();
-        let mut command = Command::new(shared("tools/apiserver"));
-        let run = finish(command.arg("start").arg(project.path("server")).arg(free_port().to_string()), b"");
-        assert_eq!(run.code, 0, "{}", run.err);
-        let config = yaml(&project.read("server/kubeconfig"));
-        let text = |value: &Value| value.as_str().unwrap().to_owned();
-        let client = Client::builder().tls_danger_accept_invalid_certs(true).no_proxy().build().unwrap();
-        Self {
-            url: text(&config["clusters"][0]["cluster"]["server"]),
-            token: text(&config["users"][0]["user"]["token"]),
-            project,
-            client,
-        }
-    }
-
-    fn kubeconfig(&self) -> String {
-        self.project.path("server/kubeconfig").display().to_string()
-    }
-
-    /// A project whose `cluster:` is this server.
-    fn client_project(&self) -> Project {
-        let mut project = Project::new();
-        project.environment.insert("KUBECONFIG", self.kubeconfig());
-        project
-    }
-
-    fn post(&self, path: &str, object: &Value) -> (u16, Value) {
-        let request = self.client.post(format!("{}{path}", self.url)).bearer_auth(&self.token);
-        let response = request.header("content-type", "application/json").body(object.to_string()).send().unwrap();
-        (response.status().as_u16(), serde_json::from_str(&response.text().unwrap()).unwrap_or_default())
-    }
-
-    /// The objects as the server would store them. Those that it refuses are left out.
-    fn dry_run(&self, objects: &[Value]) -> Vec<Value> {
-        let mut kubectl = self.project.command("kubectl");
-        kubectl.args(["--kubeconfig", &self.kubeconfig(), "create", "--dry-run=server", "--show-managed-fields"]);
-        self.project.write("objects.json", objects.iter().map(Value::to_string).collect::<String>());
-        let run = finish(kubectl.args(["--output=json", "--filename=objects.json"]), b"");
-        print!("{}", run.err);
-        serde_json::Deserializer::from_str(&run.out).into_iter().map(Result::unwrap).collect()
-    }
-
-    fn install(&self, crd: &Value) -> Result<(), Value> {
-        let (status, answer) = self.post("/apis/apiextensions.k8s.io/v1/customresourcedefinitions", crd);
-        if status == 201 { Ok(()) } else { Err(answer["message"].clone()) }
-    }
-
-    /// The object as the server would store it, or why it would not.
-    fn verdict(&self, object: &Value) -> Result<Value, String> {
-        let path =
-            format!("/apis/{}/samples?dryRun=All&fieldValidation=Strict", object["apiVersion"].as_str().unwrap());
-        eventually(|| match self.post(&path, object) {
-            (201, stored) => Some(Ok(stored)),
-            (400 | 422 | 500, refusal) => Some(Err(refusal["message"].to_string())),
-            _ => None,
-        })
-    }
-}
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        finish(Command::new(shared("tools/apiserver")).arg("stop").arg(self.project.path("server")), b"");
-    }
-}
-
-fn eventually<T>(mut attempt: impl FnMut() -> Option<T>) -> T {
-    let start = Instant::now();
-    loop {
-        if let Some(found) = attempt() {
-            return found;
-        }
-        assert!(start.elapsed().as_secs() < 60, "the server did not get there in a minute");
-        std::thread::sleep(Duration::from_millis(200));
-    }
-}
-
 /// A value near the given one. `pool` holds the case's other values.
-fn mutated(value: &Value, pool: &[&Value], rng: &mut Rng) -> Value {
+pub fn mutated(value: &Value, pool: &[&Value], rng: &mut Rng) -> Value {
     let mut value = value.clone();
     match &mut value {
         Value::String(text) => {

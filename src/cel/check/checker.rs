@@ -137,7 +137,8 @@ impl Pass<'_> {
     fn expression(&mut self, expression: &Expression) -> Outcome {
         let mut known = match &expression.kind {
             Kind::Literal(value) => literal(value),
-            Kind::TypeName(_) => Known::new(Static::Named("type"), 1),
+            // To the server a type's name is a variable, and so it gets the size of `self`.
+            Kind::TypeName(_) => Known { path: vec![Step::Element], ..Known::new(Static::Named("type"), 1) },
             Kind::NamedFormat(_) if self.checker.has(Release(31)) => Known::new(Static::Named("Format"), 1),
             Kind::NamedFormat(_) => return Err(too_new("format")),
             Kind::Variable(Variable::Global(position)) => {
@@ -327,6 +328,11 @@ impl Pass<'_> {
             || *kind == Macro::SortBy && !self.checker.has(Release(34))
         {
             return Err(too_new("this macro"));
+        }
+        if let [first, second] = &variables[..]
+            && first == second
+        {
+            return Err(format!("a macro has two variables named {first}"));
         }
         let range = self.expression(&comprehension.range)?;
         let part = |ty: &Static, step, size| Known { path: range.path_to(step), size, ..Known::new(ty.clone(), 0) };

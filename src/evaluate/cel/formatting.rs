@@ -111,7 +111,7 @@ fn scientific(n: f64) -> String {
     let (digits, power) = plain.split_once('e').unwrap_or_default();
     let raised = |one: char| "⁻⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth("-0123456789".find(one)?);
     let padded = format!("{}{:0>2}", if power.starts_with('-') { "-" } else { "" }, power.trim_start_matches('-'));
-    format!("{digits}\u{202f}×\u{202f}10{}", padded.chars().filter_map(raised).collect::<String>())
+    format!("{digits}×10{}", padded.chars().filter_map(raised).collect::<String>())
 }
 
 /// As an item of a list or map is shown.

@@ -58,7 +58,7 @@ pub fn call<'v>(function: F, arguments: &[Val<'v>], pattern: Option<&Regex>, met
     })
 }
 
-fn convert<'v>(to: F, value: &Val<'v>) -> Result<Val<'v>> {
+pub fn convert<'v>(to: F, value: &Val<'v>) -> Result<Val<'v>> {
     let unfit = || error("a type conversion failed");
     Ok(match (to, value) {
         (F::Int, Int(_)) | (F::Uint, Uint(_)) | (F::Double, Double(_)) | (F::Bool, Bool(_)) | (F::Bytes, Bytes(_)) => {
@@ -121,6 +121,7 @@ fn is_zero(value: &Val) -> bool {
     match value {
         Str(_) | Bytes(_) | Val::List(_) | Val::Map(_) => value.weight() == 0,
         Double(n) => *n == 0.0,
+        Timestamp(at, _) => *at == time::FIRST,
         _ => matches!(value, Val::Null | Bool(false) | Int(0) | Uint(0) | Duration(0)),
     }
 }

@@ -3,11 +3,10 @@
 use foldhash::HashMap;
 use regex::Regex;
 
-use super::time;
+use super::library;
 use crate::{
     cel::{self, Environment, Expression, Function, Kind, OLD_SELF, SELF, Tree, Type},
-    evaluate::{formats, re2},
-    model::Format,
+    evaluate::re2,
 };
 
 pub struct Program {
@@ -63,8 +62,14 @@ pub fn literal_fault(function: Function, text: &str) -> Option<String> {
         Function::Matches | Function::Find | Function::FindAll => {
             re2::syntax_fault(text).map(|why| format!("{text:?} is no pattern: {why}"))
         }
-        Function::Duration => time::duration(text).is_none().then(|| format!("{text:?} is no duration")),
-        Function::Timestamp => (!formats::is(Format::GoTime, text)).then(|| format!("{text:?} is no timestamp")),
+        Function::Duration
+        | Function::Timestamp
+        | Function::Int
+        | Function::Uint
+        | Function::Double
+        | Function::Bool => {
+            library::convert(function, &text.into()).err().map(|_| format!("{text:?} is no {function}"))
+        }
         _ => None,
     }
 }

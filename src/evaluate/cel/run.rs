@@ -113,7 +113,7 @@ impl<'v> Run<'v, '_> {
         let find = |owner: &Val<'v>| match owner {
             Val::Map(map) => map.select(&select.key, &select.field).transpose(),
             // Only a field that must be there is an error in a value that has no fields.
-            _ if select.access != Access::Plain => Ok(None),
+            _ if select.access != Access::Plain && !matches!(owner, Val::List(_)) => Ok(None),
             _ => Err(NO_OVERLOAD),
         };
         access_part(owner, select.access, find, || format!("no such key: {}", select.key))

@@ -10,6 +10,8 @@ use super::machine::{NO_OVERLOAD, OVERFLOW, Result, error};
 use crate::cel::Function as F;
 
 pub const SECOND: i128 = 1_000_000_000;
+/// The start of the year 1.
+pub const FIRST: i128 = -62_135_596_800 * SECOND;
 const EPOCH: DateTime = civil::datetime(1970, 1, 1, 0, 0, 0, 0);
 
 /// Each unit's size, its names in Go, and the names and the start of a word that only the format `duration` takes.
@@ -90,7 +92,7 @@ fn offset(zone: &str) -> Option<i128> {
 
 /// From the year 1 to 9999.
 pub fn in_range(at: i128) -> Result<i128> {
-    (-62_135_596_800 * SECOND..253_402_300_800 * SECOND).contains(&at).then_some(at).ok_or(OVERFLOW)
+    (FIRST..253_402_300_800 * SECOND).contains(&at).then_some(at).ok_or(OVERFLOW)
 }
 
 /// In RFC 3339's form.

@@ -40,6 +40,9 @@ impl<'m> Translator<'m> {
         let optional = self.evaluate(optional)?;
         let fallback = self.evaluate(fallback)?;
         let (value, has_value) = optional.unwrapped();
+        if matches!(value.ty, Type::Unknown) && has_value != false.into() {
+            return refuse("it uses a value that KCL cannot compute");
+        }
         let (other, has_other) = fallback.unwrapped();
         let chosen = has_value.choose(value.expr.bare(), other.expr.bare()).untyped();
         let mut result = Value::new(chosen, common_type([&value, &other])?);

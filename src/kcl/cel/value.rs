@@ -146,7 +146,9 @@ impl<'m> Value<'m> {
         let ty = match schema.types {
             Types::STRING => match Text::of(schema) {
                 Text::Duration => return parsed(Helper::StoredDuration, Scalar::Duration),
-                Text::Timestamp => return parsed(Helper::Timestamp, Scalar::Timestamp),
+                Text::Timestamp => {
+                    return parsed(Helper::Timestamp, Scalar::Timestamp).only_if(Helper::IsUpperCase.of([expr.bare()]));
+                }
                 Text::Bytes => Scalar::Bytes.into(),
                 Text::String => Scalar::String.into(),
             },
@@ -198,7 +200,7 @@ impl<'m> Value<'m> {
             Type::Object(schema) if has_own_equality(schema) => return refuse(OWN_EQUALITY),
             Type::Map(inner)
                 if let Type::Stored(schema) = **inner
-                    && has_own_equality(schema) =>
+                    && (schema.nullable || has_own_equality(schema)) =>
             {
                 return refuse(OWN_EQUALITY);
             }
@@ -241,5 +243,6 @@ fn has_own_equality(schema: &Schema) -> bool {
     let is_parsed = |one: &Constraint| matches!(one, Constraint::Format(Format::Duration | Format::DateTime));
     Order::of(schema) != Order::Fixed
         || schema.constraints.iter().any(is_parsed)
-        || schema.children().any(has_own_equality)
+        // To a rule, a null differs from a field that is absent.
+        || schema.children().any(|part| part.nullable || has_own_equality(part))
 }

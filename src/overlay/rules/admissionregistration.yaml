@@ -6,6 +6,7 @@ shapes:
 definitions:
   MutatingWebhookConfiguration, ValidatingWebhookConfiguration, ValidatingAdmissionPolicy, ValidatingAdmissionPolicyBinding:
     metadata.name: subdomain
+    metadata.generateName: {use: subdomain-prefix, complete: true}
   MutatingWebhookConfiguration, ValidatingWebhookConfiguration:
     webhooks: {keys: [name]}
   MutatingWebhook, ValidatingWebhook:

@@ -3,6 +3,7 @@ package: io.k8s.api.apps.v1
 definitions:
   Deployment, DaemonSet, ReplicaSet, ControllerRevision:
     metadata.name: subdomain
+    metadata.generateName: {use: subdomain-prefix, complete: true}
   Deployment, DaemonSet, ReplicaSet, StatefulSet:
     spec: set
   DeploymentSpec, DaemonSetSpec, ReplicaSetSpec, StatefulSetSpec:
@@ -48,6 +49,7 @@ definitions:
     .: {rule: "self.?type.orValue('') != 'OnDelete' || !has(self.rollingUpdate)", message: OnDelete takes no rollingUpdate}
   StatefulSet:
     metadata.name: label
+    metadata.generateName: {use: subdomain-prefix, complete: true}
   StatefulSetSpec:
     serviceName: [{required: false}, {use: "label?", since: "1.33"}]
     podManagementPolicy: {enum: [OrderedReady, Parallel, ""]}
@@ -68,4 +70,4 @@ definitions:
     whenDeleted, whenScaled: {enum: [Retain, Delete, ""]}
   ControllerRevision:
     data: set
-    revision: natural
+    revision: [natural, {required: false}]

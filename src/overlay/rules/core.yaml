@@ -8,10 +8,13 @@ shapes:
 definitions:
   ConfigMap, Secret, ServiceAccount, Endpoints, ResourceQuota, ReplicationController, Node:
     metadata.name: subdomain
+    metadata.generateName: {use: subdomain-prefix, complete: true}
   LimitRange:
     metadata.name: subdomain?
+    metadata.generateName: {use: subdomain-prefix, complete: true}
   Namespace:
     metadata.name: label
+    metadata.generateName: {use: subdomain-prefix, complete: true}
     metadata.labels:
       rule: >-
         self.all(k, v, !k.matches('^pod-security[.]kubernetes[.]io/(enforce|audit|warn)(-version)?$') ||
@@ -20,10 +23,21 @@ definitions:
     spec.finalizers[]: finalizer
   ConfigMap:
     data, binaryData: {key: config-key}
-    .: {rule: "!has(self.data) || !has(self.binaryData) || self.data.all(k, !(k in self.binaryData))", message: a key must not be in both data and binaryData}
+    .:
+    - rule: >-
+        (has(self.data) ? self.data.map(k, size(bytes(self.data[k]))).sum() : 0) +
+        (has(self.binaryData) ? self.binaryData.map(k, size(self.binaryData[k].replace('\n', '')) / 4 * 3 - 2).sum() : 0) <= 1048576
+      message: its data must have at most 1 MiB in all
+      complete: true
+    - {rule: "!has(self.data) || !has(self.binaryData) || self.data.all(k, !(k in self.binaryData))", message: a key must not be in both data and binaryData}
   Secret:
     data, stringData: {key: config-key}
     .:
+    - rule: >-
+        (has(self.data) ? self.data.map(k, has(self.stringData) && k in self.stringData ? 0 : size(self.data[k].replace('\n', '')) / 4 * 3 - 2).sum() : 0) +
+        (has(self.stringData) ? self.stringData.map(k, size(bytes(self.stringData[k]))).sum() : 0) <= 1048576
+      message: its data must have at most 1 MiB in all
+      complete: true
     - rule: >-
         [self.?type.orValue('')].all(t, [self.?data.orValue({}).map(k, k) + self.?stringData.orValue({}).map(k, k)].all(keys,
         t == 'kubernetes.io/tls' ? 'tls.crt' in keys && 'tls.key' in keys :
@@ -150,6 +164,14 @@ definitions:
     scopes:
       rule: "!('Terminating' in self && 'NotTerminating' in self || 'BestEffort' in self && 'NotBestEffort' in self)"
       message: must not hold a scope and its opposite
+    .:
+      rule: >-
+        !has(self.hard) || (self.?scopes.orValue([]) + (has(self.scopeSelector) && has(self.scopeSelector.matchExpressions) ?
+        self.scopeSelector.matchExpressions.map(e, e.scopeName) : [])).all(scope, self.hard.all(k, k.contains('/') ||
+        (scope == 'BestEffort' ? k == 'pods' : scope == 'VolumeAttributesClass' ? k in ['persistentvolumeclaims', 'requests.storage'] :
+        k.matches('^(pods|((limits|requests)[.])?(cpu|memory))$'))))
+      message: each scope must be one that applies to all the resources in hard
+      complete: true
   ScopedResourceSelectorRequirement:
     operator: {enum: [In, NotIn, Exists, DoesNotExist]}
     .:
@@ -179,3 +201,6 @@ definitions:
   NodeSpec:
     taints: {keys: [key, effect]}
     podCIDRs[]: {format: cidr}
+  # The swagger calls these required, though the server takes their zero value.
+  Event:
+    involvedObject: {required: false}

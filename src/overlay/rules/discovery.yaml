@@ -3,6 +3,7 @@ package: io.k8s.api.discovery.v1
 definitions:
   EndpointSlice:
     metadata.name: subdomain
+    metadata.generateName: {use: subdomain-prefix, complete: true}
     addressType: {enum: [IPv4, IPv6, FQDN]}
     endpoints: [{required: false}, {maxItems: 1000}]
     ports: {rule: "self.all(p, self.exists_one(q, q.?name.orValue('') == p.?name.orValue('')))", message: must not hold two ports of one name, complete: true}
@@ -22,3 +23,6 @@ definitions:
   EndpointHints:
     forZones: [{maxItems: 8}, {keys: [name]}]
     forZones[].name: label-value
+  # The swagger calls these required, though the server takes their zero value.
+  ForZone:
+    name: {required: false}

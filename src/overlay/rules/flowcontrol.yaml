@@ -3,6 +3,7 @@ package: io.k8s.api.flowcontrol.v1
 definitions:
   FlowSchema, PriorityLevelConfiguration:
     metadata.name: subdomain
+    metadata.generateName: {use: subdomain-prefix, complete: true}
     spec: set
   FlowSchemaSpec:
     matchingPrecedence: {minimum: 0, maximum: 10000}

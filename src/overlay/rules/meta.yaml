@@ -4,9 +4,12 @@ package: io.k8s.apimachinery.pkg.apis.meta.v1
 definitions:
   ObjectMeta:
     labels: labels
-    annotations: {key: qualified-in-any-case}
+    annotations:
+    - {key: qualified-in-any-case}
+    - {rule: "self.map(k, size(k) + size(bytes(self[k]))).sum() <= 262144", message: must have at most 256 KiB in all, complete: true}
   custom resources:
     metadata.name: subdomain
+    metadata.generateName: subdomain-prefix
   # Not on ObjectMeta itself, since the server does not look at these in a template.
   stored kinds:
     metadata, metadata.name: set
@@ -22,6 +25,7 @@ definitions:
       message: each needs an apiVersion, kind, name and uid, and only one may be the controller
       complete: true
   built-in kinds:
+    metadata.generateName: {rule: "!self.matches('[/%]')", message: must not hold / or %, complete: true}
     metadata.finalizers:
       rule: self.all(f, f.matches('/|^(kubernetes|orphan|foregroundDeletion)$'))
       message: each must start with DOMAIN/

@@ -7,6 +7,7 @@ shapes:
 definitions:
   Ingress, IngressClass, NetworkPolicy, ServiceCIDR:
     metadata.name: subdomain
+    metadata.generateName: {use: subdomain-prefix, complete: true}
   Ingress, IngressClass:
     spec: set
   Ingress:
@@ -34,6 +35,7 @@ definitions:
   IngressBackend:
     .: {exactlyOneOf: [service, resource]}
     resource.kind, resource.name: segment
+    resource.kind: set
     resource.apiGroup: subdomain
   IngressServiceBackend:
     name:

@@ -19,10 +19,12 @@ shapes:
 definitions:
   Pod:
     metadata.name: subdomain
+    metadata.generateName: {use: subdomain-prefix, complete: true}
     spec: [set, mounts-have-volumes]
     spec.containers[].image, spec.initContainers[].image: {rule: self == self.trim(), message: must not start or end with a space}
   PodTemplate:
     metadata.name: subdomain
+    metadata.generateName: {use: subdomain-prefix, complete: true}
     template: set
     template.spec: mounts-have-volumes
   PodTemplateSpec:
@@ -47,6 +49,14 @@ definitions:
       message: probes and lifecycle need restartPolicy Always
       complete: true
     .:
+    - rule: >-
+        (self.containers.map(c, c) + self.?initContainers.orValue([])).all(c, !has(c.lifecycle) ||
+        [c.lifecycle.?preStop.?sleep.?seconds.orValue(0), c.lifecycle.?postStart.?sleep.?seconds.orValue(0)].all(s,
+        s == 0 || s <= self.?terminationGracePeriodSeconds.orValue(30) || s == 1 && self.terminationGracePeriodSeconds < 0))
+      message: a sleep hook must not be longer than terminationGracePeriodSeconds, which is 30 by default
+      since: "1.30"
+      gated: true
+      complete: true
     - rule: "!has(self.initContainers) || self.initContainers.all(i, self.containers.all(c, c.name != i.name))"
       message: a container and an init container must not share a name
     - rule: self.?dnsPolicy.orValue('') != 'None' || size(self.?dnsConfig.?nameservers.orValue([])) > 0
@@ -99,6 +109,7 @@ definitions:
     .: {exactlyOneOf: [resourceClaimName, resourceClaimTemplateName], since: "1.34", gated: true}
   HostAlias:
     ip: [set, ip]
+    hostnames[]: subdomain
   PodDNSConfig:
     nameservers: {maxItems: 3}
     nameservers[]: ip
@@ -306,4 +317,11 @@ definitions:
   GRPCAction:
     port: port
   SleepAction:
-    seconds: {minimum: 0, since: "1.30", gated: true}
+    seconds: [{required: false}, {minimum: 0, since: "1.30", gated: true}]
+  # The swagger calls these required, though the server takes their zero value.
+  PreferredSchedulingTerm:
+    preference: {required: false}
+  HTTPHeader:
+    value: {required: false}
+  Sysctl:
+    value: {required: false}

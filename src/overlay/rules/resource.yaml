@@ -3,6 +3,7 @@ package: io.k8s.api.resource.v1
 definitions:
   ResourceClaim, ResourceClaimTemplate, DeviceClass, ResourceSlice:
     metadata.name: subdomain
+    metadata.generateName: {use: subdomain-prefix, complete: true}
   ResourceClaimTemplateSpec:
     metadata:
       rule: >-
@@ -52,3 +53,10 @@ definitions:
     driver: driver
     devices: {keys: [name]}
     devices[].name: label
+  # The swagger calls these required, though the server takes their zero value.
+  DeviceClass, ResourceClaim, ResourceClaimTemplate, ResourceClaimTemplateSpec:
+    spec: {required: false}
+  DeviceCapacity:
+    value: {required: false}
+  ResourcePool:
+    generation: {required: false}

@@ -22,6 +22,9 @@ shapes:
   subdomain:
     rule: self.matches('^[a-z0-9]+((-+|[.])[a-z0-9]+)*$') && size(self) < 254
     message: must be up to 253 lower-case letters, digits, and inner dashes and dots
+  subdomain-prefix:
+    rule: self.matches('^$|^[a-z0-9]+((-+|[.])[a-z0-9]+)*$|^([a-z0-9]+(-+|[.]))*[a-z0-9]*.-$')
+    message: must be the start of a name, with lower-case letters, digits, dashes and inner dots
   qualified:
     rule: self.matches('^([a-z0-9]+((-+|[.])[a-z0-9]+)*/)?[A-Za-z0-9]([-\\w.]{0,61}[A-Za-z0-9])?$')
     message: must be up to 63 letters, digits and inner -_. after an optional DOMAIN/
@@ -71,6 +74,21 @@ shapes:
   expression:
     rule: self.trim().matches('[ ({\\[\\n"\'=<>?]|true|false|null|object|Object|request|params|variables|authorizer|device')
     message: must be a CEL expression
+
+  # Keywords and no rules, since the metadata of a free-form resource has no schema for a rule to read it by.
+  embedded-resource:
+    allOf:
+    - properties:
+        metadata:
+          properties:
+            name: {pattern: "^[^/%]*$", not: {enum: [., ..]}}
+            generateName: {pattern: "^[^/%]*$"}
+            namespace: {pattern: "^([a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)?$"}
+            generation: {minimum: 0}
+            creationTimestamp: {pattern: "^[0-9]{4}-[0-9]{2}-[0-9]{2}T"}
+            finalizers:
+              items: {pattern: "^([a-z0-9]+((-+|[.])[a-z0-9]+)*/)?[A-Za-z0-9]([-\\w.]{0,61}[A-Za-z0-9])?$"}
+              anyOf: [{items: {not: {enum: [orphan]}}}, {items: {not: {enum: [foregroundDeletion]}}}]
 
   labels: {key: qualified, value: label-value}
   workload-pod:

@@ -3,6 +3,7 @@ package: io.k8s.api.storage.v1
 definitions:
   StorageClass, VolumeAttributesClass, CSIDriver, CSINode, CSIStorageCapacity, VolumeAttachment:
     metadata.name: subdomain
+    metadata.generateName: {use: subdomain-prefix, complete: true}
   StorageClass:
     provisioner: qualified-in-any-case
     parameters: [{key: {minLength: 1}}, {maxProperties: 512}]
@@ -40,3 +41,10 @@ definitions:
   VolumeAttachmentSource:
     inlineVolumeSpec: {unchecked: true}
     .: {exactlyOneOf: [persistentVolumeName, inlineVolumeSpec]}
+  # The swagger calls these required, though the server takes their zero value.
+  TokenRequest:
+    audience: {required: false}
+  CSINodeSpec:
+    drivers: {required: false}
+  CSINode:
+    spec: {required: false}

@@ -82,6 +82,7 @@ definitions:
   RBDVolumeSource, RBDPersistentVolumeSource:
     image: filled
   ISCSIVolumeSource, ISCSIPersistentVolumeSource:
+    lun: {required: false}
     targetPortal: filled
     iqn: {pattern: ^(iqn|eui|naa)}
   GitRepoVolumeSource:
@@ -92,6 +93,7 @@ definitions:
 
   PersistentVolume, PersistentVolumeClaim:
     metadata.name: subdomain
+    metadata.generateName: {use: subdomain-prefix, complete: true}
     spec: set
   PersistentVolumeSpec, PersistentVolumeClaimSpec:
     accessModes: access-modes
@@ -128,3 +130,15 @@ definitions:
       rule: self.?apiGroup.orValue('') != '' || self.kind == 'PersistentVolumeClaim'
       message: without an apiGroup, the kind must be PersistentVolumeClaim
       complete: true
+    .:
+      rule: >-
+        !has(self.dataSource) || !has(self.dataSourceRef) || self.dataSourceRef.?namespace.orValue('') != '' ||
+        [self.dataSource.?apiGroup.orValue(''), self.dataSource.kind, self.dataSource.name] ==
+        [self.dataSourceRef.?apiGroup.orValue(''), self.dataSourceRef.kind, self.dataSourceRef.name]
+      message: dataSource and dataSourceRef must name the same object
+      complete: true
+  # The swagger calls these required, though the server takes their zero value.
+  ScaleIOVolumeSource, ScaleIOPersistentVolumeSource:
+    secretRef: {required: false}
+  TypedLocalObjectReference:
+    kind: {required: false}

@@ -27,6 +27,8 @@ struct Surroundings {
     count: Option<u64>,
     /// Whether its values can be paired with those before an update.
     has_old_values: bool,
+    /// The server does not look at the defaults inside a map's values.
+    checks_defaults: bool,
 }
 
 struct Walk<'m> {
@@ -37,7 +39,7 @@ struct Walk<'m> {
 
 pub fn judge(evaluator: Evaluator, root: &At) -> Vec<Remark> {
     let mut walk = Walk { evaluator, remarks: Vec::new(), total_cost: 0 };
-    walk.schema(root, Surroundings { is_root: true, count: Some(1), has_old_values: true });
+    walk.schema(root, Surroundings { is_root: true, count: Some(1), has_old_values: true, checks_defaults: true });
     if walk.total_cost > MOST_FOR_A_SCHEMA && !walk.remarks.iter().any(|remark| remark.check == "cost") {
         walk.remarks.push(too_dear(root, "has rules that together may cost", walk.total_cost, MOST_FOR_A_SCHEMA));
     }
@@ -53,7 +55,11 @@ fn too_dear(at: &At, start: &str, cost: u64, most: u64) -> Remark {
 impl Walk<'_> {
     fn schema(&mut self, schema: &At, around: Surroundings) {
         let value = schema.value;
-        schema.get(&["default"]).iter().for_each(|default| self.default(value, default));
+        schema
+            .get(&["default"])
+            .filter(|_| around.checks_defaults)
+            .iter()
+            .for_each(|default| self.default(value, default));
         let declared = value.get(RULES).and_then(|_| Declared::of(value, around.is_root || value[EMBEDDED] == true));
         for rule in schema.items(&[RULES]) {
             self.wording(value, &rule);
@@ -72,6 +78,7 @@ impl Walk<'_> {
             is_root: false,
             count: around.count.zip(most).map(|(a, b)| a.saturating_mul(b)),
             has_old_values: around.has_old_values && has_pairs,
+            checks_defaults: around.checks_defaults && !value["additionalProperties"].is_object(),
         };
         children(schema).for_each(|child| self.schema(&child, inner));
     }

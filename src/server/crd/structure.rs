@@ -222,6 +222,7 @@ impl Faults {
         UNSUPPORTED.iter().for_each(|keyword| {
             self.refuse_if(is_set(&schema.value[keyword]), schema, keyword, "is not supported in a CRD")
         });
+        self.refuse_if(schema.value["dependencies"] == json!({}), schema, "dependencies", "is not supported in a CRD");
         self.refuse_if(schema.value["items"].is_array(), schema, "items", "must be one schema, and not a list");
         if let Some(fault) = schema.value["pattern"].as_str().and_then(re2::syntax_fault) {
             self.refuse_if(true, schema, "pattern", &format!("must be a pattern of RE2: {fault}"));

@@ -1,5 +1,6 @@
 //! A scratch folder in which tests run kcl-export and the KCL compiler.
 
+pub mod apiserver;
 pub mod cases;
 pub mod http;
 pub mod registry;

@@ -28,7 +28,7 @@ _bare_digits = lambda _v: any -> any {
 }
 
 _is_natural = lambda _v: any -> any {
-    _fits(_v, r"^[0-9]+$") and _float(_v) >= 0 and _fits_int(_float(_v))
+    _v >= 0 if _typeof(_v) == "int" else _fits(_v, r"^[0-9]+$") and _float(_v) >= 0 and _fits_int(_float(_v))
 }
 
 _whole = lambda _v: any -> any {
@@ -36,7 +36,12 @@ _whole = lambda _v: any -> any {
 }
 
 _is_double = lambda _v: any -> any {
-    _fits(_v, r"^([+-]?(([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?|(?i:inf|infinity))|(?i:nan))$")
+    _typeof(_v) != "str" or _fits(_regex.replace(_v, r"(?<=[0-9])_(?=[0-9])", ""), r"^([+-]?(([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?|(?i:inf|infinity))|(?i:nan))$")
+}
+
+# KCL has no infinity, so the largest double stands in for it.
+_double = lambda _v: any -> any {
+    _float(_regex.replace(_v.replace("_", ""), r"(?i)inf(inity)?", "1.7976931348623157e308") if _typeof(_v) == "str" else _v)
 }
 
 _is_true = lambda _v: any -> any {

@@ -35,6 +35,11 @@ _duration_text = lambda _d: any -> any {
     ("-" if _d < 0 else "") + _str(_abs(_d) // 1000000000) + ("." + _fraction if _fraction else "") + "s"
 }
 
+# A format takes a time with a lower-case t or z, and a rule cannot read it.
+_is_upper_case = lambda _s: any -> any {
+    _s == _s.upper()
+}
+
 _is_timestamp = lambda _s: any -> any {
     _is_rfc3339(_s) and not _s.startswith("0000")
 }

@@ -16,7 +16,15 @@ _rules: any = [
     "rules": ["rule", "must be up to 253 lower-case letters, digits, and inner dashes and dots"],
     "with": ["^[a-z0-9]+(?:(?:-+|[.])[a-z0-9]+)*$", 254]
   },
-  "HTTPProxy.metadata": {"table": "meta_v1", "also": ["ObjectMeta"], "fields": {"name": "HTTPProxy.metadata.name"}},
+  "HTTPProxy.metadata.generateName": {
+    "rules": ["rule #2", "must be the start of a name, with lower-case letters, digits, dashes and inner dots"],
+    "with": ["^$|^[a-z0-9]+(?:(?:-+|[.])[a-z0-9]+)*$|^(?:[a-z0-9]+(?:-+|[.]))*[a-z0-9]*.-$"]
+  },
+  "HTTPProxy.metadata": {
+    "table": "meta_v1",
+    "also": ["ObjectMeta"],
+    "fields": {"generateName": "HTTPProxy.metadata.generateName", "name": "HTTPProxy.metadata.name"}
+  },
   "HTTPProxySpec": {
     "rules": ["HTTPProxySpec", "TLS needs a host"],
     "fields": {"hosts": "HTTPProxySpec.hosts", "routes": "HTTPProxySpec.routes", "tls": "HTTPProxyTls"}
@@ -64,6 +72,9 @@ _rules: any = [
     {
         "rule" = lambda _v, _with {
             [(_is_word(_v) or _regex.match(_v, _with[0])) and _len(_v.chars()) < _with[1]]
+        }
+        "rule #2" = lambda _v, _with {
+            [_is_word(_v) or _regex.match(_v, _with[0])]
         }
         "maxLength, pattern" = lambda _v, _with {
             [_len(_v.chars()) <= _with[0], _is_word(_v) or _regex.match(_v, _with[1])]

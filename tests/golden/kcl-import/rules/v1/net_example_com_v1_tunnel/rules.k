@@ -16,7 +16,15 @@ _rules: any = [
     "rules": ["rule", "must be up to 253 lower-case letters, digits, and inner dashes and dots"],
     "with": ["^[a-z0-9]+(?:(?:-+|[.])[a-z0-9]+)*$", 254]
   },
-  "Tunnel.metadata": {"table": "meta_v1", "also": ["ObjectMeta"], "fields": {"name": "Tunnel.metadata.name"}},
+  "Tunnel.metadata.generateName": {
+    "rules": ["rule #2", "must be the start of a name, with lower-case letters, digits, dashes and inner dots"],
+    "with": ["^$|^[a-z0-9]+(?:(?:-+|[.])[a-z0-9]+)*$|^(?:[a-z0-9]+(?:-+|[.]))*[a-z0-9]*.-$"]
+  },
+  "Tunnel.metadata": {
+    "table": "meta_v1",
+    "also": ["ObjectMeta"],
+    "fields": {"generateName": "Tunnel.metadata.generateName", "name": "Tunnel.metadata.name"}
+  },
   "NetExampleComV1TunnelSpec": {
     "tests": ["oneOf", "must match exactly one of: password is set; secretRef is set"],
     "fields": {"password": "NetExampleComV1TunnelSpec.password", "secretRef": "NetExampleComV1TunnelSpecSecretRef"}
@@ -33,6 +41,9 @@ _rules: any = [
     {
         "rule" = lambda _v, _with {
             [(_is_word(_v) or _regex.match(_v, _with[0])) and _len(_v.chars()) < _with[1]]
+        }
+        "rule #2" = lambda _v, _with {
+            [_is_word(_v) or _regex.match(_v, _with[0])]
         }
         "minLength" = lambda _v, _with {
             [_len(_v.chars()) >= _with[0]]

@@ -1,0 +1,189 @@
+//! `vet` against a real kube-apiserver, on real built-in objects that are changed at random or lose a required field.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use fastrand::Rng;
+use serde_json::{Value, json};
+
+use crate::{
+    conformance::shared,
+    harness::{Project, apiserver::Server, files_under, setting, yaml},
+    server::mutated,
+};
+
+/// Storing one of these would change the server's answers about the others.
+const MEDDLERS: [&str; 5] =
+    ["APIService", "ValidatingAdmissionPolicyBinding", "FlowSchema", "PriorityLevelConfiguration", "ServiceCIDR"];
+
+fn valid_objects() -> Vec<Value> {
+    let texts = ["cases/k8s/manifests-1.34/accept", "suites/builtin/explored-1.34/accept"]
+        .map(|folder| files_under(shared(folder).as_ref()));
+    let own = include_str!("../cases/built-in.yaml").split("\n---\n").map(yaml);
+    let own = own.flat_map(|one| one["items"].as_array().cloned().unwrap_or(vec![one]));
+    own.chain(texts.iter().flat_map(BTreeMap::values).map(|text| yaml(text))).collect()
+}
+
+/// The first error in each object, if it has one.
+fn vetted(objects: &[Value], base: &[Value]) -> Vec<Option<String>> {
+    let project = Project::new();
+    for (name, all) in [("new.yaml", objects), ("old.yaml", base)] {
+        project.write(name, all.iter().map(|object| format!("--- {object}\n")).collect::<String>());
+    }
+    let swagger = shared("data/k8s/swagger-1.34.json");
+    let run = project
+        .run(&format!("vet new.yaml --base old.yaml --against {swagger} --kubernetes-version 1.34 --format json"));
+    let report: Value = serde_json::from_str(&run.out).expect(&run.err);
+    let mut errors = vec![None; objects.len()];
+    for finding in report["findings"].as_array().unwrap().iter().filter(|finding| finding["severity"] == "error") {
+        errors[finding["line"].as_u64().unwrap() as usize - 1]
+            .get_or_insert(format!("{} {}", finding["id"], finding["message"]));
+    }
+    errors
+}
+
+/// The pointer to each value below the top, apart from what says which object it is.
+fn pointers(value: &Value, at: String, found: &mut Vec<String>) {
+    let fields =
+        value.as_object().into_iter().flatten().map(|(key, inner)| (key.replace('~', "~0").replace('/', "~1"), inner));
+    for (step, inner) in
+        fields.chain(value.as_array().into_iter().flatten().enumerate().map(|(index, item)| (index.to_string(), item)))
+    {
+        let pointer = format!("{at}/{step}");
+        if !["/apiVersion", "/kind", "/metadata", "/status"].contains(&&*pointer) {
+            found.push(pointer.clone());
+            pointers(inner, pointer, found);
+        }
+    }
+}
+
+/// Changes or removes one value, or takes one over from the stored object or from another of its kind.
+fn changed(object: &Value, stored: &Value, other: &Value, rng: &mut Rng) -> Value {
+    let (mut object, way) = (object.clone(), rng.usize(..4));
+    let donor = [&object, &object, stored, other][way].clone();
+    let mut all = Vec::new();
+    pointers(&donor, String::new(), &mut all);
+    all.retain(|pointer| way < 2 || object.pointer(pointer) != donor.pointer(pointer));
+    let Some(pointer) = rng.choice(&all) else { return object };
+    let ((parent, key), value) = (pointer.rsplit_once('/').unwrap(), donor.pointer(pointer).unwrap());
+    let (key, value) = (
+        key.replace("~1", "/").replace("~0", "~"),
+        if way == 0 { mutated(value, &[value], rng) } else { value.clone() },
+    );
+    match (object.pointer_mut(parent), key.parse::<usize>()) {
+        (Some(Value::Object(fields)), _) if way == 1 => drop(fields.shift_remove(&key)),
+        (Some(Value::Object(fields)), _) => drop(fields.insert(key, value)),
+        (Some(Value::Array(items)), Ok(index)) if way == 1 => drop(items.remove(index)),
+        (Some(Value::Array(items)), Ok(index)) if index < items.len() => items[index] = value,
+        _ => {}
+    }
+    object
+}
+
+#[test]
+#[ignore = "needs kube-apiserver: run `make differential`"]
+fn no_valid_update_is_refused() {
+    let (server, mut rng) = (Server::start(), Rng::with_seed(setting("SEED", 1)));
+    let mut live = Vec::new();
+    for (index, mut object) in
+        valid_objects().into_iter().enumerate().filter(|(_, one)| !MEDDLERS.iter().any(|kind| one["kind"] == *kind))
+    {
+        let name = if object["kind"] == "CustomResourceDefinition" {
+            object["metadata"]["name"].clone()
+        } else {
+            json!(format!("n{index}"))
+        };
+        object["metadata"] = json!({"name": name, "namespace": format!("n{index}")});
+        let is_repeated = live.iter().any(|(_, known, _): &(String, Value, Value)| known["metadata"]["name"] == name);
+        let Some(collection) = server.collection(&object).filter(|_| !is_repeated) else { continue };
+        live.extend(server.apply(&collection, &object, false).ok().map(|stored| (collection, object, stored)));
+    }
+    let base = Vec::from_iter(live.iter().map(|(_, object, _)| object.clone()));
+    let (mut valid, mut refusals, mut missed, mut wrong) = (0, 0, Vec::new(), Vec::new());
+    for _ in 0..setting("ROUNDS", 4) {
+        let change = |(_, object, stored): &(String, Value, Value)| {
+            let others = Vec::from_iter(base.iter().filter(|other| other["kind"] == object["kind"]));
+            changed(object, stored, others[rng.usize(..others.len())], &mut rng)
+        };
+        let updates = Vec::from_iter(live.iter().map(change));
+        for (((collection, old, _), new), ours) in
+            live.iter().zip(&updates).zip(vetted(&updates, &base)).filter(|(((_, old, _), new), _)| old != *new)
+        {
+            match (server.apply(collection, new, true), ours) {
+                (Ok(_), None) => valid += 1,
+                (Ok(_), Some(error)) => {
+                    println!("old: {old}\nnew: {new}");
+                    wrong.push(error);
+                }
+                (Err(_), Some(_)) => refusals += 1,
+                (Err(reason), None) => missed.push(reason),
+            }
+        }
+    }
+    missed.iter().for_each(|reason| println!("missed: {reason:.260}"));
+    let all = refusals + missed.len();
+    println!(
+        "{} objects: {valid} valid updates taken, {} refused; {refusals} of {all} refusals matched",
+        live.len(),
+        wrong.len()
+    );
+    assert_eq!(wrong.join("\n"), "");
+    assert!(valid > 1000 && refusals * 100 >= all * 90);
+}
+
+/// The pointer to each required field that a value has, with the name of its definition.
+fn required(definitions: &Value, schema: &Value, value: &Value, at: &str, found: &mut Vec<(String, String)>) {
+    let name = schema["$ref"].as_str().and_then(|reference| reference.rsplit('/').next()).unwrap_or_default();
+    let schema = definitions.get(name).unwrap_or(schema);
+    for (key, inner) in
+        value.as_object().into_iter().flatten().filter(|(key, _)| *key != "status" && !key.contains('/'))
+    {
+        let pointer = format!("{at}/{key}");
+        found.extend(
+            schema["required"]
+                .as_array()
+                .is_some_and(|all| all.contains(&json!(key)))
+                .then(|| (format!("{name}.{key}"), pointer.clone())),
+        );
+        required(
+            definitions,
+            schema["properties"].get(key).unwrap_or(&schema["additionalProperties"]),
+            inner,
+            &pointer,
+            found,
+        );
+    }
+    for (index, item) in value.as_array().into_iter().flatten().enumerate() {
+        required(definitions, &schema["items"], item, &format!("{at}/{index}"), found);
+    }
+}
+
+#[test]
+#[ignore = "needs kube-apiserver: run `make differential`"]
+fn a_required_field_may_be_left_out_wherever_the_server_lets_it() {
+    let server = Server::start();
+    let definitions =
+        &serde_json::from_str::<Value>(&std::fs::read_to_string(shared("data/k8s/swagger-1.34.json")).unwrap())
+            .unwrap()["definitions"];
+    let (mut tried, mut taken) = (BTreeSet::new(), Vec::new());
+    for mut object in valid_objects() {
+        object["metadata"].as_object_mut().map(|fields| fields.shift_remove("namespace"));
+        let version = object["apiVersion"].as_str().unwrap().rsplit('/').next().unwrap();
+        let group = object["apiVersion"].as_str().unwrap().strip_suffix(version).unwrap().trim_end_matches('/');
+        let gvk = json!({"group": group, "version": version, "kind": object["kind"]});
+        let kind =
+            definitions.as_object().unwrap().iter().find(|(_, one)| one["x-kubernetes-group-version-kind"][0] == gvk);
+        let (Some((name, _)), mut fields) = (kind, Vec::new()) else { continue };
+        required(definitions, &json!({"$ref": name}), &object, "", &mut fields);
+        fields.retain(|(field, _)| tried.insert((name.clone(), field.clone())));
+        for (_, pointer) in fields {
+            let (mut without, (parent, key)) = (object.clone(), pointer.rsplit_once('/').unwrap());
+            without.pointer_mut(parent).unwrap().as_object_mut().unwrap().shift_remove(key);
+            let path = server.collection(&object).unwrap_or_default() + "?dryRun=All&fieldValidation=Strict";
+            taken.extend((server.post(&path, &without).0 == 201).then_some(without));
+        }
+    }
+    let fields = BTreeSet::from_iter(tried.iter().map(|(_, field)| field));
+    println!("{} required fields were dropped, and the server took {} objects without one", fields.len(), taken.len());
+    assert!(taken.len() > 20);
+    assert_eq!(Vec::from_iter(vetted(&taken, &[]).into_iter().flatten()).join("\n"), "");
+}
