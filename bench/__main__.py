@@ -1,4 +1,4 @@
-"""Prints each figure of docs/performance.md beside its target. Arguments choose among the parts."""
+"""Prints each figure of docs/reference/performance.md beside its target. Arguments choose among the parts."""
 
 import sys
 import tempfile

@@ -1,5 +1,5 @@
 # Keeps a registry of KCL modules current. Copy it to .github/workflows/ of the repository that holds kcl-export.toml.
-# docs/publish.md explains each step.
+# docs/guides/publish.md explains each step.
 name: Nightly modules
 
 on:

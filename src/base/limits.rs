@@ -1,4 +1,4 @@
-//! Limits on input. `docs/limits.md` states them for users.
+//! Limits on input. `docs/reference/limits.md` states them for users.
 
 pub const MIB: u64 = 1 << 20;
 

@@ -1,4 +1,4 @@
-//! `kcl-export sync` and `update`. The keys of their JSON are a promise: see `docs/project.md`.
+//! `kcl-export sync` and `update`. The keys of their JSON are a promise: see `docs/guides/project.md`.
 
 use serde_json::{Value, json};
 

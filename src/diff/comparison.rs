@@ -1,4 +1,4 @@
-//! The result of comparing two sources. The serialised form is a promise: see `docs/diff.md`.
+//! The result of comparing two sources. The serialised form is a promise: see `docs/guides/diff.md`.
 
 use serde::Serialize;
 use serde_json::Value;

@@ -1,4 +1,4 @@
-//! What has been fetched before. `docs/sources.md` describes the layout.
+//! What has been fetched before. `docs/reference/sources.md` describes the layout.
 //! Without a writable cache, as in many CI jobs, the only loss is a download on the next run.
 
 use std::{fs, path::PathBuf, time::Duration};

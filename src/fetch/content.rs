@@ -26,7 +26,7 @@ pub struct Revision {
     pub digest: Option<String>,
 }
 
-/// An entry of a lock. `docs/project.md` describes it.
+/// An entry of a lock. `docs/guides/project.md` describes it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Pin {
     #[serde(flatten)]

@@ -1,5 +1,5 @@
 # How Kubernetes' own kinds changed between versions. The facts are from its deprecated API migration guide, and from the
-# defaults and conversions in its Go code. docs/migrate.md describes the format.
+# defaults and conversions in its Go code. docs/guides/migrate.md describes the format.
 format: 1
 migrations:
 

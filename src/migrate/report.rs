@@ -1,4 +1,4 @@
-//! A whole migration as text or JSON. The JSON's keys are a promise: see `docs/migrate.md`.
+//! A whole migration as text or JSON. The JSON's keys are a promise: see `docs/guides/migrate.md`.
 
 use std::collections::BTreeSet;
 

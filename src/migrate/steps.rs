@@ -1,4 +1,4 @@
-//! The format in which the steps from one version of a kind to another are written. `docs/migrate.md` describes it.
+//! The format in which the steps from one version of a kind to another are written. `docs/guides/migrate.md` describes it.
 
 use std::sync::Arc;
 
@@ -16,7 +16,7 @@ use crate::{
 };
 
 const FORMAT: u64 = 1;
-const ADVICE: &str = "see the format in docs/migrate.md";
+const ADVICE: &str = "see the format in docs/guides/migrate.md";
 
 /// All that is known about how kinds changed. The user's come first.
 #[derive(Debug, Default)]

@@ -65,7 +65,7 @@ impl Overlay {
         let name: Arc<str> = name.into();
         let mut documents = document::parse_all(&name, text, Keep::Lists)?;
         let (Some(document), true) = (documents.pop(), documents.is_empty()) else {
-            return Err(ErrorKind::Definition.error(name, "is not one document", "see docs/overlays.md"));
+            return Err(ErrorKind::Definition.error(name, "is not one document", "see docs/guides/overlays.md"));
         };
         if let Some((path, at)) = document.repeated_keys().into_iter().next() {
             return Err(ErrorKind::Definition.error_at(at, format!("{path} is set twice"), "join the two in a list"));

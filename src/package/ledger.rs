@@ -1,4 +1,4 @@
-//! The record of which files in a folder are ours. `docs/generate.md` describes its format.
+//! The record of which files in a folder are ours. `docs/guides/generate.md` describes its format.
 
 use std::{
     collections::{BTreeMap, BTreeSet},

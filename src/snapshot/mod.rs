@@ -1,4 +1,4 @@
-//! The API that a module was made from, as a file inside that module. `docs/publish.md` describes the format.
+//! The API that a module was made from, as a file inside that module. `docs/guides/publish.md` describes the format.
 
 mod file;
 mod pack;

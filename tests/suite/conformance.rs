@@ -320,7 +320,7 @@ fn the_servers_rules_invent_no_break() {
     let more = &breaking(&ruled) - &breaking(&plain);
     assert!(!more.is_empty() && more.iter().all(|id| id.contains("scaleTargetRef")), "{more:?}");
 
-    let manual = std::fs::read_to_string(PathBuf::from(REPOSITORY).join("docs/diff.md")).unwrap();
+    let manual = std::fs::read_to_string(PathBuf::from(REPOSITORY).join("docs/guides/diff.md")).unwrap();
     let waivers = manual.split("```text\n# We run").nth(1).unwrap().split("```").next().unwrap();
     for waiver in waivers.lines().skip(1) {
         assert_has!(ruled.to_string(), format!("\"{}\"", waiver.split('@').next().unwrap()));

@@ -1,4 +1,4 @@
-//! What templates see. The serialised names are a promise to users: see `docs/templates.md`.
+//! What templates see. The serialised names are a promise to users: see `docs/reference/templates.md`.
 
 use std::{collections::BTreeSet, sync::Arc};
 

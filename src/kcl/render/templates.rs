@@ -65,6 +65,6 @@ impl Templates {
 }
 
 fn failed(template: Template, error: tera::Error) -> Error {
-    let advice = "fix the template; docs/templates.md lists its variables";
+    let advice = "fix the template; docs/reference/templates.md lists its variables";
     ErrorKind::Template.error(template.file_name(), with_causes(&error), advice).caused_by(error)
 }

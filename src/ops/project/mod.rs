@@ -1,4 +1,4 @@
-//! `kcl-export.toml`: many modules, pinned by a lock and kept current. `docs/project.md` describes both files.
+//! `kcl-export.toml`: many modules, pinned by a lock and kept current. `docs/guides/project.md` describes both files.
 
 mod add;
 mod entry;

@@ -1,4 +1,4 @@
-# What many fields have in common. Every overlay can use these names. docs/overlays.md has the format.
+# What many fields have in common. Every overlay can use these names. docs/guides/overlays.md has the format.
 format: 1
 shapes:
   # These three wait for the finished object. To Go, an empty string or list is an absent one.

@@ -1,4 +1,4 @@
-//! The formats, and the JSON. Its keys are a promise: see `docs/vet.md`.
+//! The formats, and the JSON. Its keys are a promise: see `docs/reference/vet.md`.
 
 use serde_json::{Value, json};
 
