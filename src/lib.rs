@@ -35,6 +35,8 @@ mod diff;
 mod document;
 mod edit;
 mod evaluate;
+mod explain;
+mod export;
 mod fetch;
 mod io;
 mod kcl;
@@ -68,10 +70,12 @@ pub use ops::{
     api::{Api, LoadOptions},
     convert::{Conversion, ConvertOptions},
     diff::{Diff, DiffOptions},
+    explain::{ExplainFormat, ExplainOptions, Explanation},
     generate::{Changes, Counts, Module, WriteMode},
     migrate::{MigrateOptions, Migration},
     options::Options,
     project::{AddOptions, Added, Project, ProjectRun, SyncOptions, Synced, UpdateOptions},
+    schemas::{JsonSchemas, SchemaOptions},
     vet::{Validator, Vet, VetOptions},
 };
 #[cfg(feature = "oci")]

@@ -4,6 +4,7 @@ mod add;
 mod bars;
 mod convert;
 mod diff;
+mod explain;
 mod generate;
 mod migrate;
 mod output;
@@ -11,6 +12,7 @@ mod program;
 mod project;
 #[cfg(feature = "oci")]
 mod publish;
+mod schemas;
 mod vet;
 
 pub use program::run;

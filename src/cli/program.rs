@@ -2,19 +2,28 @@
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 #[cfg(feature = "oci")]
 use super::publish;
 use super::{
-    add, bars, convert, diff, generate, migrate,
+    add, bars, convert, diff, explain, generate, migrate,
     output::{self, Outcome},
-    project, vet,
+    project, schemas, vet,
 };
 use crate::base::{
     error::{ErrorKind, Result},
     progress, threads,
 };
+
+const JOBS: [(&str, &[&str]); 6] = [
+    ("Write KCL", &["generate", "convert"]),
+    ("Check and edit YAML", &["vet", "explain", "schemas"]),
+    ("Upgrade", &["diff", "migrate"]),
+    ("Keep a project's modules current", &["add", "sync", "update"]),
+    ("Share a module", &["publish", "pack"]),
+    ("Set up a shell", &["completions", "man"]),
+];
 
 const EXAMPLES: &str = "\
 Examples:
@@ -51,7 +60,11 @@ enum Command {
     Convert(convert::Arguments),
     /// Give the API server's verdict on manifests, offline
     Vet(vet::Arguments),
-    /// Compare API definitions: what breaks, whether it touches your objects, and what to write instead
+    /// Show the docs, type, default and rules of a field
+    Explain(explain::Arguments),
+    /// Write JSON Schemas for an editor
+    Schemas(schemas::Arguments),
+    /// Show what breaks between two versions of an API, and whether it touches your objects
     Diff(diff::Arguments),
     /// Carry manifests and KCL programs from one version of an API to another
     Migrate(migrate::Arguments),
@@ -75,9 +88,26 @@ enum Command {
 
 /// The `kcl-export` program. It is public for the binary's sake, and no part of the library's interface.
 pub fn run() -> ExitCode {
-    let command = Cli::parse().command;
+    let matches = with_commands_by_job(Cli::command()).get_matches();
+    let command = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()).command;
     let _ = progress::WATCHER.set(bars::start);
     ExitCode::from(threads::on_pool(|| execute(command)).unwrap_or_else(|error| output::error(&error)) as u8)
+}
+
+/// clap lists all commands under one heading.
+fn with_commands_by_job(program: clap::Command) -> clap::Command {
+    let (heading, literal) = (*program.get_styles().get_header(), *program.get_styles().get_literal());
+    let mut listing = String::new();
+    for (job, names) in JOBS {
+        let row = |command: &clap::Command| {
+            format!("  {literal}{:<13}{literal:#}{}\n", command.get_name(), command.get_about().unwrap_or_default())
+        };
+        let rows: String = names.iter().filter_map(|name| program.find_subcommand(name)).map(row).collect();
+        listing += &if rows.is_empty() { rows } else { format!("{heading}{job}:{heading:#}\n{rows}\n") };
+    }
+    program.help_template(format!(
+        "{{about}}\n\n{{usage-heading}} {{usage}}\n\n{listing}{heading}Options:{heading:#}\n{{options}}{{after-help}}"
+    ))
 }
 
 fn execute(command: Command) -> Result<Outcome> {
@@ -89,6 +119,8 @@ fn execute(command: Command) -> Result<Outcome> {
         Command::Generate(arguments) => return generate::run(arguments),
         Command::Convert(arguments) => return convert::run(arguments),
         Command::Vet(arguments) => return vet::run(arguments),
+        Command::Explain(arguments) => return explain::run(arguments),
+        Command::Schemas(arguments) => return schemas::run(arguments),
         Command::Diff(arguments) => return diff::run(arguments),
         Command::Migrate(arguments) => return migrate::run(arguments),
         #[cfg(feature = "oci")]

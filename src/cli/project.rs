@@ -7,6 +7,7 @@ use super::{
     generate::listing,
     migrate,
     output::{self, Outcome},
+    schemas,
 };
 use crate::{
     base::{
@@ -15,7 +16,11 @@ use crate::{
     },
     diff::report::ReportFormat,
     migrate::MigrationFormat,
-    ops::project::{Project, ProjectRun, SyncOptions, Synced, UpdateOptions},
+    ops::{
+        api::LoadOptions,
+        generate::WriteMode,
+        project::{Project, ProjectRun, SyncOptions, Synced, UpdateOptions},
+    },
 };
 
 const JSON_FORMAT: u32 = 1;
@@ -117,7 +122,18 @@ pub fn sync(SyncArguments { verbose, format, options }: SyncArguments) -> Result
         SyncFormat::Text => text::printable(&dropped) + &report.totals(),
         SyncFormat::Json => report.json()?,
     })?;
-    Ok(outcome.max(if has_drift { Outcome::Finding } else { Outcome::Fine }))
+    let of_schemas = sync_schemas(&run, &options.load, WriteMode::of(options.check, options.force))?;
+    Ok(outcome.max(of_schemas).max(if has_drift { Outcome::Finding } else { Outcome::Fine }))
+}
+
+/// They are made from all modules, and so wait until none fails. The note is no part of the report, which may be JSON.
+fn sync_schemas(run: &ProjectRun, load: &LoadOptions, mode: WriteMode) -> Result<Outcome> {
+    if run.modules.iter().any(|(_, synced)| synced.is_err()) {
+        return Ok(Outcome::Fine);
+    }
+    let Some((folder, changes)) = Project::find(".")?.sync_schemas(load, mode)? else { return Ok(Outcome::Fine) };
+    output::print_aside(&schemas::state(&folder, changes.changed.len(), mode == WriteMode::Check));
+    Ok(if mode == WriteMode::Check && !changes.changed.is_empty() { Outcome::Finding } else { Outcome::Fine })
 }
 
 pub fn update(UpdateArguments { format, fail_on, options }: UpdateArguments) -> Result<Outcome> {
@@ -156,6 +172,9 @@ pub fn update(UpdateArguments { format, fail_on, options }: UpdateArguments) -> 
         }
         UpdateFormat::Text | UpdateFormat::Markdown => files + &report.totals(),
     })?;
+    if !options.dry_run {
+        sync_schemas(&run, &options.load, WriteMode::of(false, options.force))?;
+    }
     Ok(outcome)
 }
 

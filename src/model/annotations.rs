@@ -17,6 +17,8 @@ pub struct Annotated {
     pub examples: Vec<Value>,
     /// The fields by which the server pairs the items of a built-in kind's list when it merges. Duplicates are allowed.
     pub merge_keys: Vec<String>,
+    /// What kubectl also calls a kind that a CRD defines.
+    pub short_names: Vec<String>,
     /// The name that the source asks code generators to give this property.
     pub code_name: Option<String>,
 }
@@ -30,6 +32,10 @@ impl Annotations {
 
     pub fn code_name(&self) -> Option<&str> {
         self.0.as_ref()?.code_name.as_deref()
+    }
+
+    pub fn short_names(&self) -> &[String] {
+        self.0.as_ref().map_or(&[], |stated| &stated.short_names)
     }
 
     pub fn merge_keys(&self) -> &[String] {

@@ -113,10 +113,15 @@ impl Definition {
 
     /// The kind, if users write such objects: lists and apimachinery's own types are not kinds.
     pub fn kind(&self) -> Option<&Gvk> {
-        let gvk = self.gvk.as_ref()?;
         let is_meta = upstream_path(&self.id).is_some_and(|path| path.starts_with("apimachinery."));
+        self.kind_of_one().filter(|_| !is_meta)
+    }
+
+    /// The kind, unless it is a list of another kind.
+    pub fn kind_of_one(&self) -> Option<&Gvk> {
+        let gvk = self.gvk.as_ref()?;
         let has = |name| self.schema.inline().is_some_and(|object| object.properties.contains_key(name));
         let is_list = !self.dialect.is_custom_resource() && gvk.kind.ends_with("List") && has("items");
-        (!is_meta && !is_list).then_some(gvk)
+        (!is_list).then_some(gvk)
     }
 }

@@ -45,6 +45,18 @@ impl Gvk {
         !self.group.contains('.') || ["settings.k8s.io", "auditregistration.k8s.io"].contains(&self.group.as_str())
     }
 
+    /// Where a catalog of JSON Schemas has it. `None` if its names could lead out of the catalog's folder.
+    pub fn catalog_path(&self) -> Option<String> {
+        let group = if self.group.is_empty() { "core" } else { &self.group };
+        let is_plain = |name: &&str| {
+            !name.starts_with('.') && name.chars().all(|one| one.is_ascii_alphanumeric() || "._-".contains(one))
+        };
+        [group, &self.kind, &self.version]
+            .iter()
+            .all(is_plain)
+            .then(|| format!("{group}/{}_{}.json", self.kind, self.version).to_lowercase())
+    }
+
     pub fn is_crd(&self) -> bool {
         self.group == "apiextensions.k8s.io" && self.kind == "CustomResourceDefinition"
     }

@@ -36,7 +36,50 @@ const CLUSTER_SCOPED: [&str; 31] = [
     "VolumeAttributesClass",
 ];
 
+const SHORT_NAMES: [(&str, &str); 27] = [
+    ("CertificateSigningRequest", "csr"),
+    ("ConfigMap", "cm"),
+    ("CronJob", "cj"),
+    ("CustomResourceDefinition", "crd"),
+    ("CustomResourceDefinition", "crds"),
+    ("DaemonSet", "ds"),
+    ("Deployment", "deploy"),
+    ("Endpoints", "ep"),
+    ("Event", "ev"),
+    ("HorizontalPodAutoscaler", "hpa"),
+    ("Ingress", "ing"),
+    ("LimitRange", "limits"),
+    ("Namespace", "ns"),
+    ("NetworkPolicy", "netpol"),
+    ("Node", "no"),
+    ("PersistentVolume", "pv"),
+    ("PersistentVolumeClaim", "pvc"),
+    ("Pod", "po"),
+    ("PodDisruptionBudget", "pdb"),
+    ("PriorityClass", "pc"),
+    ("ReplicaSet", "rs"),
+    ("ReplicationController", "rc"),
+    ("ResourceQuota", "quota"),
+    ("Service", "svc"),
+    ("ServiceAccount", "sa"),
+    ("StatefulSet", "sts"),
+    ("StorageClass", "sc"),
+];
+
 impl Definition {
+    /// All that kubectl takes for its kind, in lower case.
+    pub fn names(&self, gvk: &Gvk) -> Vec<String> {
+        let built_in = SHORT_NAMES
+            .iter()
+            .filter(|(kind, _)| *kind == gvk.kind && self.is_built_in_kind())
+            .map(|(_, short)| (*short).to_owned());
+        [gvk.kind.to_lowercase(), self.resource(gvk)]
+            .into_iter()
+            .chain(built_in)
+            .chain(self.schema.annotations.short_names().iter().cloned())
+            .collect()
+    }
+
     /// As in a URL or an RBAC rule. Where the definition does not say, it follows the rules of English as Kubernetes does.
     pub fn resource(&self, gvk: &Gvk) -> String {
         let kind = gvk.kind.to_lowercase();

@@ -14,7 +14,7 @@ use crate::{
     document::{SNAPSHOT, has_extension},
     io::files,
     kcl::{
-        self, CommonPrefix, Lowered, ModuleLayout, PlanOptions, Planner,
+        self, CommonPrefix, Lowered, ModuleLayout, Planner,
         identity::{self, Identity},
         render::{Overrides, Rendered, Renderer, Template, Templates},
     },
@@ -85,6 +85,23 @@ pub struct Changes {
     pub changed: Vec<(Change, String)>,
     /// How many were as they should be.
     pub unchanged: usize,
+}
+
+impl WriteMode {
+    pub(crate) fn of(is_dry: bool, is_forced: bool) -> Self {
+        match (is_dry, is_forced) {
+            (true, _) => Self::Check,
+            (_, true) => Self::Force,
+            _ => Self::Update,
+        }
+    }
+}
+
+impl Changes {
+    pub(super) fn of(comparison: &Comparison) -> Self {
+        let changed = comparison.changes().map(|(change, path)| (change, path.to_owned())).collect();
+        Self { changed, unchanged: comparison.unchanged }
+    }
 }
 
 impl Module {
@@ -177,8 +194,7 @@ impl Module {
             WriteMode::Check => Comparison::of(tree, folder),
             _ => package::write(tree, folder, mode == WriteMode::Force),
         })?;
-        let changed = comparison.changes().map(|(change, path)| (change, path.to_owned())).collect();
-        Ok(Changes { changed, unchanged: comparison.unchanged })
+        Ok(Changes::of(&comparison))
     }
 
     /// Fails if writing would take from a folder a kind that may be missing only because a source could not be read.
@@ -218,14 +234,7 @@ impl Module {
         let prefix = CommonPrefix::of(&model);
         let mut warnings = narrow(&mut model, options)?;
         let mut identity = identify(&model, &prefix, origins, options, &mut warnings)?;
-        let plan_options = PlanOptions {
-            checks: options.checks,
-            layout: options.layout,
-            has_nested_checks: options.nested_checks,
-            depends_on_k8s: identity.k8s_dependency.is_some(),
-            compact: options.compact,
-            omits_defaults: options.omit_defaults,
-        };
+        let plan_options = options.plan_options();
         let layout = ModuleLayout::new(&model, &prefix, plan_options, &identity.name)?;
         let planner = Planner::new(&model, &layout, plan_options);
         let is_taken = |name: &str| layout.has_directory(name) || plan_options.depends_on_k8s && name == "k8s";
@@ -238,8 +247,14 @@ impl Module {
             identity.name.push_str("_api");
         }
         let (templates, has_pages) = (Templates::new(&overrides)?, !options.no_docs && !options.compact);
-        let rendered =
-            Renderer { planner: &planner, templates: &templates, identity: &identity, has_pages }.module()?;
+        let rendered = Renderer {
+            planner: &planner,
+            templates: &templates,
+            identity: &identity,
+            has_pages,
+            splits_pages: !overrides.contains_key(&Template::Package),
+        }
+        .module()?;
         Ok(Self { identity, rendered, added: options.add.clone(), unavailable: model.unavailable.clone(), warnings })
     }
 

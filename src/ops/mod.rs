@@ -3,6 +3,7 @@
 pub mod api;
 pub mod convert;
 pub mod diff;
+pub mod explain;
 pub mod generate;
 mod installed;
 pub mod migrate;
@@ -18,6 +19,7 @@ mod publish;
 #[cfg(feature = "oci")]
 mod repository;
 mod rules;
+pub mod schemas;
 mod shaping;
 #[cfg(feature = "oci")]
 pub mod since;

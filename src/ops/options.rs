@@ -5,7 +5,7 @@ use std::{borrow::Cow, path::PathBuf};
 use super::{rules::RuleFlags, shaping::Shaping};
 use crate::{
     base::error::Result,
-    kcl::{Checks, Layout},
+    kcl::{Checks, Layout, PlanOptions},
     model::{Filter, Stated},
 };
 
@@ -80,6 +80,17 @@ pub struct Options {
 impl Options {
     pub(super) fn rule_flags(&self) -> RuleFlags<'_> {
         RuleFlags { release: self.kubernetes_version.as_deref(), overlays: &self.overlay }
+    }
+
+    pub(super) fn plan_options(&self) -> PlanOptions {
+        PlanOptions {
+            checks: self.checks,
+            layout: self.layout,
+            has_nested_checks: self.nested_checks,
+            depends_on_k8s: self.k8s_dependency.is_some(),
+            compact: self.compact,
+            omits_defaults: self.omit_defaults,
+        }
     }
 
     /// The part of an API that the module covers.

@@ -107,7 +107,8 @@ pub fn read(value: &Value, shapes: &[&Shapes]) -> Result<Vec<Amendment>> {
 }
 
 pub fn unknown<'k>(what: &str, name: &str, known: impl IntoIterator<Item = &'k str>) -> Fault {
-    let advice = text::nearest(name, known).map_or("see docs/guides/overlays.md".to_owned(), |near| format!("write {near}"));
+    let advice =
+        text::nearest(name, known).map_or("see docs/guides/overlays.md".to_owned(), |near| format!("write {near}"));
     Fault::new(format!("{name} is no {what}"), advice)
 }
 
@@ -207,7 +208,9 @@ fn schema(keywords: Map<String, Value>) -> Result<Schema> {
     let format = keywords.get("format").cloned();
     let schema = Reader::new(Dialect::Custom, Notation::Crd, resolve).schema(&keywords.into())?;
     match format.filter(|_| !schema.constraints.iter().any(|one| matches!(one, Constraint::Format(_)))) {
-        Some(idle) => Err(Fault::wrong(&idle, "a format that docs/reference/keywords.md lists, or a pattern").under("format")),
+        Some(idle) => {
+            Err(Fault::wrong(&idle, "a format that docs/reference/keywords.md lists, or a pattern").under("format"))
+        }
         None => Ok(schema),
     }
 }

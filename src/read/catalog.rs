@@ -28,8 +28,13 @@ pub fn catalog_entry(name: &Arc<str>, bytes: &[u8], gvk: &Gvk) -> Result<Definit
     if !["type", "properties", "$ref"].iter().any(|key| document.value.get(key).is_some()) {
         return Err(unusable());
     }
-    let mut schema =
-        Restorer { root: &document.value, entered: Vec::new(), budget: MOST_REFERENCES }.schema(&document.value);
+    let mut schema = Restorer {
+        root: &document.value,
+        is_ours: document.value["$comment"].as_str().is_some_and(|comment| comment.contains("kcl-export")),
+        entered: Vec::new(),
+        budget: MOST_REFERENCES,
+    }
+    .schema(&document.value);
     // The server validates metadata by its own rules.
     if let Some(fields) = schema["properties"].as_object_mut() {
         fields.insert("metadata".into(), json!({"type": "object"}));
@@ -47,6 +52,7 @@ pub fn catalog_entry(name: &Arc<str>, bytes: &[u8], gvk: &Gvk) -> Result<Definit
 
 struct Restorer<'r> {
     root: &'r Value,
+    is_ours: bool,
     /// The references that are being written out.
     entered: Vec<&'r str>,
     /// How many more references may be written out.
@@ -56,18 +62,41 @@ struct Restorer<'r> {
 impl<'r> Restorer<'r> {
     fn schema(&mut self, schema: &'r Value) -> Value {
         let Some(keywords) = schema.as_object() else { return schema.clone() };
-        let mut restored = schema["$ref"].as_str().map_or_else(|| json!({}), |reference| self.referred(reference));
+        let mut restored = schema["$ref"]
+            .as_str()
+            .or(schema["allOf"][0]["$ref"].as_str())
+            .map_or_else(|| json!({}), |reference| self.referred(reference));
         for (keyword, value) in keywords {
             restored[keyword] = match (keyword.as_str(), value) {
                 ("$schema" | "$id" | "$ref" | "definitions" | "$defs", _) => continue,
                 ("properties", Value::Object(fields)) => {
                     fields.iter().map(|(name, field)| (name, self.schema(field))).collect()
                 }
+                // `kcl-export schemas` writes these in place of a `$ref` with other keywords beside it, a format and a plain alternative.
+                ("allOf", Value::Array(arms)) if arms.first().is_some_and(|first| first["$ref"].is_string()) => {
+                    let own = restored["allOf"].as_array().cloned().unwrap_or_default();
+                    own.into_iter().chain(arms[1..].iter().map(|arm| self.schema(arm))).collect()
+                }
+                ("x-kubernetes-format", _) => {
+                    restored["format"] = value.clone();
+                    continue;
+                }
+                ("else", _) if schema["if"] == json!({"type": "null"}) => {
+                    self.schema(value)
+                        .as_object()
+                        .into_iter()
+                        .flatten()
+                        .for_each(|(keyword, inner)| restored[keyword] = inner.clone());
+                    continue;
+                }
+                ("if" | "patternErrorMessage" | "deprecationMessage" | "writeOnly", _) => continue,
                 ("allOf" | "anyOf" | "oneOf", Value::Array(arms)) => arms.iter().map(|arm| self.schema(arm)).collect(),
                 ("additionalProperties", Value::Bool(false)) => continue,
                 ("items" | "additionalProperties" | "not", _) => self.schema(value),
                 ("type", Value::Array(types)) => {
-                    restored["nullable"] = types.contains(&"null".into()).into();
+                    // Our own schemas take a null wherever the server drops it.
+                    restored["nullable"] =
+                        (types.contains(&"null".into()) && (!self.is_ours || schema["nullable"] == true)).into();
                     match Vec::from_iter(types.iter().filter(|one| **one != "null"))[..] {
                         [only] => only.clone(),
                         ref several => several.iter().copied().cloned().collect(),

@@ -79,6 +79,9 @@ fn read_version(origin: &Arc<str>, document: &Document, index: usize, version: &
     let mut schema = reader.schema(stated).map_err(|fault| {
         fault.into_error(&format!("{origin}: {name}"), &path.child("openAPIV3Schema"), |path| document.locate(path))
     })?;
+    if let Ok(names) = serde::Deserialize::deserialize(&spec["names"]["shortNames"]) {
+        schema.annotations.edit().short_names = names;
+    }
     schema.deprecated |= version["deprecated"] == true;
     if let Some(warning) = version["deprecationWarning"].as_str() {
         let description = schema.description.as_deref().unwrap_or_default();

@@ -23,3 +23,4 @@ pub use pod_security::PodSecurity;
 pub use pods::is_in_replaced_volume;
 pub use remark::{Level, Remark};
 pub use request::Request;
+pub use updates::{UpdateLimit, update_limit};

@@ -57,6 +57,39 @@ pub fn has_update_rules(gvk: &Gvk) -> bool {
     rules_of(gvk, None).next().is_some()
 }
 
+/// What an update may do to a field of a built-in kind, in words. `None` if nothing stands in its way.
+pub fn update_limit(gvk: &Gvk, release: Option<Release>, path: &FieldPath) -> Option<UpdateLimit> {
+    let parsed = |paths: Vec<&String>| Vec::from_iter(paths.into_iter().filter_map(|path| FieldPath::parse(path)));
+    let limit = |rule: &Rule| {
+        let (scopes, except) = (
+            parsed(rule.fixed.iter().chain(&rule.at).chain(&rule.left).collect()),
+            parsed(rule.except.iter().collect()),
+        );
+        let is_inside = |others: &[FieldPath]| others.iter().any(|other| path.0.starts_with(&other.0));
+        let is_above = |others: &[FieldPath]| others.iter().any(|other| other.0.starts_with(&path.0));
+        match (is_inside(&scopes), &rule.when, &rule.message) {
+            _ if is_inside(&except) => None,
+            (false, ..) => is_above(&scopes).then_some(UpdateLimit::Partly),
+            _ if is_above(&except) => Some(UpdateLimit::Partly),
+            (_, _, Some(message)) => Some(UpdateLimit::Conditional(message.clone())),
+            (_, Some(condition), _) if rule.rule.is_none() => {
+                Some(UpdateLimit::Conditional(format!("cannot be changed if {}", text::one_line(condition))))
+            }
+            _ => Some(UpdateLimit::Never),
+        }
+    };
+    rules_of(gvk, release).filter_map(limit).min()
+}
+
+/// The strictest first.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum UpdateLimit {
+    Never,
+    Conditional(String),
+    /// Some of the fields inside it have a limit.
+    Partly,
+}
+
 /// An object before and after an apply, both as the server stores them.
 pub struct Update {
     pub old: Value,

@@ -18,6 +18,7 @@ mod values;
 
 pub use base::Base;
 pub use catalog::Catalog;
+pub use checks::meaning;
 pub use finding::{Finding, Severity};
 pub use identity::{Identity, Sightings};
 pub use judge::{Judge, UnknownKinds};

@@ -29,6 +29,8 @@ const ALLOWED: &[(&str, &[&str])] = &[
     ("manifests", &["model", "document", "io", "read"]),
     ("diff", &["model", "evaluate", "manifests"]),
     ("server", &["model", "document", "cel", "evaluate", "read"]),
+    ("export", &["model", "cel", "evaluate"]),
+    ("explain", &["model", "cel", "server"]),
     ("render", &["model", "document", "io", "manifests"]),
     ("vet", &["model", "document", "evaluate", "overlay", "known", "manifests", "render", "read", "server"]),
     ("convert", &["model", "document", "evaluate", "kcl", "known", "manifests", "package", "server"]),
@@ -55,10 +57,12 @@ const ALLOWED: &[(&str, &[&str])] = &[
             "snapshot",
             "manifests",
             "render",
+            "export",
+            "explain",
             "server",
         ],
     ),
-    ("cli", &["document", "io", "package", "diff", "vet", "migrate", "ops"]),
+    ("cli", &["document", "io", "package", "diff", "vet", "migrate", "export", "ops"]),
 ];
 
 /// From the top of the crate.

@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 use super::{
-    pages,
+    page::Page,
+    pages::Pages,
+    readme::Readme,
     templates::{Template, Templates},
 };
 use crate::{
@@ -31,6 +33,7 @@ pub struct Rendered {
     pub example: Option<Example>,
     helpers: BTreeSet<Helper>,
     table: Table,
+    page: Option<Page>,
 }
 
 /// Values as TOML spells them.
@@ -47,6 +50,8 @@ pub struct Renderer<'r> {
     pub templates: &'r Templates,
     pub identity: &'r Identity,
     pub has_pages: bool,
+    /// Whether kinds and large types get pages of their own. A user's template expects a whole package.
+    pub splits_pages: bool,
 }
 
 impl Renderer<'_> {
@@ -62,8 +67,10 @@ impl Renderer<'_> {
         let advance = progress::items("Generating", packages.len());
         let render = |(package, members): (&&Package, &Members)| self.package(package, members).inspect(|_| advance(1));
         let mut all = Rendered::default();
-        for part in threads::map(&packages, render) {
+        let mut whole_pages = Vec::new();
+        for (package, part) in packages.keys().zip(threads::map(&packages, render)) {
             let part = part?;
+            whole_pages.extend(part.page.map(|page| (*package, page)));
             all.tree.files.extend(part.tree.files);
             all.coverage.add(part.coverage);
             all.helpers.extend(part.helpers);
@@ -75,7 +82,13 @@ impl Renderer<'_> {
         }
         let (kinds, names) = (self.planner.kinds(), packages.into_keys().collect::<Vec<_>>());
         (all.kinds, all.packages, all.example) = (kinds.len(), names.len(), self.planner.example(&self.identity.name));
-        let readme = pages::Readme::new(self.identity, all.example.clone(), &kinds, &names, self.has_pages);
+        let pages = if self.splits_pages { Pages::split(&whole_pages, &kinds) } else { Pages::default() };
+        let render = |(path, page)| Ok((path, tight(self.templates.render(Template::Package, &page)?)));
+        let rendered = threads::try_map(whole_pages, |(package, whole)| {
+            threads::try_map(pages.of_package(package, whole), render)
+        })?;
+        all.tree.files.extend(rendered.into_iter().flatten());
+        let readme = Readme::new(self.identity, all.example.clone(), &kinds, &names, self.has_pages.then_some(&pages));
         all.tree.files.insert(README.into(), self.templates.render(Template::Readme, &readme)?.into());
         all.tree.files.insert(KCL_MOD.into(), self.templates.render(Template::Manifest, &self.manifest())?.into());
         Ok(all)
@@ -85,11 +98,8 @@ impl Renderer<'_> {
         let PackagePlan { files, tables, rules_on_update } = file::plan_package(self.planner, package, members);
         let render = |file| self.templates.render(Template::Schema, file);
         let texts: Vec<Result<String>> = threads::map(&files, render);
-        let mut part = Rendered::default();
-        if self.has_pages {
-            let page = self.templates.render(Template::Package, &pages::Page::new(self.identity, package, &files))?;
-            part.tree.files.insert(pages::path(package), tight(page));
-        }
+        let mut part =
+            Rendered { page: self.has_pages.then(|| Page::new(self.identity, package, &files)), ..Rendered::default() };
         for (file, text) in files.into_iter().zip(texts) {
             part.schemas += file.schemas.len();
             part.coverage.add(file.coverage);

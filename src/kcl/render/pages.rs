@@ -1,187 +1,144 @@
-//! The variables of the Markdown templates. Text from a spec is escaped here.
+//! Cuts the reference of each package into pages that a person can read, and links them.
 
-use serde::Serialize;
+use std::collections::BTreeMap;
 
+use foldhash::{HashMap, HashSet};
+
+use super::page::{Page, PageLink, Section};
 use crate::{
-    base::{
-        origin::Origin,
-        text::{markdown, markdown_code, shortened},
-    },
-    kcl::{
-        layout::{identity::Identity, placement::Package},
-        plan::{Alias, Example, FilePlan, ImportSource, KindPlan},
-        types::{SchemaName, Type},
-    },
+    base::limits,
+    kcl::{layout::placement::Package, plan::KindPlan},
 };
 
-#[derive(Serialize)]
-pub struct Readme {
-    name: String,
-    version: String,
-    description: String,
-    summary: String,
-    origins: Vec<Upstream>,
-    example: Option<Example>,
-    kinds: Vec<Kind>,
-    packages: Vec<PackageLink>,
-}
+/// A type gets a page of its own if it has more attributes than this, with the types that only it uses.
+const MOST_ATTRIBUTES: usize = 40;
 
-/// What is not known is empty.
-#[derive(Serialize)]
-struct Upstream {
-    address: String,
-    version: String,
-    commit: String,
-    license: String,
-    created: String,
-}
-
-#[derive(Serialize)]
-struct Kind {
-    name: String,
-    api_version: String,
-    import: String,
-    /// Empty if its file cannot be imported alone.
-    file_import: String,
-    link: String,
-}
-
-#[derive(Serialize)]
-struct PackageLink {
-    import: String,
-    link: String,
-}
-
-#[derive(Serialize)]
-pub struct Page {
-    import: String,
-    schemas: Vec<Section>,
-    aliases: Vec<Row>,
-}
-
-#[derive(Serialize)]
-struct Section {
-    name: String,
-    description: String,
-    attributes: Vec<Row>,
-}
-
-#[derive(Default, Serialize)]
-struct Row {
-    name: String,
-    #[serde(rename = "type")]
-    kcl_type: String,
-    link: String,
-    required: bool,
-    default: String,
-    description: String,
-}
+/// For each schema that is not on its package's page, the kind or type whose page it is on.
+#[derive(Default)]
+pub struct Pages(HashMap<(Package, String), String>);
 
 /// No package has a `-` in its name, so the root's page is safe from them.
 pub fn path(package: &Package) -> String {
     if package.0.is_empty() { "docs/module-root.md".to_owned() } else { format!("docs/{}.md", package.0.join("/")) }
 }
 
-impl Readme {
-    pub fn new(
-        module: &Identity,
-        example: Option<Example>,
-        kinds: &[KindPlan],
-        packages: &[&Package],
-        has_pages: bool,
-    ) -> Self {
-        let link = |package: &Package, anchor: &str| if has_pages { path(package) + anchor } else { String::new() };
-        let kind = |KindPlan { gvk, address, stands_alone }: &KindPlan| Kind {
-            file_import: if *stands_alone {
-                format!("{}.{}", address.package.import(&module.name), address.file)
-            } else {
-                String::new()
-            },
-            name: markdown(&address.name),
-            api_version: markdown_code(&gvk.api_version()),
-            import: address.package.import(&module.name),
-            link: link(&address.package, &format!("#{}", address.name.to_lowercase())),
-        };
-        let package =
-            |package: &&Package| PackageLink { import: package.import(&module.name), link: link(package, "") };
-        let code = |text: &Option<String>| markdown_code(text.as_deref().unwrap_or_default());
-        let upstream = |origin: &Origin| Upstream {
-            address: markdown_code(&origin.address),
-            version: code(&origin.version),
-            commit: code(&origin.commit),
-            license: code(&origin.license),
-            created: code(&origin.created),
-        };
-        Self {
-            name: markdown(&module.name),
-            version: markdown(&module.version),
-            description: markdown(module.description.as_deref().unwrap_or_default()),
-            summary: markdown(&module.about.summary),
-            origins: module.about.origins.iter().map(upstream).collect(),
-            example,
-            kinds: kinds.iter().map(kind).collect(),
-            packages: packages.iter().map(package).collect(),
-        }
-    }
+fn path_of(package: &Package, owner: Option<&String>) -> String {
+    let whole = path(package);
+    owner.map_or(whole.clone(), |owner| format!("{}-{owner}.md", whole.trim_end_matches(".md")))
 }
 
-impl Page {
-    pub fn new(module: &Identity, package: &Package, files: &[FilePlan]) -> Self {
-        let mut page = Self { import: package.import(&module.name), schemas: Vec::new(), aliases: Vec::new() };
-        for file in files {
-            let row = |name: &str, kcl_type: &Type| Row {
-                name: markdown_code(name),
-                kcl_type: markdown_code(&format!("{kcl_type:#}")),
-                link: link(kcl_type, package, file).unwrap_or_default(),
-                ..Row::default()
-            };
-            // A schema that is declared under `shared/` has its section on this page.
-            let is_shared =
-                |alias: &&Alias| alias.kcl_type.schema().is_some_and(|to| is_own(to, file) && to.name == alias.name);
-            page.aliases.extend(
-                file.aliases.iter().filter(|alias| !is_shared(alias)).map(|alias| row(&alias.name, &alias.kcl_type)),
+impl Pages {
+    pub fn split(packages: &[(&Package, Page)], kinds: &[KindPlan]) -> Self {
+        let mut pages = Self::default();
+        for (package, page) in packages {
+            let kinds = HashSet::from_iter(
+                kinds.iter().filter(|kind| kind.address.package == **package).map(|kind| &*kind.address.name),
             );
-            for schema in &file.schemas {
-                let attributes = schema.attributes.iter().map(|attribute| Row {
-                    required: attribute.required,
-                    kcl_type: markdown_code(&attribute.reference.type_name),
-                    default: attribute
-                        .reference
-                        .default
-                        .iter()
-                        .map(|value| markdown_code(&shortened(value, 200)))
-                        .collect(),
-                    description: markdown(attribute.reference.description.as_deref().unwrap_or_default()),
-                    ..row(&attribute.reference.key, &attribute.kcl_type)
-                });
-                let paragraphs = schema.description.as_deref().unwrap_or_default().trim().split("\n\n").map(markdown);
-                let description = paragraphs.collect::<Vec<_>>().join("\n\n");
-                page.schemas.push(Section {
-                    name: markdown(&schema.name),
-                    description,
-                    attributes: attributes.collect(),
-                });
+            let mut cutter = Cutter::new(package, &page.schemas, kinds);
+            let tops =
+                Vec::from_iter(page.schemas.iter().filter(|section| !cutter.only_user.contains_key(&*section.key)));
+            tops.into_iter().for_each(|section| drop(cutter.visit(section, 0)));
+            pages.0.extend(
+                cutter
+                    .owners
+                    .into_iter()
+                    .map(|(name, owner)| (((*package).clone(), name.to_owned()), owner.to_owned())),
+            );
+        }
+        pages
+    }
+
+    /// From the top of the module.
+    pub fn link(&self, package: &Package, name: &str) -> String {
+        format!("{}#{}", path_of(package, self.owner(package, name)), name.to_lowercase())
+    }
+
+    fn owner(&self, package: &Package, name: &str) -> Option<&String> {
+        self.0.get(&(package.clone(), name.to_owned()))
+    }
+
+    /// The pages of one package, by their paths. `whole` has all its schemas.
+    pub fn of_package(&self, package: &Package, mut whole: Page) -> BTreeMap<String, Page> {
+        let (import, mut pages) = (whole.import.clone(), BTreeMap::new());
+        let sections = std::mem::take(&mut whole.schemas);
+        pages.insert(path(package), whole);
+        for section in sections {
+            let owner = self.owner(package, &section.key);
+            let page = pages
+                .entry(path_of(package, owner))
+                .or_insert_with(|| Page { import: import.clone(), ..Page::default() });
+            if owner == Some(&section.key) {
+                page.title.clone_from(&section.name);
+                page.schemas.insert(0, section);
+            } else {
+                page.schemas.push(section);
             }
         }
-        page
+        let file_name = |path: &str| path.rsplit('/').next().unwrap_or_default().to_owned();
+        let links = pages
+            .iter()
+            .filter(|(_, page)| !page.title.is_empty())
+            .map(|(path, page)| PageLink { name: page.title.clone(), link: file_name(path) });
+        let links = Vec::from_iter(links);
+        pages.entry(path(package)).or_default().pages = links;
+        for (own, page) in &mut pages {
+            for row in page.schemas.iter_mut().flat_map(|section| &mut section.attributes).chain(&mut page.aliases) {
+                let Some((home, name)) = &row.target else { continue };
+                let link = self.link(home, name);
+                row.link = match link.strip_prefix(own.as_str()) {
+                    Some(anchor) => anchor.to_owned(),
+                    None if home == package => file_name(&link),
+                    None => "../".repeat(package.0.len().max(1)) + &link,
+                };
+            }
+        }
+        pages
     }
 }
 
-fn is_own(name: &SchemaName, file: &FilePlan) -> bool {
-    file.imports
-        .iter()
-        .any(|import| import.source == ImportSource::Shared && name.alias.as_ref() == Some(&import.alias))
+/// A type goes with the one schema that uses it. What several use stays on the package's page, unless it is large.
+struct Cutter<'p> {
+    kinds: HashSet<&'p str>,
+    only_user: HashMap<&'p str, &'p str>,
+    used_only_by: HashMap<&'p str, Vec<&'p Section>>,
+    owners: HashMap<&'p str, &'p str>,
+    /// In lower case, since some file systems do not tell cases apart.
+    file_names: HashSet<String>,
 }
 
-fn link(kcl_type: &Type, from: &Package, file: &FilePlan) -> Option<String> {
-    let target = kcl_type.schema()?;
-    let page = match &target.alias {
-        None => String::new(),
-        Some(alias) => match &file.imports.iter().find(|import| import.alias == *alias)?.source {
-            ImportSource::Own(package) => "../".repeat(from.0.len().max(1)) + &path(package),
-            ImportSource::Shared => String::new(),
-            ImportSource::Standard | ImportSource::Dependency | ImportSource::Rules => return None,
-        },
-    };
-    Some(format!("{page}#{}", target.name.to_lowercase()))
+impl<'p> Cutter<'p> {
+    fn new(package: &Package, sections: &'p [Section], kinds: HashSet<&'p str>) -> Self {
+        let mut users: HashMap<&str, HashSet<&str>> = HashMap::default();
+        for section in sections {
+            let targets = section
+                .attributes
+                .iter()
+                .filter_map(|row| row.target.as_ref())
+                .filter(|(home, name)| home == package && *name != section.key);
+            for (_, name) in targets {
+                users.entry(name).or_default().insert(&section.key);
+            }
+        }
+        let single = users.iter().filter(|(name, users)| users.len() == 1 && !kinds.contains(**name));
+        let only_user: HashMap<&str, &str> =
+            single.filter_map(|(name, users)| Some((*name, *users.iter().next()?))).collect();
+        let mut used_only_by: HashMap<&str, Vec<&Section>> = HashMap::default();
+        for (section, user) in sections.iter().filter_map(|section| Some((section, only_user.get(&*section.key)?))) {
+            used_only_by.entry(user).or_default().push(section);
+        }
+        Self { kinds, only_user, used_only_by, owners: HashMap::default(), file_names: HashSet::default() }
+    }
+
+    /// Returns the sections at and below this one that have no page yet.
+    fn visit(&mut self, section: &'p Section, depth: usize) -> Vec<&'p Section> {
+        let inner = self.used_only_by.remove(&*section.key).filter(|_| depth < limits::DEPTH).unwrap_or_default();
+        let homeless =
+            Vec::from_iter([section].into_iter().chain(inner.into_iter().flat_map(|one| self.visit(one, depth + 1))));
+        let is_large = homeless.iter().map(|one| one.attributes.len()).sum::<usize>() > MOST_ATTRIBUTES;
+        if (is_large || self.kinds.contains(&*section.key)) && self.file_names.insert(section.key.to_lowercase()) {
+            self.owners.extend(homeless.iter().map(|one| (&*one.key, &*section.key)));
+            return Vec::new();
+        }
+        homeless
+    }
 }

@@ -23,7 +23,10 @@ use crate::{
     known::{KnownProject, Table},
     manifests::{Objects, Reading},
     model::Gvk,
-    ops::{api::LoadOptions, generate::Module},
+    ops::{
+        api::LoadOptions,
+        generate::{Module, WriteMode},
+    },
 };
 
 /// How to add modules. Each field is the flag of the same name of `kcl-export add`.
@@ -211,7 +214,7 @@ impl Project {
         let entries = state.file.with_module(module.name(), sources, &settings)?.entries()?;
         require_apart(&self.root, &entries)?;
         let entry: &Entry = entries.iter().find(|entry| entry.key == module.name()).unwrap_or(&blank);
-        let mut synced = threads::on_pool(|| sync::write(entry, &api, &module, sync::mode(false, entry.force)))?;
+        let mut synced = threads::on_pool(|| sync::write(entry, &api, &module, WriteMode::of(false, entry.force)))?;
         let mut lock = state.lock.clone();
         lock.set(&entry.key, pins);
         synced.diagnostics.extend(state.edit(|file| file.with_module(module.name(), sources, &settings))?);

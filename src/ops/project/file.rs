@@ -62,7 +62,7 @@ impl ProjectFile {
 
     /// In the file's order, with the defaults filled in.
     pub fn entries(&self) -> Result<Vec<Entry>> {
-        let (top, known) = (self.document.as_table(), ["format", "tables", "defaults", "modules", "vet"]);
+        let (top, known) = (self.document.as_table(), ["format", "tables", "defaults", "modules", "vet", "schemas"]);
         if let Some((key, _)) = top.iter().find(|(key, _)| !known.contains(key)) {
             return Err(self.unknown(top, key, known.into_iter()));
         }
@@ -78,6 +78,15 @@ impl ProjectFile {
             Ok(entry)
         };
         modules.iter().map(entry).collect()
+    }
+
+    /// The folder for JSON Schemas, relative to the project.
+    pub fn schemas(&self) -> Result<Option<&str>> {
+        let refuse = |stated: &Item| self.fault(stated.span(), "schemas is no path", "write schemas = \"schemas\"");
+        self.document
+            .get("schemas")
+            .map(|stated| stated.as_str().filter(|path| !path.is_empty()).ok_or_else(|| refuse(stated)))
+            .transpose()
     }
 
     pub fn vet(&self) -> Result<VetTable> {

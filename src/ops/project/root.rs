@@ -19,6 +19,9 @@ use crate::{
     io::files,
     ops::{
         api::{Api, LoadOptions},
+        explain::{ExplainOptions, Explanation},
+        generate::{Changes, WriteMode},
+        schemas::{JsonSchemas, SchemaOptions},
         vet::VetOptions,
     },
     package::STAGING,
@@ -105,6 +108,27 @@ impl Project {
         Ok(all)
     }
 
+    /// Writes the JSON Schemas of all its kinds, if its file has a folder for them. Returns that folder too.
+    pub fn sync_schemas(&self, load: &LoadOptions, mode: WriteMode) -> Result<Option<(PathBuf, Changes)>> {
+        let Some(folder) = read_file(&self.root)?.schemas()?.map(|folder| self.root.join(folder)) else {
+            return Ok(None);
+        };
+        let changes = JsonSchemas::generate(&self.api(load)?, &SchemaOptions::default())?.write_with(&folder, mode)?;
+        Ok(Some((folder, changes)))
+    }
+
+    /// As [`Explanation::of`], with the import paths of its own modules.
+    pub fn explain(&self, query: &str, options: &ExplainOptions, load: &LoadOptions) -> Result<Explanation> {
+        let State { entries, lock, .. } = self.open()?;
+        let load = |entry: &Entry| {
+            Ok(entry.load(load, Pinning::Keep(lock.pins(&entry.key))).map_err(|error| error.within(&entry.key))?.0)
+        };
+        let apis =
+            threads::on_pool(|| threads::map_few_at_a_time(&entries, load).into_iter().collect::<Result<Vec<Api>>>())?;
+        let modules = apis.iter().zip(&entries).map(|(api, entry)| (api, entry.options.clone(), !entry.vet_only));
+        Explanation::among(&Vec::from_iter(modules), query, options)
+    }
+
     /// Adds what the `[vet]` table of its file says.
     pub fn add_vet_options(&self, options: &mut VetOptions) -> Result<()> {
         let VetTable { exclude, skip_kind, waive, ignore, catalog, context, pod_security, skip_unknown, strict } =
@@ -112,7 +136,10 @@ impl Project {
         let rooted = |catalog: String| {
             if catalog.contains("://") { catalog } else { self.root.join(catalog).to_string_lossy().into() }
         };
-        options.project_excludes = (self.root.clone(), exclude);
+        let schemas = read_file(&self.root)?
+            .schemas()?
+            .map(|folder| format!("/{}", globset::escape(folder.trim_start_matches("./"))));
+        options.project_excludes = (self.root.clone(), exclude.into_iter().chain(schemas).collect());
         options.skip_kind.extend(skip_kind);
         options.waive.extend(waive);
         options.ignore.extend(ignore.iter().map(|path| self.root.join(path)));

@@ -120,7 +120,7 @@ impl Project {
                 return Err(refusal("does not pin the sources that the module has now"));
             }
             let module = Module::generate(&api, &entry.options)?;
-            let synced = write(entry, &api, &module, mode(options.check, options.force || entry.force))?;
+            let synced = write(entry, &api, &module, WriteMode::of(options.check, options.force || entry.force))?;
             Ok((Synced { is_repinned: pins != *locked, ..synced }, pins))
         };
         let mut lock = state.lock.clone();
@@ -139,14 +139,6 @@ impl Project {
             state.save_lock(&lock)?;
         }
         Ok(ProjectRun { modules, dropped, migration: None, diagnostics: Vec::new() })
-    }
-}
-
-pub(super) fn mode(is_dry: bool, is_forced: bool) -> WriteMode {
-    match (is_dry, is_forced) {
-        (true, _) => WriteMode::Check,
-        (_, true) => WriteMode::Force,
-        _ => WriteMode::Update,
     }
 }
 

@@ -147,7 +147,7 @@ fn update(old: &Entry, version: Option<&str>, locked: &Pins, options: &UpdateOpt
     let before =
         (is_moved || !synced.changes.changed.is_empty()).then(|| previous(old, locked, is_moved, &options.load));
     if !options.dry_run {
-        synced = sync::write(&new, &api, &module, sync::mode(false, options.force || new.force))?;
+        synced = sync::write(&new, &api, &module, WriteMode::of(false, options.force || new.force))?;
     }
     synced.is_repinned = pins != *locked;
     let (from, to) = labels([(old, locked), (&new, &pins)]);

@@ -102,26 +102,16 @@ fn address(catalog: &str) -> Option<Url> {
 }
 
 fn entry(fetcher: &Fetcher, catalog: &str, gvk: &Gvk) -> Result<Option<Definition>> {
-    let steps = [
-        if gvk.group.is_empty() { "core" } else { &gvk.group }.to_lowercase(),
-        format!("{}_{}.json", gvk.kind, gvk.version).to_lowercase(),
-    ];
-    // The names come from the vetted files, and must not lead out of the catalog.
-    let is_plain = |step: &String| {
-        !step.starts_with('.') && step.chars().all(|one| one.is_ascii_alphanumeric() || "._-".contains(one))
-    };
-    if !steps.iter().all(is_plain) {
-        return Ok(None);
-    }
+    let Some(inside) = gvk.catalog_path() else { return Ok(None) };
     let (name, bytes): (Arc<str>, _) = match address(catalog) {
         Some(mut url) => {
             url.path_segments_mut().into_iter().for_each(|mut path| {
-                path.pop_if_empty().extend(&steps);
+                path.pop_if_empty().extend(inside.split('/'));
             });
             (shown(&url).into(), fetcher.optional_file(&url)?)
         }
         None => {
-            let path = Path::new(catalog).join(steps.join("/"));
+            let path = Path::new(catalog).join(inside);
             (path.to_string_lossy().into(), path.is_file().then(|| files::read(&path)).transpose()?)
         }
     };
