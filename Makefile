@@ -2,20 +2,22 @@ VENV := .venv
 OLDER_COMPILERS := 0.11.2 0.12.3
 FUZZ_SECONDS := 600
 SKIPPED := $(CURDIR)/target/skipped.txt
-export PATH := $(PATH):$(CURDIR)/.tools/bin
+export PATH := $(PATH):$(CURDIR)/.tools/bin:$(CURDIR)/.tools/npm/node_modules/.bin
 # The Cargo profile of the examples, the tests and the lints. CI gives all the same one, so that they share their builds.
 PROFILE := dev
 CARGO_FLAGS = --locked --profile $(PROFILE)
+# The modules of the suite that `make quick` leaves out.
+SLOW := SLOWLIST
 SUITE = cargo test $(CARGO_FLAGS) --test suite --
 
-.PHONY: example order compilers test lint features conformance differential fuzz bench clean
+.PHONY: example order compilers editor test quick dist test-dist lint features conformance differential fuzz bench clean
 
 example:
 	cargo run $(CARGO_FLAGS) --quiet -- generate examples/shop.yaml
 
 # Runs the example program without the kcl command.
 order: example $(VENV)/installed
-	$(VENV)/bin/python tests/tools/compiler.py run examples/order.k shop=out/shop
+	$(VENV)/bin/python examples/run.py examples/order.k shop=out/shop
 
 # Installs the KCL compilers.
 compilers: $(VENV)/installed
@@ -28,11 +30,30 @@ $(VENV)/installed: tests/tools/requirements.txt Makefile
 	done
 	touch $@
 
+# Installs yaml-language-server and kubeconform, which read our JSON Schemas in tests. Needs npm and Go.
+editor:
+	npm install --silent --no-audit --no-fund --no-package-lock --prefix .tools/npm yaml-language-server@2.0.0
+	GOBIN=$(CURDIR)/.tools/bin go install github.com/yannh/kubeconform/cmd/kubeconform@v0.8.0
+
 test: $(VENV)/installed
 	-tests/tools/fetch
 	@mkdir -p target && : > $(SKIPPED)
 	SKIPPED=$(SKIPPED) cargo test $(CARGO_FLAGS)
 	@if [ -s $(SKIPPED) ]; then sort $(SKIPPED); else echo "No test was skipped."; fi
+
+# The unit tests, and the part of the suite that is quick.
+quick: $(VENV)/installed
+	cargo test $(CARGO_FLAGS) --lib --test suite -- $(addprefix --skip ,$(SLOW))
+
+# A wheel and an archive for this machine, in dist/.
+dist: PROFILE := dist
+dist: $(VENV)/installed
+	rm -rf dist
+	$(VENV)/bin/maturin build --profile $(PROFILE) --out dist
+	packaging/archive dist/*.whl
+
+test-dist: dist
+	$(SUITE) --ignored dist::
 
 # The features named are those of a normal build, less the one that links libFuzzer.
 lint:
@@ -69,9 +90,9 @@ fuzz:
 # Needs ../shared, hyperfine, GNU time and docker-registry, and Go for kubeconform. PARTS chooses among the parts in bench/__main__.py.
 bench: $(VENV)/installed
 	cargo build --locked --profile dist
-	-GOBIN=$(CURDIR)/.tools/bin go install github.com/yannh/kubeconform/cmd/kubeconform@v0.8.0
+	-$(MAKE) editor
 	$(VENV)/bin/python bench $(PARTS)
 
 clean:
 	cargo clean
-	rm -rf $(VENV) out/*/
+	rm -rf $(VENV) dist out/*/

@@ -8,6 +8,7 @@ import admission
 import adoption
 import consumer
 import convert
+import explain
 import migrate
 import nightly
 import previous
@@ -31,6 +32,7 @@ PARTS = {
     "vet": vet.bench,
     "admission": admission.bench,
     "repository": repository.bench,
+    "explain": explain.bench,
     "convert": convert.bench,
     "migrate": migrate.bench,
 }

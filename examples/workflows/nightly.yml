@@ -22,11 +22,9 @@ jobs:
     steps:
       - uses: actions/checkout@v5
 
+      # Replace OWNER and TAG with the repository and the release of your copy of kcl-export.
       - name: Install kcl-export
-        env:
-          # A repository variable: the git URL of your copy of kcl-export.
-          SOURCE: ${{ vars.KCL_EXPORT_SOURCE }}
-        run: cargo install --locked --git "$SOURCE" kcl-export
+        uses: OWNER/kcl-export@TAG
 
       # With the cache, a module whose upstream is down can still be checked against its pins.
       - uses: actions/cache@v4

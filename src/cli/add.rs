@@ -5,10 +5,14 @@ use std::path::PathBuf;
 use super::{
     output::{self, Outcome},
     project::gaps,
+    schemas,
 };
 use crate::{
     base::{error::Result, text},
-    ops::project::{AddOptions, Project, Synced},
+    ops::{
+        generate::WriteMode,
+        project::{AddOptions, Project, Synced},
+    },
 };
 
 const EXAMPLES: &str = "\
@@ -66,7 +70,11 @@ pub fn run(Arguments { sources, manifests, list, options }: Arguments) -> Result
     } else if added.modules.is_empty() {
         output::print("Nothing to add: the project covers the groups of these manifests\n")?;
     }
-    Ok(outcome)
+    if added.modules.is_empty() {
+        Ok(outcome)
+    } else {
+        schemas::sync(&project, outcome, &options.load, WriteMode::Update)
+    }
 }
 
 fn describe(synced: &Synced) -> String {

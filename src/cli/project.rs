@@ -17,7 +17,6 @@ use crate::{
     diff::report::ReportFormat,
     migrate::MigrationFormat,
     ops::{
-        api::LoadOptions,
         generate::WriteMode,
         project::{Project, ProjectRun, SyncOptions, Synced, UpdateOptions},
     },
@@ -94,7 +93,8 @@ struct Report<'r> {
 }
 
 pub fn sync(SyncArguments { verbose, format, options }: SyncArguments) -> Result<Outcome> {
-    let run = Project::find(".")?.sync(&options)?;
+    let project = Project::find(".")?;
+    let run = project.sync(&options)?;
     let report = Report { run: &run, is_dry: options.check };
     let has_drift = options.check && (!run.dropped.is_empty() || report.count(Status::OutOfDate) > 0);
     let outcome = report.each(|key, synced| {
@@ -122,22 +122,13 @@ pub fn sync(SyncArguments { verbose, format, options }: SyncArguments) -> Result
         SyncFormat::Text => text::printable(&dropped) + &report.totals(),
         SyncFormat::Json => report.json()?,
     })?;
-    let of_schemas = sync_schemas(&run, &options.load, WriteMode::of(options.check, options.force))?;
-    Ok(outcome.max(of_schemas).max(if has_drift { Outcome::Finding } else { Outcome::Fine }))
-}
-
-/// They are made from all modules, and so wait until none fails. The note is no part of the report, which may be JSON.
-fn sync_schemas(run: &ProjectRun, load: &LoadOptions, mode: WriteMode) -> Result<Outcome> {
-    if run.modules.iter().any(|(_, synced)| synced.is_err()) {
-        return Ok(Outcome::Fine);
-    }
-    let Some((folder, changes)) = Project::find(".")?.sync_schemas(load, mode)? else { return Ok(Outcome::Fine) };
-    output::print_aside(&schemas::state(&folder, changes.changed.len(), mode == WriteMode::Check));
-    Ok(if mode == WriteMode::Check && !changes.changed.is_empty() { Outcome::Finding } else { Outcome::Fine })
+    let outcome = schemas::sync(&project, outcome, &options.load, WriteMode::of(options.check, options.force))?;
+    Ok(outcome.max(if has_drift { Outcome::Finding } else { Outcome::Fine }))
 }
 
 pub fn update(UpdateArguments { format, fail_on, options }: UpdateArguments) -> Result<Outcome> {
-    let run = Project::find(".")?.update(&options)?;
+    let project = Project::find(".")?;
+    let run = project.update(&options)?;
     let report = Report { run: &run, is_dry: options.dry_run };
     let mut outcome = report.each(|key, synced| {
         let title = title(key, synced, options.dry_run);
@@ -173,7 +164,7 @@ pub fn update(UpdateArguments { format, fail_on, options }: UpdateArguments) -> 
         UpdateFormat::Text | UpdateFormat::Markdown => files + &report.totals(),
     })?;
     if !options.dry_run {
-        sync_schemas(&run, &options.load, WriteMode::of(false, options.force))?;
+        schemas::sync(&project, outcome, &options.load, WriteMode::of(false, options.force))?;
     }
     Ok(outcome)
 }

@@ -66,7 +66,18 @@ pub fn run(Arguments { sources, out, check, force, options, mut load }: Argument
     Ok(Outcome::Fine)
 }
 
-pub fn state(folder: &Path, changed: usize, is_dry: bool) -> String {
+/// Brings a project's schemas in line, after work on its modules that ended as `so_far`.
+/// They are made from all modules, and so wait until none fails. The note is no part of a report, which may be JSON.
+pub fn sync(project: &Project, so_far: Outcome, load: &LoadOptions, mode: WriteMode) -> Result<Outcome> {
+    if so_far > Outcome::Finding {
+        return Ok(so_far);
+    }
+    let Some((folder, changes)) = project.sync_schemas(load, mode)? else { return Ok(so_far) };
+    output::print_aside(&state(&folder, changes.changed.len(), mode == WriteMode::Check));
+    Ok(if mode == WriteMode::Check && !changes.changed.is_empty() { Outcome::Finding } else { so_far })
+}
+
+fn state(folder: &Path, changed: usize, is_dry: bool) -> String {
     let files = text::count(changed, "file");
     let state = match (changed, is_dry) {
         (0, _) => "are up to date".to_owned(),

@@ -101,7 +101,8 @@ impl<'m> Field<'m> {
 
     fn element(&self) -> Option<Self> {
         let step = if self.schemas[0].types == Types::ARRAY { Segment::Items } else { Segment::Values };
-        let own = self.schemas.iter().filter_map(|schema| schema.items.as_deref().or_else(|| schema.inline()?.values()));
+        let own =
+            self.schemas.iter().filter_map(|schema| schema.items.as_deref().or_else(|| schema.inline()?.values()));
         Some(Vec::from_iter(own)).filter(|all| !all.is_empty()).map(|all| self.inner(step, all))
     }
 

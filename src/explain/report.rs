@@ -1,6 +1,5 @@
 //! An explanation as text and as JSON. The JSON's keys are a promise: see `docs/guides/editor.md`.
 
-
 use serde::Serialize;
 use serde_json::Value;
 

@@ -18,7 +18,9 @@ const DRAFT: &str = "http://json-schema.org/draft-07/schema#";
 pub fn files(model: &Model) -> (BTreeMap<String, Value>, Vec<&Gvk>) {
     let (mut kinds, mut left_out) = (BTreeMap::new(), Vec::new());
     // apimachinery's own kinds, such as Status, are among them, since a validator fails on a kind that has no file.
-    for (gvk, definition) in BTreeMap::from_iter(model.definitions.values().filter_map(|one| Some((one.kind_of_one()?, one)))) {
+    for (gvk, definition) in
+        BTreeMap::from_iter(model.definitions.values().filter_map(|one| Some((one.kind_of_one()?, one))))
+    {
         match gvk.catalog_path().filter(|path| !kinds.contains_key(path)) {
             Some(path) => drop(kinds.insert(path, (gvk, definition))),
             None => left_out.push(gvk),

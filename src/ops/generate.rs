@@ -299,7 +299,7 @@ fn identify(
     options.module_version.as_deref().map(package::check_version).transpose()?;
     let version = options.module_version.clone().or_else(|| identity::stated_version(model)).unwrap_or_else(|| {
         warnings.push(WarningKind::Assumed.warning(format!(
-            "the sources state no version, so it is {}; --module-version sets another",
+            "the sources state no version, so it is {}; --module-version or a project's module_version sets another",
             identity::FALLBACK_VERSION
         )));
         identity::FALLBACK_VERSION.to_owned()

@@ -139,6 +139,9 @@ impl Inventory {
             [] => "is empty".to_owned(),
             seen => format!("has no definitions; found only: {}", text::some_of(seen, 8)),
         };
+        if !self.unserved_groups.is_empty() {
+            return Err(ErrorKind::Definition.error(place, cause, "set `served: true` on a version of the CRD"));
+        }
         let advice = "pass CRDs, XRDs, a Helm chart, a Swagger or OpenAPI document, a JSON Schema, or .proto files";
         let error = ErrorKind::Definition.error(place, cause, advice);
         Err(error

@@ -12,6 +12,7 @@ use serde_json::Value;
 use crate::{
     assert_has,
     diff::rows,
+    editor::kubeconform,
     harness::{COMPILERS, PROGRAM, Project, REPOSITORY, Run, files_under, finish, http, python, with_compiler, yaml},
 };
 
@@ -595,4 +596,43 @@ fn rare_cel_gets_the_servers_verdict_or_a_declared_gap() {
         }
     }
     assert_has!(run.out, "compile 11/11");
+}
+
+#[test]
+#[ignore = "needs ../shared: run `make conformance`"]
+fn json_schemas_take_every_valid_object_and_refuse_what_they_can_state() {
+    let run = tool("exported", &["--exporter", PROGRAM, &shared("cases/crds"), &shared("cases/k8s")]);
+    let total = run.out.lines().last().unwrap_or_default();
+    println!("{total}");
+    assert_eq!(run.code, 0, "{}{}", run.out, run.err);
+    for class in ["bound", "enum", "length", "required", "type", "unknown"] {
+        let found = Regex::new(&format!(r" {class} (\d+)/(\d+)")).unwrap().captures(total).unwrap();
+        let [refused, all] = [1, 2].map(|group| found[group].parse::<u32>().unwrap());
+        assert!(refused * 100 >= all * 95, "{class}: {total}");
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared: run `make conformance`"]
+fn kubeconform_and_a_catalog_read_the_json_schemas() {
+    let swagger = format!("{} --kubernetes-version 1.34", shared("data/k8s/swagger-1.34.json"));
+    let crds = entries("cases/crds").map(|name| (shared(&format!("cases/crds/{name}/input")), format!("crds/{name}")));
+    let (mut refused, mut invalid) = (0, 0);
+    for (sources, case) in crds.chain([(swagger, "k8s/manifests-1.34".to_owned())]) {
+        let project = Project::new();
+        project.ok(&format!("schemas {sources} --out schemas"));
+        let [accept, reject] = ["accept", "reject"].map(|folder| shared(&format!("cases/{case}/{folder}")));
+        let run = kubeconform(&project, &accept);
+        assert_eq!(run.code, 0, "{case}: {}{}", run.out, run.err);
+        assert_has!(kubeconform(&project, &reject).out, " is invalid: ", "Errors: 0, Skipped: 0");
+
+        project.ok(&format!("vet {accept} --catalog schemas"));
+        let report: Value =
+            serde_json::from_str(&project.run(&format!("vet {reject} --catalog schemas --format json")).out).unwrap();
+        let errors = report["findings"].as_array().unwrap().iter().filter(|finding| finding["severity"] == "error");
+        refused += BTreeSet::from_iter(errors.map(|finding| finding["file"].as_str().unwrap())).len();
+        invalid += entries(&format!("cases/{case}/reject")).count();
+    }
+    println!("vet --catalog refuses {refused} of {invalid}");
+    assert!(refused * 100 >= invalid * 98);
 }

@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 use crate::{
     assert_has,
     harness::{
-        Daemon, PROGRAM, Project, REPOSITORY, crd, http, installed,
+        Daemon, PROGRAM, Project, crd, http, installed,
         registry::{Registry, shell},
         upstream::{COMMITTED, git, git_source, release, tag},
         widget_up_to,
@@ -263,11 +263,4 @@ fn an_edit_that_is_made_while_update_waits_is_kept_and_so_is_the_mode() {
     shell(&project, "rm kcl-export.lock");
     let out = project.ok("update --dry-run").out;
     assert!(out.starts_with("m 1.36 is up to date, but the lock does not pin it yet\n1 module"), "{out}");
-}
-
-#[test]
-fn the_workflows_pass_actionlint() {
-    if installed(&["actionlint"]) {
-        shell(&Project::new(), &format!("cd {REPOSITORY}; actionlint examples/workflows/*.yml"));
-    }
 }

@@ -201,9 +201,10 @@ impl Outline {
             }
             0 => format!("nothing touches your {objects}"),
             _ => format!(
-                "{} and {} in {affected} of your {objects}",
+                "{} and {} in {}your {objects}",
                 count(breaking, "breaking finding"),
-                count(in_objects.len() - breaking, "warning")
+                count(in_objects.len() - breaking, "warning"),
+                if manifests.objects == 1 { String::new() } else { format!("{affected} of ") }
             ),
         };
         let of_programs =

@@ -1,0 +1,6 @@
+import shop.sales.v1
+
+order = v1.Order {
+    customer = "ACME"
+    lines = [{article = "AB-12", quantity = 0}]
+}
