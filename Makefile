@@ -7,7 +7,7 @@ export PATH := $(PATH):$(CURDIR)/.tools/bin:$(CURDIR)/.tools/npm/node_modules/.b
 PROFILE := dev
 CARGO_FLAGS = --locked --profile $(PROFILE)
 # The modules of the suite that `make quick` leaves out.
-SLOW := SLOWLIST
+SLOW := cases:: cluster:: diff:: known:: logins:: nightly:: page:: properties:: publish:: semver:: services::
 SUITE = cargo test $(CARGO_FLAGS) --test suite --
 
 .PHONY: example order compilers editor test quick dist test-dist lint features conformance differential fuzz bench clean

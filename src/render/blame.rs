@@ -275,7 +275,7 @@ impl Templated {
                 return workspace.line_of(&self.template, line + literal + 1);
             }
         }
-        let is_in_template = clue.lacks_quotes && is_whole || clue.is_in_key && is_whole;
+        let is_in_template = is_whole && (clue.lacks_quotes || clue.is_in_key);
         let in_values = if is_in_template { None } else { self.in_values(&template, value, clue) };
         in_values.unwrap_or_else(|| workspace.line_of(&self.template, line + 1))
     }

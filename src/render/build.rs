@@ -187,7 +187,7 @@ impl Build {
         let Some((at, layer)) = innermost.max_by_key(|(at, _)| *at) else { return self.top.clone() };
         let rest = &said[at..];
         let references = kustomization::references(&layer.settings.value);
-        let named = references
+        let mut named = references
             .iter()
             .filter(|one| rest.contains(&format!("'{}'", one.name)) || rest.contains(&format!("\"{}\"", one.name)));
         let without_target = || {
@@ -199,7 +199,7 @@ impl Build {
             Some(patch.body.excerpt.inside(&FieldPath::of(["metadata", "name"])))
         };
         without_target()
-            .or_else(|| Some(layer.place(&named.last()?.path)))
+            .or_else(|| Some(layer.place(&named.next_back()?.path)))
             .unwrap_or_else(|| layer.settings.excerpt.clone())
     }
 }

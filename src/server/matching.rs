@@ -13,7 +13,15 @@ pub const UNKNOWN_NAMESPACE: &str = "its namespace is not among the files or in 
 
 /// A certain no counts for more than a doubt.
 pub fn all(parts: impl IntoIterator<Item = Match>) -> Match {
-    parts.into_iter().fold(Ok(true), |all, part| if all == Ok(false) || part == Ok(true) { all } else { part })
+    let mut all = Ok(true);
+    for part in parts {
+        match part {
+            Ok(false) => return part,
+            Ok(true) => {}
+            Err(_) => all = part,
+        }
+    }
+    all
 }
 
 /// `constraints` has the selectors, and `rules` is the name of its list of rules. An empty list matches every resource.

@@ -137,7 +137,7 @@ fn place(unplaced: Unplaced, document: &Document, positions: &Positions) -> (Fin
 fn surprise(value: &Value, spelling: &str) -> Option<String> {
     let is_bare = !spelling.starts_with(['"', '\'', '*']);
     match value {
-        Value::Bool(_) | Value::Number(_) if is_bare && value.to_string() != spelling => {
+        Value::Bool(_) | Value::Number(_) if is_bare && format!("{value}") != spelling => {
             Some(format!("kubectl reads {spelling} as {value}"))
         }
         Value::String(text) if is_bare && ["true", "false"].contains(&&*text.to_lowercase()) => {

@@ -176,7 +176,7 @@ fn a_name_of_an_equal_shape_can_be_subclassed_and_is_the_one_in_the_docs() {
         "target : WidgetTarget, optional",
         "other : WidgetOther, optional"
     );
-    assert_has!(project.read("m/docs/example_com/v1.md"), "| `target` | [`WidgetTarget`]");
+    assert_has!(project.read("m/docs/example_com/v1-Widget.md"), "| `target` | [`WidgetTarget`]");
 }
 
 #[test]
