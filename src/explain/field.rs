@@ -142,7 +142,10 @@ impl<'m> Field<'m> {
     }
 
     pub fn default(&self) -> Option<&'m Value> {
-        self.schemas.iter().find_map(|schema| schema.default.as_deref()).or(self.built_in_default)
+        self.schemas
+            .iter()
+            .find_map(|schema| schema.default.as_deref())
+            .or(self.built_in_default.filter(|_| !self.is_required))
     }
 
     pub fn deprecation(&self) -> Option<String> {
@@ -167,8 +170,18 @@ impl<'m> Field<'m> {
                 Constraint::Rule(rule) if is_transition(rule) => {}
                 Constraint::Rule(rule) => drop(all.insert(in_words(rule))),
                 Constraint::Enum(values) => {
+                    let is_in_all = |value: &&Value| {
+                        self.schemas
+                            .iter()
+                            .filter_map(|schema| schema.enumeration())
+                            .all(|others| others.contains(value))
+                    };
                     let choices = Vec::from_iter(
-                        values.iter().filter(|value| **value != "" || values.len() == 1).map(Value::to_string),
+                        values
+                            .iter()
+                            .filter(is_in_all)
+                            .filter(|value| **value != "" || values.len() == 1)
+                            .map(Value::to_string),
                     );
                     all.insert(format!("must be one of {}", choices.join(", ")));
                 }

@@ -1,5 +1,6 @@
 //! From what the user typed to a kind and the names below it.
 
+use super::field::Field;
 use crate::{
     base::{
         error::{ErrorKind, Result},
@@ -34,7 +35,7 @@ impl<'q> FindingId<'q> {
     }
 }
 
-/// The query is `[apiVersion/]KIND[.GROUP][.FIELD]...`, where the kind may have any of the names that kubectl takes.
+/// The query is `[apiVersion/]KIND[[.VERSION].GROUP][.FIELD]...`, where the kind may have any of the names that kubectl takes.
 pub fn find<'m>(models: &[&'m Model], query: &str, api_version: Option<&str>) -> Result<Found<'m>> {
     let all =
         || models.iter().enumerate().flat_map(|(index, model)| model.definitions.values().map(move |one| (index, one)));
@@ -46,15 +47,23 @@ pub fn find<'m>(models: &[&'m Model], query: &str, api_version: Option<&str>) ->
     let is_called = |one: &Definition, gvk: &Gvk| one.names(gvk).contains(&name.to_lowercase());
     let mut candidates = Vec::from_iter(kinds().filter(|(_, one, gvk)| is_called(one, gvk)));
     let after_group = |gvk: &Gvk| {
-        path.strip_prefix(&*gvk.group)
+        let unversioned = path.strip_prefix(&format!("{}.", gvk.version)).unwrap_or(path);
+        unversioned
+            .strip_prefix(&*gvk.group)
             .filter(|rest| !gvk.group.is_empty() && (rest.is_empty() || rest.starts_with('.')))
     };
-    candidates.sort_by_key(|(_, one, gvk)| {
-        std::cmp::Reverse((after_group(gvk).is_some(), gvk.group.is_empty(), one.is_built_in_kind(), gvk.priority()))
-    });
+    if candidates.iter().any(|(.., gvk)| after_group(gvk).is_some()) {
+        candidates.retain(|(.., gvk)| after_group(gvk).is_some());
+    }
     let steps = |path: &str| {
         Vec::from_iter(path.split(['.', '[', ']', '{', '}']).filter(|step| !step.is_empty()).map(str::to_owned))
     };
+    // Of several groups with one kind, the one that has the field is meant.
+    candidates.sort_by_cached_key(|(index, one, gvk)| {
+        let (steps, top) = (steps(after_group(gvk).unwrap_or(path)), Field::top(models[*index], one));
+        let has_field = steps.iter().try_fold(top, |field, step| field.step(step)).is_ok();
+        std::cmp::Reverse((has_field, gvk.group.is_empty(), one.is_built_in_kind(), gvk.priority()))
+    });
 
     let chosen = candidates.iter().find(|(.., gvk)| api_version.is_none_or(|wanted| gvk.api_version() == wanted));
     if let Some(&(index, definition, gvk)) = chosen {

@@ -168,6 +168,10 @@ impl Report {
 
 fn update(model: &Model, definition: &Definition, field: &Field) -> Option<String> {
     const NEVER: &str = "cannot be changed; the object must be replaced";
+    const IDENTITY: [&str; 4] = ["kind", "metadata.name", "metadata.namespace", "metadata.uid"];
+    if IDENTITY.contains(&&*field.path.to_string()) {
+        return Some(NEVER.to_owned());
+    }
     if let Some(gvk) = definition.gvk.as_ref().filter(|_| definition.is_built_in_kind()) {
         return update_limit(gvk, model.release, &field.path).map(|limit| match limit {
             UpdateLimit::Never => NEVER.to_owned(),

@@ -26,7 +26,9 @@ fn implied(expression: &Expression) -> Option<Value> {
             Some(json!({"not": {"type": "string", "pattern": pattern(call)?}}))
         }
         Kind::Binary(operator, left, right) => match (&left.kind, operator, &right.kind) {
-            (_, Operator::Equal, Kind::Literal(Literal::String(text))) if is_self(left) => Some(json!({"const": text})),
+            (_, Operator::Equal, Kind::Literal(Literal::String(text))) if is_self(left) => {
+                Some(json!({"enum": [text]}))
+            }
             (_, _, Kind::Literal(Literal::Int(limit))) if is_self(left) => {
                 bound(*operator, *limit, ["minimum", "maximum"])
             }

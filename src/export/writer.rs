@@ -61,6 +61,8 @@ impl<'m> Writer<'m> {
                 Context { dialect: inner.dialect, only_decodes, structure: None },
                 true,
             ));
+            // Each place that refers to it states the types, and some take more than a record.
+            written.as_object_mut().and_then(|keywords| keywords.shift_remove("type"));
             // Go takes any `apiVersion` and `kind` on an object inside another.
             for name in ["apiVersion", "kind"].into_iter().filter(|_| inner.gvk.is_some()) {
                 written["properties"][name] = json!({"type": ["string", "null"]});

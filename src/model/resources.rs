@@ -36,8 +36,9 @@ const CLUSTER_SCOPED: [&str; 31] = [
     "VolumeAttributesClass",
 ];
 
-const SHORT_NAMES: [(&str, &str); 27] = [
+const SHORT_NAMES: [(&str, &str); 30] = [
     ("CertificateSigningRequest", "csr"),
+    ("ComponentStatus", "cs"),
     ("ConfigMap", "cm"),
     ("CronJob", "cj"),
     ("CustomResourceDefinition", "crd"),
@@ -47,6 +48,7 @@ const SHORT_NAMES: [(&str, &str); 27] = [
     ("Endpoints", "ep"),
     ("Event", "ev"),
     ("HorizontalPodAutoscaler", "hpa"),
+    ("IPAddress", "ip"),
     ("Ingress", "ing"),
     ("LimitRange", "limits"),
     ("Namespace", "ns"),
@@ -64,6 +66,7 @@ const SHORT_NAMES: [(&str, &str); 27] = [
     ("ServiceAccount", "sa"),
     ("StatefulSet", "sts"),
     ("StorageClass", "sc"),
+    ("VolumeAttributesClass", "vac"),
 ];
 
 impl Definition {

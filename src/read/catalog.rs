@@ -14,13 +14,14 @@ use crate::{
         limits,
     },
     document::{self, Keep},
-    model::{Definition, Gvk},
+    model::{Definition, Dialect, Gvk},
 };
 
 /// References can make a very large schema of a small file.
 const MOST_REFERENCES: usize = 20_000;
 
-pub fn catalog_entry(name: &Arc<str>, bytes: &[u8], gvk: &Gvk) -> Result<Definition> {
+/// A built-in kind is decoded by Go, which takes more than a CRD would: any name, nulls in lists, and line breaks in bytes.
+pub fn catalog_entry(name: &Arc<str>, bytes: &[u8], gvk: &Gvk, is_built_in: bool) -> Result<Definition> {
     let text = document::decode(name, bytes)?;
     let unusable =
         || ErrorKind::Definition.error(name, "holds no JSON Schema of a kind", "check the catalog's address");
@@ -31,6 +32,7 @@ pub fn catalog_entry(name: &Arc<str>, bytes: &[u8], gvk: &Gvk) -> Result<Definit
     let mut schema = Restorer {
         root: &document.value,
         is_ours: document.value["$comment"].as_str().is_some_and(|comment| comment.contains("kcl-export")),
+        is_built_in,
         entered: Vec::new(),
         budget: MOST_REFERENCES,
     }
@@ -47,12 +49,14 @@ pub fn catalog_entry(name: &Arc<str>, bytes: &[u8], gvk: &Gvk) -> Result<Definit
     if gvk.group.is_empty() {
         definition.schema.edit_object(|object| object.properties["apiVersion"].constraints.clear());
     }
-    Ok(Definition { gvk: Some(gvk.clone()), ..definition })
+    let dialect = if is_built_in { Dialect::BuiltIn } else { definition.dialect };
+    Ok(Definition { gvk: Some(gvk.clone()), dialect, ..definition })
 }
 
 struct Restorer<'r> {
     root: &'r Value,
     is_ours: bool,
+    is_built_in: bool,
     /// The references that are being written out.
     entered: Vec<&'r str>,
     /// How many more references may be written out.
@@ -77,6 +81,7 @@ impl<'r> Restorer<'r> {
                     let own = restored["allOf"].as_array().cloned().unwrap_or_default();
                     own.into_iter().chain(arms[1..].iter().map(|arm| self.schema(arm))).collect()
                 }
+                ("format" | "x-kubernetes-format", _) if self.is_built_in && value == "byte" => continue,
                 ("x-kubernetes-format", _) => {
                     restored["format"] = value.clone();
                     continue;

@@ -107,8 +107,11 @@ impl Cluster {
         let (gvk, model, object) = (request.gvk, request.model, At::top(request.object));
         let namespace = request.namespace().and_then(|name| self.namespaces.get(name));
         let mut remarks = Vec::from_iter(warnings::of_size(&object));
-        if let Some(name) =
-            request.namespace().filter(|name| !is_label(name) && request.definition.is_namespaced().is_some())
+        // Without a release, a built-in kind's fields are judged by their schemas alone.
+        let has_rules = model.release.is_some() || !request.definition.dialect.is_built_in();
+        if let Some(name) = request
+            .namespace()
+            .filter(|name| has_rules && !is_label(name) && request.definition.is_namespaced().is_some())
         {
             let shown = if request.conceals { String::new() } else { format!(", got {name:?}") };
             let message = format!("must be up to 63 lower-case letters, digits and inner dashes{shown}");
@@ -125,9 +128,8 @@ impl Cluster {
                 remarks.extend(pod_security::of_pod(&pod, labels, model.release));
             }
             match gvk.stability() {
-                _ if gvk.group == ADMISSION && !gvk.kind.starts_with("MutatingAdmission") => {
-                    remarks.extend(policy::of_expressions(&object, model.release))
-                }
+                _ if gvk.group == ADMISSION && !gvk.kind.starts_with("MutatingAdmission") => remarks
+                    .extend(has_rules.then(|| policy::of_expressions(&object, model.release)).into_iter().flatten()),
                 Stability::Alpha | Stability::Beta => {
                     remarks.push(object.unjudged("we have no rules for a version that is not stable"))
                 }

@@ -67,14 +67,15 @@ pub fn update_limit(gvk: &Gvk, release: Option<Release>, path: &FieldPath) -> Op
         );
         let is_inside = |others: &[FieldPath]| others.iter().any(|other| path.0.starts_with(&other.0));
         let is_above = |others: &[FieldPath]| others.iter().any(|other| other.0.starts_with(&path.0));
-        match (is_inside(&scopes), &rule.when, &rule.message) {
+        // The server ignores these two in an object inside another.
+        let is_type_meta =
+            |path: &FieldPath| matches!(path.0.last().and_then(Segment::name), Some("apiVersion" | "kind"));
+        let free = Vec::from_iter(except.iter().filter(|path| !is_type_meta(path)).cloned());
+        match (is_inside(&scopes), &rule.message) {
             _ if is_inside(&except) => None,
             (false, ..) => is_above(&scopes).then_some(UpdateLimit::Partly),
-            _ if is_above(&except) => Some(UpdateLimit::Partly),
-            (_, _, Some(message)) => Some(UpdateLimit::Conditional(message.clone())),
-            (_, Some(condition), _) if rule.rule.is_none() => {
-                Some(UpdateLimit::Conditional(format!("cannot be changed if {}", text::one_line(condition))))
-            }
+            _ if is_above(&free) => Some(UpdateLimit::Partly),
+            (_, Some(message)) => Some(UpdateLimit::Conditional(message.clone())),
             _ => Some(UpdateLimit::Never),
         }
     };
@@ -211,6 +212,10 @@ mod tests {
         for (kinds, rules) in RULES.iter() {
             assert!(!rules.is_empty(), "{kinds}");
             for rule in rules {
+                assert!(
+                    rule.when.is_none() || rule.message.is_some(),
+                    "{kinds}: `explain` needs the condition in words"
+                );
                 assert!(
                     rule.fixed
                         .iter()

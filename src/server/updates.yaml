@@ -3,7 +3,7 @@
 #   fixed    paths that must not change, apart from those under `except`
 #   at       a path whose change must meet `rule`, or else is refused with `message`
 #   left     a path whose change only the server can judge, for the reason in `message`
-#   when     a condition without which the rule does not hold. Conditions and rules are CEL, on `self` and `oldSelf`.
+#   when     a condition without which the rule does not hold, and which `message` puts in words. Conditions and rules are CEL, on `self` and `oldSelf`.
 #   since, until   the first and the last release that it holds for, after "1."
 apps/Deployment, apps/DaemonSet, apps/ReplicaSet:
 - fixed: [spec.selector]
@@ -20,7 +20,7 @@ batch/Job:
     !self.spec.manualSelector && !has(oldSelf.spec.?selector.matchLabels) &&
     'batch.kubernetes.io/controller-uid' in self.spec.?selector.?matchLabels.orValue({}) || !has(self.spec.selector)
 - fixed: [spec.completionMode, spec.podFailurePolicy, spec.backoffLimitPerIndex, spec.managedBy, spec.successPolicy]
-- {fixed: [spec.completions], when: "self.spec.completionMode != 'Indexed'"}
+- {fixed: [spec.completions], when: "self.spec.completionMode != 'Indexed'", message: cannot be changed unless the Job is Indexed}
 - at: spec.completions
   when: self.spec.completionMode == 'Indexed'
   rule: self.spec.?completions.orValue(self.spec.parallelism) == self.spec.parallelism
@@ -29,14 +29,17 @@ batch/Job:
   except: ["spec.template.metadata.labels['batch.kubernetes.io/controller-uid']", spec.template.metadata.labels.controller-uid,
     "spec.template.metadata.labels['batch.kubernetes.io/job-name']", spec.template.metadata.labels.job-name]
   when: "!oldSelf.spec.suspend"
+  message: cannot be changed in a Job that is not suspended
 - fixed: [spec.template]
   except: [spec.template.metadata.labels, spec.template.metadata.annotations, spec.template.spec.nodeSelector,
     spec.template.spec.tolerations, spec.template.spec.schedulingGates, spec.template.spec.affinity.nodeAffinity,
     "spec.template.spec.containers[].resources", "spec.template.spec.initContainers[].resources"]
   when: oldSelf.spec.suspend
+  message: cannot be changed even in a suspended Job
 - fixed: ["spec.template.spec.containers[].resources", "spec.template.spec.initContainers[].resources"]
   when: oldSelf.spec.suspend
   until: 35
+  message: cannot be changed even in a suspended Job
 core/Pod:
 - fixed: [spec]
   except: ["spec.containers[].image", "spec.initContainers[].image", spec.activeDeadlineSeconds, spec.tolerations,
@@ -45,7 +48,7 @@ core/Pod:
 - at: spec.serviceAccountName
   rule: self.spec.?serviceAccountName.orValue('default') == oldSelf.spec.?serviceAccountName.orValue('default') || !has(self.spec.serviceAccountName)
 - {at: spec.terminationGracePeriodSeconds, rule: oldSelf.spec.terminationGracePeriodSeconds < 0 && self.spec.terminationGracePeriodSeconds == 1}
-- {fixed: [spec.nodeSelector, spec.affinity.nodeAffinity], when: "!has(oldSelf.spec.schedulingGates)"}
+- {fixed: [spec.nodeSelector, spec.affinity.nodeAffinity], when: "!has(oldSelf.spec.schedulingGates)", message: cannot be changed unless the Pod is gated}
 - at: spec.nodeSelector
   when: has(oldSelf.spec.schedulingGates)
   rule: oldSelf.spec.?nodeSelector.orValue({}).all(key, value, self.spec.?nodeSelector[?key].orValue(null) == value)
@@ -69,24 +72,26 @@ core/Service:
 - at: spec.clusterIP
   when: self.spec.type != 'ExternalName' && oldSelf.spec.type != 'ExternalName' && has(self.spec.clusterIP)
   rule: "!has(oldSelf.spec.clusterIP) && self.spec.clusterIP != 'None'"
+  message: cannot be changed unless the type becomes or was ExternalName
 - at: spec.ipFamilies
   when: >-
     has(self.spec.ipFamilies) && has(oldSelf.spec.ipFamilies) && oldSelf.spec.?clusterIP.orValue('') != 'None' &&
     self.spec.type != 'ExternalName'
   rule: self.spec.ipFamilies[0] == oldSelf.spec.ipFamilies[0]
   message: must keep its first family
-- {fixed: [spec.loadBalancerClass], when: self.spec.type == 'LoadBalancer' && oldSelf.spec.type == 'LoadBalancer'}
+- {fixed: [spec.loadBalancerClass], when: self.spec.type == 'LoadBalancer' && oldSelf.spec.type == 'LoadBalancer', message: cannot be changed while the type is LoadBalancer}
 - fixed: [spec.healthCheckNodePort]
   when: "[self, oldSelf].all(one, has(one.spec.healthCheckNodePort) && one.spec.type == 'LoadBalancer' && one.spec.externalTrafficPolicy == 'Local')"
+  message: cannot be changed while the Service needs it
 core/ConfigMap, core/Secret:
-- {fixed: [immutable, data, binaryData], when: "oldSelf.?immutable.orValue(false)"}
+- {fixed: [immutable, data, binaryData], when: "oldSelf.?immutable.orValue(false)", message: cannot be changed once the object is immutable}
 core/Secret:
 - fixed: [type]
 core/PersistentVolumeClaim:
 - fixed: [spec, "metadata.annotations['volume.beta.kubernetes.io/storage-class']"]
   except: [spec.resources.requests.storage, spec.volumeAttributesClassName, spec.volumeName, spec.storageClassName]
-- {fixed: [spec.volumeName], when: has(oldSelf.spec.volumeName)}
-- {fixed: [spec.storageClassName], when: has(oldSelf.spec.storageClassName)}
+- {fixed: [spec.volumeName], when: has(oldSelf.spec.volumeName), message: cannot be changed once it is set}
+- {fixed: [spec.storageClassName], when: has(oldSelf.spec.storageClassName), message: cannot be changed once it is set}
 - left: spec.storageClassName
   when: "!has(oldSelf.spec.storageClassName)"
   message: the claim may have been given the cluster's default class
@@ -99,21 +104,23 @@ core/PersistentVolume:
 - fixed: [spec]
   except: [spec.accessModes, spec.capacity, spec.claimRef, spec.mountOptions, spec.nodeAffinity, spec.persistentVolumeReclaimPolicy,
     spec.storageClassName, spec.volumeAttributesClassName, spec.csi.controllerExpandSecretRef]
-- {fixed: [spec.csi.controllerExpandSecretRef], when: "has(oldSelf.spec.?csi.controllerExpandSecretRef)"}
-- {fixed: [spec.nodeAffinity], when: has(oldSelf.spec.nodeAffinity)}
+- {fixed: [spec.csi.controllerExpandSecretRef], when: "has(oldSelf.spec.?csi.controllerExpandSecretRef)", message: cannot be changed once it is set}
+- {fixed: [spec.nodeAffinity], when: has(oldSelf.spec.nodeAffinity), message: cannot be changed once it is set}
 - {at: spec.volumeAttributesClassName, rule: has(self.spec.volumeAttributesClassName), message: cannot be removed, since: 34}
 core/ResourceQuota:
 - {at: spec.scopes, rule: "sets.equivalent(self.spec.?scopes.orValue([]), oldSelf.spec.?scopes.orValue([]))"}
 core/Node:
-- {fixed: [spec.podCIDR], when: has(oldSelf.spec.podCIDR) && has(self.spec.podCIDR)}
-- {fixed: [spec.podCIDRs], when: has(oldSelf.spec.podCIDRs) && has(self.spec.podCIDRs)}
-- {fixed: [spec.providerID], when: has(oldSelf.spec.providerID)}
+- {fixed: [spec.podCIDR], when: has(oldSelf.spec.podCIDR) && has(self.spec.podCIDR), message: cannot be changed once it is set}
+- {fixed: [spec.podCIDRs], when: has(oldSelf.spec.podCIDRs) && has(self.spec.podCIDRs), message: cannot be changed once it is set}
+- {fixed: [spec.providerID], when: has(oldSelf.spec.providerID), message: cannot be changed once it is set}
 - fixed: [spec.externalID]
 apiextensions.k8s.io/CustomResourceDefinition:
 - fixed: [spec.group, spec.scope, spec.names.plural, spec.names.kind]
 - at: spec.versions
   rule: oldSelf.spec.versions.all(old, !old.?storage.orValue(false) || self.spec.versions.exists(new, new.name == old.name))
   message: must keep the version in which objects have been stored
+certificates.k8s.io/CertificateSigningRequest:
+- {left: spec, message: the server keeps the old one and ignores the change}
 discovery.k8s.io/EndpointSlice:
 - fixed: [addressType]
 networking.k8s.io/IngressClass:

@@ -68,6 +68,12 @@ impl<'c> Judge<'c> {
                     || old.is_some() && self.catalog.passwords.may_be_in(value),
                 stored: OnceCell::new(),
             };
+            if old.is_some() && request.old.is_none() {
+                remarks.push(unjudged(
+                    FieldPath::default(),
+                    "the old object has a value of the wrong type, so it cannot be compared",
+                ));
+            }
             remarks.extend(self.cluster.answer(&request));
             faults.extend(self.faults_of_leftovers(&request));
             remarks.extend(self.of_crd(value, request.old));
@@ -96,15 +102,10 @@ impl<'c> Judge<'c> {
     fn old_object(self, definition: &Definition, new: &Value, remarks: &mut Vec<Remark>) -> Option<Value> {
         let mut old = self.base?.find(new, self.label)?.clone();
         if Gvk::of(&old) != Gvk::of(new) {
-            let message = "the old object would first be converted from another version".to_owned();
-            remarks.push(Remark {
-                level: Level::Unjudged,
-                check: "not-judged",
-                path: FieldPath::of(["apiVersion"]),
-                message,
-                advice: None,
-                mark: None,
-            });
+            remarks.push(unjudged(
+                FieldPath::of(["apiVersion"]),
+                "the old object would first be converted from another version",
+            ));
             return None;
         }
         strip_sops(&mut old);
@@ -157,4 +158,8 @@ impl<'c> Judge<'c> {
         };
         Some(Unplaced::new(Finding { advice, ..finding }, path))
     }
+}
+
+fn unjudged(path: FieldPath<'static>, reason: &str) -> Remark {
+    Remark { level: Level::Unjudged, check: "not-judged", path, message: reason.to_owned(), advice: None, mark: None }
 }

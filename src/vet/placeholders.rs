@@ -43,10 +43,7 @@ impl Placeholders {
             // A rule can only depend on the fields that it names.
             (.., Some(Constraint::Rule(rule))) => holders().any(|(path, _)| {
                 let has_fields = judged.is_object() && rule.rule.contains("self.");
-                path.0
-                    .first()
-                    .and_then(Segment::name)
-                    .is_none_or(|field| !has_fields || names(&rule.rule, field) || rule.rule.contains("self["))
+                !has_fields || rule.rule.contains("self[") || may_read(&rule.rule, &path)
             }),
             (.., Some(constraint)) => !constraint.subschemas().is_empty() && holders().next().is_some(),
             _ => false,
@@ -56,6 +53,15 @@ impl Placeholders {
     pub fn is_one(self, text: &str) -> bool {
         self.are_encrypted && is_encrypted(text) || self.are_variables && holds_variable(text)
     }
+}
+
+/// A rule reads a value if it names its field, or the map that it is in. It may also compare a whole field of `self`.
+fn may_read(rule: &str, path: &FieldPath) -> bool {
+    let is_named = |step: &Segment| step.name().is_some_and(|field| names(rule, field));
+    let [first, inner @ ..] = &path.0[..] else { return true };
+    let mut around = path.0.iter().rev().skip_while(|step| step.name().is_none());
+    let is_reached = around.next().is_some_and(is_named) || around.next().is_some_and(is_named);
+    is_named(first) && (is_reached || !inner.iter().any(is_named))
 }
 
 /// A field that is no identifier is escaped in a rule, and so may be any of those that have `__`.

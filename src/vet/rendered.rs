@@ -61,7 +61,7 @@ impl Judge<'_> {
             self.value(value).iter().map(|one| one.general_id().to_owned()).collect()
         };
         let in_base = OnceCell::new();
-        for Unplaced { finding, path, is_in_key, lacks_quotes, scope } in found {
+        for Unplaced { mut finding, path, is_in_key, lacks_quotes, scope } in found {
             let id = finding.general_id();
             let is_in_base = &|base: &Value| in_base.get_or_init(|| ids_in(base.clone())).contains(id);
             let clue = Clue {
@@ -73,6 +73,11 @@ impl Judge<'_> {
                 is_in_copy: &|copy| ids_in(copy).contains(id),
             };
             let place = object.blame(workspace, &clue);
+            if lacks_quotes
+                && place.pointer(false).line.is_some_and(|line| line.contains("\"${") || line.contains("'${"))
+            {
+                finding.advice = Some("kustomize drops these quotes before Flux replaces the variable, so put quotes inside the variable's value".to_owned());
+            }
             tally.findings.push(pointing_at(finding, &place, is_in_key, quotes_lines));
         }
         tally

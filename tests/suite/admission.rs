@@ -78,7 +78,11 @@ fn an_update_shows_both_values_unless_they_are_secret() {
         (object("Widget", "spec: {zone: a, size: 10}"), 0, "only as long as it stays as it is"),
         (object("Widget", "spec: {zone: a, size: 11}"), 1, "must be at most 9"),
         (object("Secret", "immutable: true, data: {a: aHVudGVyMg==}"), 0, "0 errors"),
-        (object("Secret", "immutable: true, stringData: {a: hunter3}"), 1, "data.a: cannot be changed\n"),
+        (
+            object("Secret", "immutable: true, stringData: {a: hunter3}"),
+            1,
+            "data.a: cannot be changed once the object is immutable\n",
+        ),
     ] {
         let (found, said) = vet(&project, &new, "--base old.yaml");
         assert!(

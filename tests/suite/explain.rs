@@ -107,3 +107,14 @@ fn the_id_of_each_finding_can_be_explained() {
     assert!(all.iter().all(|text| text.contains("MEANING:") && text.contains("KIND:       Widget")), "{all:#?}");
     assert_has!(all.last().unwrap(), "self.parts.size() <= self.limit");
 }
+
+#[test]
+fn of_two_groups_with_one_kind_it_takes_the_one_that_has_the_field() {
+    let project = with_widget();
+    let other = crd("Widget", &yaml("{type: object, properties: {colour: {type: string}}}"));
+    project.write("other.json", other.to_string().replace("example.com", "example.org"));
+    let explain = |query: &str| project.ok(&format!("explain {query} --against crd.json --against other.json")).out;
+    assert_has!(explain("widget.spec.colour"), "example.org/v1 (also example.com/v1)");
+    assert_has!(explain("maximum:Widget.spec.limit@a"), "example.com/v1 (also example.org/v1)");
+    assert_has!(explain("widgets.v1.example.org.metadata.name"), "example.org/v1\n", "cannot be changed");
+}

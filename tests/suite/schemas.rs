@@ -34,6 +34,20 @@ definitions:
       apiVersion: {type: string}
       kind: {type: string}
       metadata: {$ref: "#/definitions/io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta"}
+  io.k8s.api.rbac.v1.ClusterRole:
+    type: object
+    x-kubernetes-group-version-kind: [{group: rbac.authorization.k8s.io, version: v1, kind: ClusterRole}]
+    properties:
+      apiVersion: {type: string}
+      kind: {type: string}
+      metadata: {$ref: "#/definitions/io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta"}
+      spec:
+        type: object
+        properties:
+          bytes: {type: array, items: {type: string, format: byte}}
+          extra: {$ref: "#/definitions/io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.JSONSchemaPropsOrBool"}
+  io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.JSONSchemaPropsOrBool: {}
+  io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.JSONSchemaProps: {type: object, properties: {title: {type: string}}}
   io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta:
     type: object
     properties:
@@ -41,7 +55,7 @@ definitions:
       generateName: {type: string}
 "##;
 
-/// With two built-in kinds in `swagger.yaml`, and Backup in `crd.yaml`.
+/// With made-up parts of built-in kinds in `swagger.yaml`, and Backup in `crd.yaml`.
 pub fn with_both_kinds() -> Project {
     let project = Project::new();
     project.write("swagger.yaml", SWAGGER);
@@ -56,9 +70,9 @@ jsonschema.Draft7Validator.check_schema(schema)
 print(json.dumps([jsonschema.Draft7Validator(schema).is_valid(one) for one in json.load(sys.stdin)]))";
 
 /// Each of the specs is given with whether the server takes it. `vet` and the JSON Schema must both agree.
-fn check(project: &Project, source: &str, file: &str, [api_version, kind]: [&str; 2], specs: &[(&str, bool)]) {
+fn check(project: &Project, source: &str, file: &str, [api_version, kind, name]: [&str; 3], specs: &[(&str, bool)]) {
     project.ok(&format!("schemas {source}"));
-    let object = |(spec, _): &(&str, _)| json!({"apiVersion": api_version, "kind": kind, "metadata": {"name": "a"}, "spec": yaml(spec)});
+    let object = |(spec, _): &(&str, _)| json!({"apiVersion": api_version, "kind": kind, "metadata": {"name": name}, "spec": yaml(spec)});
     let objects = Vec::from_iter(specs.iter().map(object));
     let run = finish(project.command(python()).args(["-c", VALIDATE, file]), json!(objects).to_string().as_bytes());
     let verdicts: Vec<bool> = serde_json::from_str(&run.out).expect(&run.err);
@@ -102,7 +116,23 @@ properties:
         ("{size: 1, code: a1}", false),
         ("{size: 1, either: {a: x, b: y}}", false),
     ];
-    check(&project, "crd.json", "schemas/example.com/widget_v1.json", ["example.com/v1", "Widget"], &specs);
+    check(&project, "crd.json", "schemas/example.com/widget_v1.json", ["example.com/v1", "Widget", "a"], &specs);
+}
+
+#[test]
+fn a_built_in_kind_takes_what_go_takes() {
+    let specs = [
+        (r#"{bytes: ["", "YQ==\n", null], extra: true}"#, true),
+        ("{extra: {title: a}}", true),
+        ("{extra: {titel: a}}", false),
+        ("{extra: 1}", false),
+        ("{bytes: ['?']}", false),
+    ];
+    let (file, names) = (
+        "schemas/rbac.authorization.k8s.io/clusterrole_v1.json",
+        ["rbac.authorization.k8s.io/v1", "ClusterRole", "system:a"],
+    );
+    check(&with_both_kinds(), "swagger.yaml", file, names, &specs);
 }
 
 #[test]

@@ -272,3 +272,20 @@ fn reports_for_ci_hold_what_their_readers_require() {
     let (code, said) = vet(&project, "[".repeat(200) + &"]".repeat(200), "");
     assert!(code == 2 && !said.contains("Depth {"), "{said}");
 }
+
+#[test]
+fn a_variable_excuses_only_the_rules_that_can_read_it() {
+    let spec = yaml(
+        "{type: object, x-kubernetes-validations: [{rule: 'self.job.steps.exists(step, step.name == self.first)', message: no such step}], \
+        properties: {first: {type: string}, job: {type: object, properties: {steps: {type: array, \
+        items: {type: object, properties: {name: {type: string}, run: {type: string}}}}}}}}",
+    );
+    let project = Project::new();
+    project.write("crd.json", crd("Widget", &spec).to_string());
+    for (step, code) in [("{name: a, run: 'echo ${HOME}'}", 1), ("{name: '${STEP}'}", 0)] {
+        let widget = format!(
+            "{{apiVersion: example.com/v1, kind: Widget, metadata: {{name: a}}, spec: {{first: b, job: {{steps: [{step}]}}}}}}"
+        );
+        assert_eq!(project.pipe("vet - --against crd.json", widget.as_bytes()).code, code, "{step}");
+    }
+}

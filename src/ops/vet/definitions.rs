@@ -14,6 +14,7 @@ use crate::{
     document::shown,
     fetch::Fetcher,
     io::files,
+    known::Table,
     manifests::Unreadable,
     model::{Definition, Gvk, Stated},
     ops::{
@@ -115,5 +116,6 @@ fn entry(fetcher: &Fetcher, catalog: &str, gvk: &Gvk) -> Result<Option<Definitio
             (path.to_string_lossy().into(), path.is_file().then(|| files::read(&path)).transpose()?)
         }
     };
-    bytes.map(|bytes| read::catalog_entry(&name, &bytes, gvk)).transpose()
+    let is_built_in = Table::built_in().owner(gvk) == Some("k8s");
+    bytes.map(|bytes| read::catalog_entry(&name, &bytes, gvk, is_built_in)).transpose()
 }
