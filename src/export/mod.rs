@@ -8,4 +8,6 @@ mod patterns;
 mod rules;
 mod writer;
 
-pub use files::{INDEX, files};
+#[cfg(feature = "cli")]
+pub use files::INDEX;
+pub use files::files;

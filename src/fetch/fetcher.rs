@@ -14,7 +14,7 @@ use super::{
     content::{self, Content, Details, Pin, Revision},
     download::{self, Body},
     local, release,
-    remote::{self, ChartRepository, Download, GitRepository, Upstream},
+    remote::{ChartRepository, Download, GitRepository, Upstream},
 };
 use crate::{
     base::{
@@ -225,7 +225,7 @@ impl Fetcher {
             Source::Oci(reference) => {
                 use crate::oci::{credentials, registry::Registry};
                 let login = credentials::stored(&reference.host, warnings);
-                Box::new(remote::OciRepository {
+                Box::new(super::remote::OciRepository {
                     reference,
                     registry: Registry::to_pull(reference, &self.access, login)?,
                 })
