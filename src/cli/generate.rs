@@ -67,7 +67,7 @@ pub fn run(Arguments { inputs, out, options, check, force, verbose, mut load }: 
     if check {
         return report_drift(&module.write_with(&target, WriteMode::Check)?, &target);
     }
-    let changes = module.write_with(&target, if force { WriteMode::Force } else { WriteMode::Update })?;
+    let changes = module.write_with(&target, WriteMode::of(false, force))?;
     let listed = if verbose { listing(&changes) } else { String::new() };
     output::print(&text::printable(&(listed + &summary(&module, &changes, &target, verbose))))?;
     Ok(Outcome::Fine)

@@ -91,7 +91,7 @@ fn by_name(modules: &[KclModule], model: &Model, definition: &Definition) -> Opt
 
 /// As Go programs call them: `appsv1`, `corev1` and `rbacv1`. One kind's file is `httproutev1`.
 fn aliases(gvk: &Gvk, is_file_alone: bool) -> Vec<String> {
-    let group = if gvk.group.is_empty() { "core" } else { &gvk.group };
+    let group = gvk.group_name();
     let short = group.split('.').next().unwrap_or_default();
     let stems = if is_file_alone {
         [gvk.kind.clone(), format!("{short}{}", gvk.kind)]

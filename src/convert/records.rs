@@ -19,7 +19,7 @@ pub fn each<'m>(model: &'m Model, schema: &'m Schema, value: &mut Value, visit: 
             let Some(object) = model.object(schema) else { return };
             visit(Record { id: schema.reference().map(|id| &**id), object, fields });
             for (name, inner) in fields.iter_mut().filter(|(_, inner)| inner.is_object() || inner.is_array()) {
-                if let Some(field) = object.properties.get(name).or(object.values()) {
+                if let Some(field) = object.field(name) {
                     each(model, field, inner, visit);
                 }
             }

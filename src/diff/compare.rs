@@ -33,7 +33,7 @@ pub fn compare<'m>(
     for (name, &before) in &old.subjects {
         let Some(&after) = new.subjects.get(name) else {
             if let Some(gvk) = before.kind().filter(|_| !new.model.speaks_of(before, old.model)) {
-                comparison.out_of_scope.push(if gvk.group.is_empty() { "core".to_owned() } else { gvk.group.clone() });
+                comparison.out_of_scope.push(gvk.group_name().to_owned());
                 continue;
             }
             let replacement = bare[0].subjects.get(name).and_then(|gone| replacement(bare[0], bare[1], gone, scope));

@@ -38,9 +38,7 @@ pub fn is_unchanged(model: &Model, schema: &Schema, old: &Value, new: &Value) ->
                 && after.iter().all(|item| old_items.find(item).is_some_and(|old| is_unchanged(model, each, old, item)))
         }
         (Value::Object(before), Value::Object(after)) => {
-            let field = |name: &str| {
-                model.object(schema).and_then(|object| object.properties.get(name).or(object.values())).unwrap_or(&ANY)
-            };
+            let field = |name: &str| model.object(schema).and_then(|object| object.field(name)).unwrap_or(&ANY);
             before.len() == after.len()
                 && after.iter().all(|(name, value)| {
                     before.get(name).is_some_and(|old| is_unchanged(model, field(name), old, value))

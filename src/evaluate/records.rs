@@ -22,8 +22,7 @@ impl<'m> Walk<'m> {
                 walk.inside(Segment::Index(index), |walk| walk.close_records(schemas, item, are_open));
             }
             for (name, inner) in value.as_object().into_iter().flatten() {
-                let fields: Vec<&Schema> =
-                    objects.iter().filter_map(|one| one.properties.get(name).or(one.values())).collect();
+                let fields: Vec<&Schema> = objects.iter().filter_map(|one| one.field(name)).collect();
                 let is_known = !fields.is_empty() || objects.iter().any(|object| object.required.contains(name));
                 walk.inside(name.as_str(), |walk| {
                     if !is_known && record.is_some() {

@@ -83,9 +83,9 @@ impl<'m> Walk<'m> {
     fn holds_secret(&self, schema: &'m Schema, value: &Value) -> bool {
         self.model.parts(schema).into_iter().any(|part| match (value, part.inline(), &part.items) {
             _ if part.secret => true,
-            (Value::Object(entries), Some(object), _) => entries.iter().any(|(name, inner)| {
-                object.properties.get(name).or(object.values()).is_some_and(|field| self.holds_secret(field, inner))
-            }),
+            (Value::Object(entries), Some(object), _) => entries
+                .iter()
+                .any(|(name, inner)| object.field(name).is_some_and(|field| self.holds_secret(field, inner))),
             (Value::Array(items), _, Some(each)) => items.iter().any(|item| self.holds_secret(each, item)),
             _ => false,
         })

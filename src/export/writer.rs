@@ -120,8 +120,7 @@ impl<'m> Writer<'m> {
 
     fn object(&mut self, object: &'m Object, context: Context<'m>, out: &mut Keywords) {
         let declared = context.structure.map_or(Some(object), |structure| self.model.object(structure));
-        let counterpart =
-            |name: &str| declared.and_then(|object| object.properties.get(name).or(object.values())).unwrap_or(&ANY);
+        let counterpart = |name: &str| declared.and_then(|object| object.field(name)).unwrap_or(&ANY);
         let default = |name: &str| counterpart(name).default.as_deref().filter(|_| context.dialect.fills_in_defaults());
         let mut required =
             Vec::from_iter(object.required.iter().filter(|name| default(name).is_none() && !context.only_decodes));

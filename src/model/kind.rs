@@ -45,9 +45,14 @@ impl Gvk {
         !self.group.contains('.') || ["settings.k8s.io", "auditregistration.k8s.io"].contains(&self.group.as_str())
     }
 
+    /// Its group where that needs a name, which the core group lacks.
+    pub fn group_name(&self) -> &str {
+        if self.group.is_empty() { "core" } else { &self.group }
+    }
+
     /// Where a catalog of JSON Schemas has it. `None` if its names could lead out of the catalog's folder.
     pub fn catalog_path(&self) -> Option<String> {
-        let group = if self.group.is_empty() { "core" } else { &self.group };
+        let group = self.group_name();
         let is_plain = |name: &&str| {
             !name.starts_with('.') && name.chars().all(|one| one.is_ascii_alphanumeric() || "._-".contains(one))
         };

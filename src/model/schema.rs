@@ -222,6 +222,11 @@ impl Object {
         }
     }
 
+    /// The schema of what stands under a key: that of its property, or else that of all values.
+    pub fn field(&self, name: &str) -> Option<&Schema> {
+        self.properties.get(name).or(self.values())
+    }
+
     pub fn values(&self) -> Option<&Schema> {
         match &self.extra {
             Extra::Values(values) => Some(values),

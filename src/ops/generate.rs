@@ -95,12 +95,15 @@ impl WriteMode {
             _ => Self::Update,
         }
     }
-}
 
-impl Changes {
-    pub(super) fn of(comparison: &Comparison) -> Self {
+    /// Brings the folder in line with the tree, or only compares the two.
+    pub(super) fn apply(self, tree: &package::Tree, folder: &Path) -> Result<Changes> {
+        let comparison = threads::on_pool(|| match self {
+            Self::Check => Comparison::of(tree, folder),
+            _ => package::write(tree, folder, self == Self::Force),
+        })?;
         let changed = comparison.changes().map(|(change, path)| (change, path.to_owned())).collect();
-        Self { changed, unchanged: comparison.unchanged }
+        Ok(Changes { changed, unchanged: comparison.unchanged })
     }
 }
 
@@ -187,14 +190,10 @@ impl Module {
         let (folder, tree) = (folder.as_ref(), &self.rendered.tree);
         self.added.iter().try_for_each(|path| package::require_apart(path, folder))?;
         let is_down = |gvk: &Gvk| self.unavailable.contains(&gvk.api_version());
-        let comparison = threads::on_pool(|| match mode {
-            WriteMode::Update if !self.unavailable.is_empty() => {
-                self.require_no_loss(folder, is_down).and_then(|()| package::write(tree, folder, false))
-            }
-            WriteMode::Check => Comparison::of(tree, folder),
-            _ => package::write(tree, folder, mode == WriteMode::Force),
-        })?;
-        Ok(Changes::of(&comparison))
+        if mode == WriteMode::Update && !self.unavailable.is_empty() {
+            threads::on_pool(|| self.require_no_loss(folder, is_down))?;
+        }
+        mode.apply(tree, folder)
     }
 
     /// Fails if writing would take from a folder a kind that may be missing only because a source could not be read.

@@ -15,7 +15,7 @@ use crate::{
     },
     export,
     model::Filter,
-    package::{self, Comparison, KCL_MOD, Tree},
+    package::{KCL_MOD, Tree},
 };
 
 /// How to write JSON Schemas. Each field is the flag of the same name of `kcl-export schemas`.
@@ -97,10 +97,6 @@ impl JsonSchemas {
                 "give the schemas a folder of their own",
             ));
         }
-        let comparison = threads::on_pool(|| match mode {
-            WriteMode::Check => Comparison::of(&self.tree, folder),
-            _ => package::write(&self.tree, folder, mode == WriteMode::Force),
-        })?;
-        Ok(Changes::of(&comparison))
+        mode.apply(&self.tree, folder)
     }
 }

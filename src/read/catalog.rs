@@ -43,7 +43,7 @@ pub fn catalog_entry(name: &Arc<str>, bytes: &[u8], gvk: &Gvk, is_built_in: bool
     }
     // A catalog does not say whether the status is a subresource. It nearly always is, and that refuses less.
     let version = json!({"name": gvk.version, "served": true, "subresources": {"status": {}}, "schema": {"openAPIV3Schema": schema}});
-    document.value = json!({"spec": {"group": if gvk.group.is_empty() { "core" } else { &gvk.group }, "names": {"kind": gvk.kind}, "versions": [version]}});
+    document.value = json!({"spec": {"group": gvk.group_name(), "names": {"kind": gvk.kind}, "versions": [version]}});
     let mut definition =
         crd::read(name, &document).pop().ok_or_else(unusable)?.map_err(|unreadable| unreadable.error)?;
     if gvk.group.is_empty() {

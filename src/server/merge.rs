@@ -11,9 +11,7 @@ pub fn applied(model: &Model, schema: &Schema, live: &Value, old: &Value, new: &
     let resolved = model.resolve(schema);
     match (live, new) {
         (Value::Object(kept), Value::Object(stated)) => {
-            let field = |name: &str| {
-                resolved.inline().and_then(|object| object.properties.get(name).or(object.values())).unwrap_or(&ANY)
-            };
+            let field = |name: &str| resolved.inline().and_then(|object| object.field(name)).unwrap_or(&ANY);
             let unowned = kept.iter().filter(|(name, _)| !stated.contains_key(*name) && old.get(name).is_none());
             let given = stated.iter().map(|(name, value)| {
                 let merged = if is_atomic(name) {

@@ -21,6 +21,6 @@ pub use defaults::{constant_defaults, pull_policy};
 pub use merge::prepare_update;
 pub use pod_security::PodSecurity;
 pub use pods::is_in_replaced_volume;
-pub use remark::{Level, Remark};
+pub use remark::{At, Level, Remark};
 pub use request::Request;
 pub use updates::{UpdateLimit, update_limit};

@@ -16,7 +16,6 @@ use crate::{
         path::{FieldPath, Segment},
         text,
     },
-    cel::{OLD_SELF, SELF},
     document,
     evaluate::{Program, REPLACE, Same, Scope},
     model::{Definition, Gvk, Model, Release},
@@ -37,6 +36,14 @@ struct Rule {
     /// `when` and `rule`.
     #[serde(skip)]
     programs: [OnceLock<Option<Program>>; 2],
+    #[serde(skip)]
+    paths: OnceLock<Paths>,
+}
+
+struct Paths {
+    /// Those under `fixed`, `at` and `left`.
+    scopes: Vec<FieldPath<'static>>,
+    except: Vec<FieldPath<'static>>,
 }
 
 static RULES: LazyLock<IndexMap<String, Vec<Rule>>> = LazyLock::new(|| {
@@ -46,7 +53,7 @@ static RULES: LazyLock<IndexMap<String, Vec<Rule>>> = LazyLock::new(|| {
 });
 
 fn rules_of(gvk: &Gvk, release: Option<Release>) -> impl Iterator<Item = &'static Rule> {
-    let name = format!("{}/{}", if gvk.group.is_empty() { "core" } else { &gvk.group }, gvk.kind);
+    let name = format!("{}/{}", gvk.group_name(), gvk.kind);
     let Release(minor) = release.unwrap_or(Release(u32::MAX));
     let rules =
         RULES.iter().filter(move |(kinds, _)| kinds.split(", ").any(|one| one == name)).flat_map(|(_, rules)| rules);
@@ -59,21 +66,17 @@ pub fn has_update_rules(gvk: &Gvk) -> bool {
 
 /// What an update may do to a field of a built-in kind, in words. `None` if nothing stands in its way.
 pub fn update_limit(gvk: &Gvk, release: Option<Release>, path: &FieldPath) -> Option<UpdateLimit> {
-    let parsed = |paths: Vec<&String>| Vec::from_iter(paths.into_iter().filter_map(|path| FieldPath::parse(path)));
     let limit = |rule: &Rule| {
-        let (scopes, except) = (
-            parsed(rule.fixed.iter().chain(&rule.at).chain(&rule.left).collect()),
-            parsed(rule.except.iter().collect()),
-        );
+        let Paths { scopes, except } = rule.paths();
         let is_inside = |others: &[FieldPath]| others.iter().any(|other| path.0.starts_with(&other.0));
         let is_above = |others: &[FieldPath]| others.iter().any(|other| other.0.starts_with(&path.0));
         // The server ignores these two in an object inside another.
         let is_type_meta =
             |path: &FieldPath| matches!(path.0.last().and_then(Segment::name), Some("apiVersion" | "kind"));
         let free = Vec::from_iter(except.iter().filter(|path| !is_type_meta(path)).cloned());
-        match (is_inside(&scopes), &rule.message) {
-            _ if is_inside(&except) => None,
-            (false, ..) => is_above(&scopes).then_some(UpdateLimit::Partly),
+        match (is_inside(scopes), &rule.message) {
+            _ if is_inside(except) => None,
+            (false, ..) => is_above(scopes).then_some(UpdateLimit::Partly),
             _ if is_above(&free) => Some(UpdateLimit::Partly),
             (_, Some(message)) => Some(UpdateLimit::Conditional(message.clone())),
             _ => Some(UpdateLimit::Never),
@@ -119,13 +122,12 @@ impl Update {
     ) -> Vec<Remark> {
         let mut remarks = Vec::new();
         for rule in rules_of(gvk, model.release) {
-            let except = Vec::from_iter(rule.except.iter().filter_map(|path| FieldPath::parse(path)));
-            for scope in rule.fixed.iter().chain(&rule.at).chain(&rule.left).filter_map(|path| FieldPath::parse(path)) {
-                let mut changes = Changes { scope: &scope, except: &except, found: Vec::new() };
+            let Paths { scopes, except } = rule.paths();
+            for scope in scopes {
+                let mut changes = Changes { scope, except, found: Vec::new() };
                 changes.gather(&self.old, At::top(&self.new));
                 let holds = |index: usize, text: &Option<String>| {
-                    let program = rule.programs[index]
-                        .get_or_init(|| Program::with_variables(text.as_ref()?, &[SELF, OLD_SELF]).ok());
+                    let program = rule.programs[index].get_or_init(|| Program::compile(text.as_ref()?).ok());
                     program.as_ref().map(|program| Scope::new(model, [Ok(&self.new), Ok(&self.old)]).holds(program))
                 };
                 // A condition that fails has met an object that is refused for another reason.
@@ -146,6 +148,19 @@ impl Update {
 }
 
 impl Rule {
+    fn paths(&self) -> &Paths {
+        self.paths.get_or_init(|| Paths {
+            scopes: self
+                .fixed
+                .iter()
+                .chain(&self.at)
+                .chain(&self.left)
+                .filter_map(|path| FieldPath::parse(path))
+                .collect(),
+            except: self.except.iter().filter_map(|path| FieldPath::parse(path)).collect(),
+        })
+    }
+
     fn remark(&self, old: &Value, new: &At, conceals: bool, is_placeholder: &dyn Fn(&str) -> bool) -> Remark {
         let message = self.message.as_deref().unwrap_or("cannot be changed");
         let shown = |value: &Value| {
@@ -224,10 +239,7 @@ mod tests {
                         .chain(&rule.left)
                         .all(|path| FieldPath::parse(path).is_some())
                 );
-                rule.when
-                    .iter()
-                    .chain(&rule.rule)
-                    .for_each(|text| assert_eq!(Program::with_variables(text, &[SELF, OLD_SELF]).err(), None));
+                rule.when.iter().chain(&rule.rule).for_each(|text| assert_eq!(Program::compile(text).err(), None));
             }
         }
     }

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use serde_json::Value;
 
 use super::{
-    finding::{Finding, Severity, Subject},
+    finding::{Finding, Subject},
     judge::{Judge, Unplaced},
     placeholders::{Placeholders, strip_sops},
     tally::Tally,
@@ -15,7 +15,7 @@ use crate::{
     evaluate::{Fault, InUpdate, Problem},
     model::{Definition, Gvk, Types},
     read,
-    server::{self, Level, Remark, Request},
+    server::{self, At, Level, Remark, Request},
 };
 
 /// What is the same for all findings in one object.
@@ -69,10 +69,9 @@ impl<'c> Judge<'c> {
                 stored: OnceCell::new(),
             };
             if old.is_some() && request.old.is_none() {
-                remarks.push(unjudged(
-                    FieldPath::default(),
-                    "the old object has a value of the wrong type, so it cannot be compared",
-                ));
+                remarks.push(
+                    At::top(value).unjudged("the old object has a value of the wrong type, so it cannot be compared"),
+                );
             }
             remarks.extend(self.cluster.answer(&request));
             faults.extend(self.faults_of_leftovers(&request));
@@ -102,10 +101,11 @@ impl<'c> Judge<'c> {
     fn old_object(self, definition: &Definition, new: &Value, remarks: &mut Vec<Remark>) -> Option<Value> {
         let mut old = self.base?.find(new, self.label)?.clone();
         if Gvk::of(&old) != Gvk::of(new) {
-            remarks.push(unjudged(
-                FieldPath::of(["apiVersion"]),
-                "the old object would first be converted from another version",
-            ));
+            remarks.push(
+                At::top(new)
+                    .field("apiVersion")
+                    .unjudged("the old object would first be converted from another version"),
+            );
             return None;
         }
         strip_sops(&mut old);
@@ -144,9 +144,7 @@ impl<'c> Judge<'c> {
         let mark = mark.map(|mark| format!("~{}", text::one_word(&mark))).unwrap_or_default();
         let finding = match level {
             Level::Refusal => case.subject.marked(check, &shown, &mark, message),
-            Level::Warning => {
-                Finding { severity: Severity::Warning, ..case.subject.marked(check, &shown, &mark, message) }
-            }
+            Level::Warning => case.subject.marked(check, &shown, &mark, message).demoted(),
             Level::Unjudged => {
                 let finding = case.subject.marked("not-judged", &shown, &mark, format!("was not judged: {message}"));
                 self.not_judged(
@@ -158,8 +156,4 @@ impl<'c> Judge<'c> {
         };
         Some(Unplaced::new(Finding { advice, ..finding }, path))
     }
-}
-
-fn unjudged(path: FieldPath<'static>, reason: &str) -> Remark {
-    Remark { level: Level::Unjudged, check: "not-judged", path, message: reason.to_owned(), advice: None, mark: None }
 }

@@ -8,16 +8,16 @@ use serde_json::Value;
 use super::identity::Identity;
 
 /// Whether the file or rendering with this label still has an object.
-type StillHolds<'b> = Box<dyn Fn(&str, Identity) -> bool + Send + Sync + 'b>;
+type StillHolds = Box<dyn Fn(&str, Identity) -> bool + Send + Sync>;
 
-pub struct Base<'b> {
+pub struct Base {
     /// Each with the label of its file or rendering. A repository for several clusters has one identity several times.
     objects: HashMap<Identity, Vec<(Arc<str>, Value)>>,
-    still_holds: StillHolds<'b>,
+    still_holds: StillHolds,
 }
 
-impl<'b> Base<'b> {
-    pub fn new(all: Vec<(Arc<str>, Value)>, still_holds: StillHolds<'b>) -> Self {
+impl Base {
+    pub fn new(all: Vec<(Arc<str>, Value)>, still_holds: StillHolds) -> Self {
         let mut objects: HashMap<_, Vec<_>> = HashMap::default();
         for (label, object) in all {
             if let Some(identity) = Identity::of(&object) {

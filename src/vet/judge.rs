@@ -38,7 +38,7 @@ pub struct Judge<'c> {
     /// Whether any value may be a secret.
     pub conceals_values: bool,
     pub cluster: &'c Cluster,
-    pub base: Option<&'c Base<'c>>,
+    pub base: Option<&'c Base>,
     /// Of the file or rendering at hand, for finding its objects in the base.
     pub label: &'c str,
 }

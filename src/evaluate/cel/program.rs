@@ -17,7 +17,7 @@ pub struct Program {
 
 impl Program {
     /// The error says why the rule cannot be run.
-    pub(in crate::evaluate) fn compile(text: &str) -> Result<Self, String> {
+    pub fn compile(text: &str) -> Result<Self, String> {
         // A value brings its schema along when it is read. So the variables need no static type, and one program
         // serves every schema that repeats the rule.
         Self::with_variables(text, &[SELF, OLD_SELF])

@@ -94,8 +94,7 @@ impl Project {
 
     pub(super) fn api_of(entries: &[Entry], lock: &Lock, options: &LoadOptions) -> Result<Api> {
         let load = |entry: &Entry| {
-            let (api, _) =
-                entry.load(options, Pinning::Keep(lock.pins(&entry.key))).map_err(|error| error.within(&entry.key))?;
+            let api = load_pinned(entry, lock, options)?;
             Ok(Api { model: entry.options.rule_flags().settle(&api.model)?.into_owned(), ..api })
         };
         let apis: Vec<Result<Api>> = threads::on_pool(|| Ok(threads::map_few_at_a_time(entries, load)))?;
@@ -120,9 +119,7 @@ impl Project {
     /// As [`Explanation::of`], with the import paths of its own modules.
     pub fn explain(&self, query: &str, options: &ExplainOptions, load: &LoadOptions) -> Result<Explanation> {
         let State { entries, lock, .. } = self.open()?;
-        let load = |entry: &Entry| {
-            Ok(entry.load(load, Pinning::Keep(lock.pins(&entry.key))).map_err(|error| error.within(&entry.key))?.0)
-        };
+        let load = |entry: &Entry| load_pinned(entry, &lock, load);
         let apis =
             threads::on_pool(|| threads::map_few_at_a_time(&entries, load).into_iter().collect::<Result<Vec<Api>>>())?;
         let modules = apis.iter().zip(&entries).map(|(api, entry)| (api, entry.options.clone(), !entry.vet_only));
@@ -131,14 +128,13 @@ impl Project {
 
     /// Adds what the `[vet]` table of its file says.
     pub fn add_vet_options(&self, options: &mut VetOptions) -> Result<()> {
+        let file = read_file(&self.root)?;
         let VetTable { exclude, skip_kind, waive, ignore, catalog, context, pod_security, skip_unknown, strict } =
-            read_file(&self.root)?.vet()?;
+            file.vet()?;
         let rooted = |catalog: String| {
             if catalog.contains("://") { catalog } else { self.root.join(catalog).to_string_lossy().into() }
         };
-        let schemas = read_file(&self.root)?
-            .schemas()?
-            .map(|folder| format!("/{}", globset::escape(folder.trim_start_matches("./"))));
+        let schemas = file.schemas()?.map(|folder| format!("/{}", globset::escape(folder.trim_start_matches("./"))));
         options.project_excludes = (self.root.clone(), exclude.into_iter().chain(schemas).collect());
         options.skip_kind.extend(skip_kind);
         options.waive.extend(waive);
@@ -214,6 +210,10 @@ impl State {
         let _ = fs::remove_dir_all(&staging);
         Ok(())
     }
+}
+
+fn load_pinned(entry: &Entry, lock: &Lock, options: &LoadOptions) -> Result<Api> {
+    Ok(entry.load(options, Pinning::Keep(lock.pins(&entry.key))).map_err(|error| error.within(&entry.key))?.0)
 }
 
 fn read_file(root: &Path) -> Result<ProjectFile> {

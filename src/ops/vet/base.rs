@@ -31,7 +31,7 @@ pub fn read(
     charts: &Charts,
     options: &VetOptions,
     kubernetes: Option<Release>,
-) -> Result<(Base<'static>, Vec<String>)> {
+) -> Result<(Base, Vec<String>)> {
     let checkout = (!old.exists() && old != "-").then(|| Checkout::of(old, paths)).transpose()?;
     // Each path of the base, with the vetted one that it stands for.
     let pairs = match (&checkout, paths) {

@@ -105,7 +105,7 @@ struct Setting {
     kinds: Filter,
     charts: Charts,
     context: Context,
-    base: Option<Base<'static>>,
+    base: Option<Base>,
 }
 
 fn vet(
