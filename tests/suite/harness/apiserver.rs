@@ -1,6 +1,7 @@
 //! A real kube-apiserver, started on loopback by `../shared/tools/apiserver`.
 
 use std::{
+    fs,
     process::Command,
     time::{Duration, Instant},
 };
@@ -23,7 +24,11 @@ impl Server {
         let project = Project::new();
         let mut command = Command::new(shared("tools/apiserver"));
         let run = finish(command.arg("start").arg(project.path("server")).arg(free_port().to_string()), b"");
-        assert_eq!(run.code, 0, "{}", run.err);
+        if run.code != 0 {
+            stop(&project);
+            let logs = ["server/etcd.log", "server/apiserver.log"].map(|log| fs::read_to_string(project.path(log)));
+            panic!("{}{}", run.err, logs.into_iter().flatten().collect::<String>());
+        }
         let config = yaml(&project.read("server/kubeconfig"));
         let text = |value: &Value| value.as_str().unwrap().to_owned();
         let client = Client::builder().tls_danger_accept_invalid_certs(true).no_proxy().build().unwrap();
@@ -114,8 +119,12 @@ impl Server {
 
 impl Drop for Server {
     fn drop(&mut self) {
-        finish(Command::new(shared("tools/apiserver")).arg("stop").arg(self.project.path("server")), b"");
+        stop(&self.project);
     }
+}
+
+fn stop(project: &Project) {
+    finish(Command::new(shared("tools/apiserver")).arg("stop").arg(project.path("server")), b"");
 }
 
 pub fn eventually<T>(mut attempt: impl FnMut() -> Option<T>) -> T {

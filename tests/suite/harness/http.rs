@@ -35,8 +35,19 @@ pub fn serve(answer: impl Fn(Request) -> Vec<u8> + Send + Sync + 'static) -> Str
     address
 }
 
+/// A port for a program that binds it later. The two ports after it are free as well, for kube-apiserver's etcd.
+///
+/// The ports are below 32768, because the kernel may give any higher one to an outgoing connection in the meantime.
 pub fn free_port() -> u16 {
-    TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
+    let listen = |port: u16| TcpListener::bind(("127.0.0.1", port)).ok();
+    let claim = |first: u16| {
+        let guard = listen(first + 3)?;
+        (first..first + 3).all(|port| listen(port).is_some()).then_some((first, guard))
+    };
+    let (first, guard) = (20_000..32_000).step_by(4).find_map(claim).expect("no free ports");
+    // The fourth port stays bound until the run ends, so that no other test or run chooses the same three.
+    std::mem::forget(guard);
+    first
 }
 
 fn read(stream: &TcpStream) -> Option<Request> {
