@@ -48,6 +48,7 @@ definitions:
     target: {exactlyOneOf: [averageUtilization, averageValue]}
   v2.ContainerResourceMetricSource:
     container: label
+    name: {rule: "self.matches('/|^(cpu|memory|ephemeral-storage|hugepages-.*)$')", message: "must be cpu, memory, ephemeral-storage, hugepages-SIZE or DOMAIN/NAME"}
   v2.PodsMetricSource:
     target.averageValue: set
   v2.ExternalMetricSource:

@@ -82,20 +82,37 @@ definitions:
   CronJob:
     metadata.name: {maxLength: 52}
   CronJobSpec:
-    # Of each field's list, only the start of the first range is held to its bounds.
+    # The grammar is that of github.com/robfig/cron, which ignores a dash after a star.
     schedule:
     - rule: self.matches(r'^((CRON_)?TZ=\S+ +)?(@(yearly|annually|monthly|weekly|daily|midnight|hourly|every .+)|\s*([^@\s]\S*\s+){4}\S+\s*)$')
       message: must be five fields of cron, or a word such as @daily
-    - rule: self.matches(r'^(@|(CRON_)?TZ=|\s*(,*([*?]|[+]?0*([1-5]?[0-9]))(-[^\s,/]+)?(/[+]?0*[1-9][0-9]*)?(,|\s|$)))')
+    - rule: >-
+        !self.matches(r'^\s*([^@=\s]+\s+){4}\S+\s*$') || self.findAll(r'\S+')[0].split(',').all(part,
+        part.matches(r'(?i)^(([*?](-[^/]*)?|[+]?0*([1-5]?[0-9])(-[+]?0*([1-5]?[0-9]))?)(/[+]?0*[1-9][0-9]*)?)?$'))
       message: must have minutes from 0 to 59
-    - rule: self.matches(r'^(@|(CRON_)?TZ=|\s*(\S+\s+){1}(,*([*?]|[+]?0*(1?[0-9]|2[0-3]))(-[^\s,/]+)?(/[+]?0*[1-9][0-9]*)?(,|\s|$)))')
+    - rule: >-
+        !self.matches(r'^\s*([^@=\s]+\s+){4}\S+\s*$') || self.findAll(r'\S+')[1].split(',').all(part,
+        part.matches(r'(?i)^(([*?](-[^/]*)?|[+]?0*(1?[0-9]|2[0-3])(-[+]?0*(1?[0-9]|2[0-3]))?)(/[+]?0*[1-9][0-9]*)?)?$'))
       message: must have hours from 0 to 23
-    - rule: self.matches(r'^(@|(CRON_)?TZ=|\s*(\S+\s+){2}(,*([*?]|[+]?0*([1-9]|[12][0-9]|3[01]))(-[^\s,/]+)?(/[+]?0*[1-9][0-9]*)?(,|\s|$)))')
+    - rule: >-
+        !self.matches(r'^\s*([^@=\s]+\s+){4}\S+\s*$') || self.findAll(r'\S+')[2].split(',').all(part,
+        part.matches(r'(?i)^(([*?](-[^/]*)?|[+]?0*([1-9]|[12][0-9]|3[01])(-[+]?0*([1-9]|[12][0-9]|3[01]))?)(/[+]?0*[1-9][0-9]*)?)?$'))
       message: must have days from 1 to 31
-    - rule: self.matches(r'^(@|(CRON_)?TZ=|\s*(\S+\s+){3}(,*([*?]|[+]?0*([1-9]|1[0-2]|[A-Za-z]{3}))(-[^\s,/]+)?(/[+]?0*[1-9][0-9]*)?(,|\s|$)))')
-      message: must have months from 1 to 12
-    - rule: self.matches(r'^(@|(CRON_)?TZ=|\s*(\S+\s+){4}(,*([*?]|[+]?0*([0-6]|[A-Za-z]{3}))(-[^\s,/]+)?(/[+]?0*[1-9][0-9]*)?(,|\s|$)))')
-      message: must have weekdays from 0 to 6
+    - rule: >-
+        !self.matches(r'^\s*([^@=\s]+\s+){4}\S+\s*$') || self.findAll(r'\S+')[3].split(',').all(part,
+        part.matches(r'(?i)^(([*?](-[^/]*)?|([+]?0*([1-9]|1[0-2])|jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)(-([+]?0*([1-9]|1[0-2])|jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec))?)(/[+]?0*[1-9][0-9]*)?)?$'))
+      message: must have months from 1 to 12, or JAN to DEC
+    - rule: >-
+        !self.matches(r'^\s*([^@=\s]+\s+){4}\S+\s*$') || self.findAll(r'\S+')[4].split(',').all(part,
+        part.matches(r'(?i)^(([*?](-[^/]*)?|([+]?0*([0-6])|sun|mon|tue|wed|thu|fri|sat)(-([+]?0*([0-6])|sun|mon|tue|wed|thu|fri|sat))?)(/[+]?0*[1-9][0-9]*)?)?$'))
+      message: must have weekdays from 0 to 6, or SUN to SAT
+    # The two ends are compared if both are numbers or both are names.
+    - rule: >-
+        !self.matches(r'^\s*([^@=\s]+\s+){4}\S+\s*$') ||
+        self.findAll(r'(^|[\s,])[0-9]{1,9}-[0-9]{1,9}').all(part, int(part.findAll('[0-9]+')[0]) <= int(part.split('-')[1])) &&
+        self.lowerAscii().findAll(r'(^|[\s,])[a-z]{3}-[a-z]{3}').all(part, ['sun mon tue wed thu fri sat jan feb mar apr may jun jul aug sep oct nov dec'].all(names,
+        names.indexOf(part.find('[a-z]+')) <= names.indexOf(part.split('-')[1])))
+      message: must not have a range that ends before it starts, such as 22-2 or SAT-SUN
     timeZone: {rule: "self.matches('^[A-Z][-+\\\\w]*(/[-+\\\\w]+)*$|^(posix|right)/') && self != 'Local'", message: must be a time zone such as Europe/Berlin}
     concurrencyPolicy: {enum: [Allow, Forbid, Replace, ""]}
     startingDeadlineSeconds, successfulJobsHistoryLimit, failedJobsHistoryLimit: natural

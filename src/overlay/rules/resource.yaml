@@ -53,6 +53,10 @@ definitions:
     driver: driver
     devices: {keys: [name]}
     devices[].name: label
+    .:
+      rule: "self.?nodeName.orValue('') != '' || has(self.nodeSelector) || self.?allNodes.orValue(false) || self.?perDeviceNodeSelection.orValue(false)"
+      message: nodeName, nodeSelector, allNodes or perDeviceNodeSelection must be set
+      complete: true
   # The swagger calls these required, though the server takes their zero value.
   DeviceClass, ResourceClaim, ResourceClaimTemplate, ResourceClaimTemplateSpec:
     spec: {required: false}
