@@ -5,6 +5,7 @@ pub mod file_path;
 pub mod limits;
 pub mod origin;
 pub mod path;
+pub mod placeholder;
 pub mod progress;
 pub mod range;
 pub mod text;

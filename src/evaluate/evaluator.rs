@@ -7,7 +7,7 @@ use super::{
     fault::{Fault, Problem},
     walk::Walk,
 };
-use crate::base::path::FieldPath;
+use crate::base::{path::FieldPath, placeholder::Placeholders};
 use crate::model::{Definition, Dialect, Gvk, Model, Release, RootStatus, Schema};
 
 const FIRST_TO_RATCHET: Release = Release(30);
@@ -21,14 +21,22 @@ pub struct Evaluator<'m> {
 impl<'m> Evaluator<'m> {
     /// Every fault of a strict create. The value is left as the server would validate it.
     pub fn judge(self, definition: &'m Definition, value: &mut Value) -> Vec<Fault<'m>> {
-        self.judge_update(definition, value, None)
+        self.judge_update(definition, value, None, Placeholders::default())
     }
 
     /// The same for an update, if there is an old value. That must have been through [`decode`](Self::decode).
-    pub fn judge_update(self, definition: &'m Definition, value: &mut Value, old: Option<&'m Value>) -> Vec<Fault<'m>> {
+    /// A rule that fails is marked if its outcome depends on one of the `placeholders`.
+    pub fn judge_update(
+        self,
+        definition: &'m Definition,
+        value: &mut Value,
+        old: Option<&'m Value>,
+        placeholders: Placeholders,
+    ) -> Vec<Fault<'m>> {
         let mut walk = self.decoding(definition, value);
         let is_nameless = definition.is_stored() && !give_name(value);
         walk.old = old;
+        walk.placeholders = placeholders;
         walk.ratchets = definition.dialect.is_custom_resource()
             && self.model.release.is_none_or(|release| release >= FIRST_TO_RATCHET);
         walk.validate(&definition.schema, value);

@@ -21,6 +21,8 @@ pub struct Fault<'m> {
     /// How many of the path's last steps a rule's `fieldPath` added to the place of the rule.
     pub steps_below_rule: usize,
     pub update: InUpdate,
+    /// Whether a rule failed that might hold once the placeholders that it read have their values.
+    pub depends_on_placeholder: bool,
 }
 
 /// What a fault has to do with the object that is replaced.
@@ -58,7 +60,15 @@ pub enum Problem<'m> {
 impl<'m> Fault<'m> {
     pub fn new(path: FieldPath<'static>, problem: Problem<'m>, value: Option<Value>) -> Self {
         let is_in_key = matches!(problem, Problem::UnknownField(_) | Problem::Deprecated(_));
-        Self { path, problem, value, is_in_key, steps_below_rule: 0, update: InUpdate::Nothing }
+        Self {
+            path,
+            problem,
+            value,
+            is_in_key,
+            steps_below_rule: 0,
+            update: InUpdate::Nothing,
+            depends_on_placeholder: false,
+        }
     }
 
     /// The path of the value that was judged. A rule may blame a field below it.

@@ -3,12 +3,12 @@
 use serde_json::Value;
 
 use super::{
-    cel::{Stop, Subject, Subjects},
+    cel::{OBJECT_BUDGET, Stop, Subject, Subjects},
     fault::{InUpdate, Problem},
     walk::Walk,
 };
 use crate::{
-    base::path::FieldPath,
+    base::{path::FieldPath, placeholder::Placeholders},
     model::{Constraint, Rule, Schema},
 };
 
@@ -31,7 +31,9 @@ impl<'m> Walk<'m> {
             }
             let is_sound = !earlier_faults.iter().any(|fault| fault.refuses() && fault.keyword() != "rule");
             let hides_undeclared = self.dialect.is_custom_resource() && !rule.is_added;
-            self.rule(constraint, rule, Subject { model: self.model, schema, value, hides_undeclared }, is_sound);
+            let subject =
+                Subject { model: self.model, schema, value, hides_undeclared, placeholders: Placeholders::default() };
+            self.rule(constraint, rule, subject, is_sound);
         }
     }
 
@@ -66,7 +68,9 @@ impl<'m> Walk<'m> {
         let blamed = rule.field_path.as_deref().and_then(FieldPath::parse).unwrap_or_default();
         self.report(problem, blamed.find(subject.value));
         let holds_secret = self.holds_secret(subject.schema, subject.value);
+        let depends_on_placeholder = self.depends_on_placeholder(rule, subjects);
         if let Some(fault) = self.faults.last_mut() {
+            fault.depends_on_placeholder = depends_on_placeholder;
             if let Some(old) = old.filter(|_| is_transition) {
                 // A list or an object is shown here too, since the message must say what changed.
                 (fault.value, fault.update) =
@@ -78,6 +82,19 @@ impl<'m> Walk<'m> {
                 fault.conceal();
             }
         }
+    }
+
+    /// Runs a rule that has failed again, with each placeholder as an unknown value.
+    fn depends_on_placeholder(&self, rule: &Rule, subjects: Subjects) -> bool {
+        let placeholders = self.placeholders;
+        if ![Some(subjects.new.value), subjects.old].into_iter().flatten().any(|value| placeholders.are_in(value)) {
+            return false;
+        }
+        let subjects = Subjects { new: Subject { placeholders, ..subjects.new }, ..subjects };
+        // The server makes no second run, so this one is not charged to the object.
+        let mut budget = OBJECT_BUDGET;
+        let outcome = self.compiled.with_program(&rule.rule, |program| program.holds(subjects, &mut budget));
+        matches!(outcome, Ok(Err(Stop::Unsupported(_))))
     }
 
     fn holds_secret(&self, schema: &'m Schema, value: &Value) -> bool {

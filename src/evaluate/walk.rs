@@ -11,6 +11,7 @@ use crate::{
     base::{
         limits,
         path::{FieldPath, Segment},
+        placeholder::Placeholders,
     },
     model::{Definition, DefinitionId, Dialect, Model, Schema},
 };
@@ -33,6 +34,7 @@ pub struct Walk<'m> {
     pub old: Option<&'m Value>,
     /// Whether a fault is forgiven in a value that an update leaves as it is.
     pub ratchets: bool,
+    pub placeholders: Placeholders,
     steps: usize,
     depth: usize,
 }
@@ -50,6 +52,7 @@ impl<'m> Walk<'m> {
             entered: Vec::new(),
             old: None,
             ratchets: false,
+            placeholders: Placeholders::default(),
             budget,
             steps,
             depth: 0,

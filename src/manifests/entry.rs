@@ -91,8 +91,3 @@ pub fn name_of(object: &Value) -> String {
     let name = text("name").or(text("generateName")).unwrap_or("unnamed");
     text("namespace").map_or_else(|| name.to_owned(), |namespace| format!("{namespace}/{name}"))
 }
-
-/// Whether SOPS has put this text in the place of a value.
-pub fn is_encrypted(text: &str) -> bool {
-    text.starts_with("ENC[AES256_GCM,")
-}

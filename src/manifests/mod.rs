@@ -11,7 +11,7 @@ mod objects;
 mod reader;
 mod unreadable;
 
-pub use entry::{Entry, Manifest, Role, is_encrypted, name_of};
+pub use entry::{Entry, Manifest, Role, name_of};
 pub use exclusions::Exclusions;
 pub use file::{ManifestFile, Purpose};
 pub use files::ManifestFiles;

@@ -12,19 +12,21 @@ use super::{
     build::Build,
     object::{Deployed, Provenance},
     outcome::{Obstacle, Trouble},
+    source_ignore::SourceIgnore,
     sources::{Locality, Sources},
     tree::{Layer, Tree, kustomization_in},
-    variables::{self, Lookup, Variable, holds_variable},
+    variables::{self, Lookup, Variable},
     workspace::Workspace,
 };
 use crate::{
     base::{
         path::{FieldPath, Segment},
+        placeholder::{holds_variable, is_encrypted},
         text,
     },
     document::{Written, has_extension, kustomization},
     io::{files, kustomize::Reach},
-    manifests::{Role, is_encrypted, name_of},
+    manifests::{Role, name_of},
 };
 
 /// Set to `disabled`, as a label or an annotation, it keeps variables out of an object.
@@ -64,9 +66,15 @@ impl FluxKustomization<'_> {
         }
     }
 
-    pub fn build(self, workspace: &Workspace, folder: &Path) -> Build {
-        let spec = self.spec();
-        let resources = resources_in(workspace, folder);
+    /// The folder itself if it has a kustomization. Otherwise Flux lists the manifests and kustomizations below it.
+    pub fn resources(self, sources: &Sources, folder: &Path) -> Vec<PathBuf> {
+        let ignored = SourceIgnore::new(&sources.workspace.root, sources.ignore_of(&self.spec()["sourceRef"]));
+        resources_in(sources.workspace, folder, ignored)
+    }
+
+    pub fn build(self, sources: &Sources, folder: &Path) -> Build {
+        let (workspace, spec) = (sources.workspace, self.spec());
+        let resources = self.resources(sources, folder);
         let components = spec["components"].as_array().into_iter().flatten().filter_map(Value::as_str);
         let components = components.map(|name| files::resolved(&folder.join(name)));
         let components =
@@ -145,8 +153,7 @@ impl FluxKustomization<'_> {
     }
 }
 
-/// The folder itself if it has a kustomization. Otherwise Flux lists the manifests and kustomizations below it.
-pub fn resources_in(workspace: &Workspace, folder: &Path) -> Vec<PathBuf> {
+fn resources_in(workspace: &Workspace, folder: &Path, mut ignored: SourceIgnore) -> Vec<PathBuf> {
     let mut resources = Vec::new();
     let mut entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter();
     while let Some(Ok(entry)) = entries.next() {
@@ -154,13 +161,13 @@ pub fn resources_in(workspace: &Workspace, folder: &Path) -> Vec<PathBuf> {
         let is_left_out =
             entry.depth() > 0 && files::is_clutter(entry.file_name().as_ref()) || workspace.exclusions.covers(path);
         if entry.file_type().is_dir() {
-            let is_kustomization = kustomization_in(path).is_some();
+            let is_kustomization = kustomization_in(path).is_some_and(|file| !ignored.covers(&file));
             resources.extend((is_kustomization && !is_left_out).then(|| path.to_owned()));
             if is_kustomization || is_left_out || path.join("Chart.yaml").is_file() {
                 entries.skip_current_dir();
             }
-        } else if !is_left_out && has_extension(path, &["yaml", "yml"]) {
-            // `.sourceignore` may keep any other file from Flux, so that is left to be judged on its own.
+        } else if !is_left_out && has_extension(path, &["yaml", "yml"]) && !ignored.covers(path) {
+            // A file that holds anything but objects is left to be judged on its own.
             let (path, is_object) = (files::resolved(path), |one: &Written| {
                 matches!(Role::of(&one.value), Role::Object(_)) && one.value["metadata"]["name"].is_string()
             });

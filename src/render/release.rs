@@ -7,14 +7,15 @@ use serde_json::{Value, json};
 use super::{
     object::{Deployed, Rendering},
     sources::{ARGO, HELM, Locality, SOURCES, Sources},
-    variables::holds_variable,
     workspace::Workspace,
 };
 use crate::{
-    base::path::{FieldPath, Segment},
+    base::{
+        path::{FieldPath, Segment},
+        placeholder::{holds_variable, is_encrypted},
+    },
     document::Written,
     io::files,
-    manifests::is_encrypted,
     model::values::layered,
 };
 

@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::{
     build::{Build, Product},
-    flux::{FluxKustomization, resources_in},
+    flux::FluxKustomization,
     object::{Deployed, Rendering},
     outcome::{Outcome, Trouble},
     sources::{KUSTOMIZE, Locality, Sources},
@@ -155,8 +155,10 @@ impl Walk<'_> {
         let by_name: HashMap<Arc<str>, &PathBuf> = files.iter().map(|file| (workspace.name(file), file)).collect();
         for deployer in self.sources.instructions.iter().filter(|one| one.is(KUSTOMIZE, "Kustomization")) {
             let Some(file) = by_name.get(deployer.place(workspace, &FieldPath::default()).file()) else { continue };
-            let folder = FluxKustomization(deployer).folder(&self.sources).ok();
-            let reads = folder.map(|folder| Tree::of(workspace, &resources_in(workspace, &folder)).files);
+            let kustomization = FluxKustomization(deployer);
+            let folder = kustomization.folder(&self.sources).ok();
+            let reads =
+                folder.map(|folder| Tree::of(workspace, &kustomization.resources(&self.sources, &folder)).files);
             starts.push(Start {
                 deployer: Some(deployer.clone()),
                 file: (*file).clone(),
@@ -244,10 +246,10 @@ impl Walk<'_> {
             return None;
         }
         self.met.push((deployer.clone(), family));
-        let (workspace, kustomization) = (self.sources.workspace, FluxKustomization(&deployer));
+        let kustomization = FluxKustomization(&deployer);
         let folder =
             kustomization.folder(&self.sources).map_err(|obstacle| self.outcome.obstacles.push(obstacle)).ok()?;
-        let build = kustomization.build(workspace, &folder);
+        let build = kustomization.build(&self.sources, &folder);
         Some(Job { build, deployer: Some(deployer), family, depth })
     }
 

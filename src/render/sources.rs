@@ -77,6 +77,14 @@ impl Sources<'_> {
         }
     }
 
+    /// The `ignore` of the GitRepository that the reference names. It is empty if clusters disagree on it.
+    pub fn ignore_of(&self, reference: &Value) -> &str {
+        let named = self.repositories(reference["name"].as_str().unwrap_or_default());
+        let mut all = named.map(|source| source.value["spec"]["ignore"].as_str().unwrap_or_default());
+        let first = all.next().unwrap_or_default();
+        if reference["kind"] == "GitRepository" && all.all(|other| other == first) { first } else { "" }
+    }
+
     fn repositories(&self, name: &str) -> impl Iterator<Item = &Deployed> {
         self.instructions.iter().filter(move |one| one.is(SOURCES, "GitRepository") && one.name() == name)
     }

@@ -33,11 +33,6 @@ pub struct Substitution {
     pub unknown: Option<String>,
 }
 
-pub fn holds_variable(text: &str) -> bool {
-    let starts_name = |rest: &str| rest.starts_with(|first: char| first == '_' || first.is_ascii_alphabetic());
-    text.split("${").skip(1).any(starts_name) && text.contains('}')
-}
-
 pub fn substitute(object: &mut Value, lookup: &dyn Fn(&str) -> Lookup) -> Vec<Substitution> {
     let mut done = Vec::new();
     substitute_at(object, &FieldPath::default(), lookup, &mut done);

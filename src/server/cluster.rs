@@ -119,7 +119,7 @@ impl Cluster {
         }
         if request.definition.is_built_in_kind() {
             if request.old.is_some_and(|old| old != request.object) && has_update_rules(gvk) {
-                remarks.extend(request.stored().remarks(model, gvk, request.conceals, request.is_placeholder));
+                remarks.extend(request.stored().remarks(model, gvk, request.conceals, request.placeholders));
             }
             let pod = Pod::inside(gvk, &object);
             remarks.extend(warnings::of_built_in(gvk, &object, pod.as_ref()));

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::remark::items;
+use super::{remark::items, stored::store};
 use crate::model::{ANY, Definition, Model, Schema};
 
 /// What the old manifest stated and the new one does not is removed. What the server filled in stays, unless the new
@@ -14,7 +14,7 @@ pub fn applied(model: &Model, schema: &Schema, live: &Value, old: &Value, new: &
             let field = |name: &str| resolved.inline().and_then(|object| object.field(name)).unwrap_or(&ANY);
             let unowned = kept.iter().filter(|(name, _)| !stated.contains_key(*name) && old.get(name).is_none());
             let given = stated.iter().map(|(name, value)| {
-                let merged = if is_atomic(name) {
+                let merged = if is_atomic(name, field(name)) {
                     value.clone()
                 } else {
                     applied(model, field(name), &live[name], &old[name], value)
@@ -34,8 +34,8 @@ pub fn applied(model: &Model, schema: &Schema, live: &Value, old: &Value, new: &
 }
 
 /// An apply replaces a selector as a whole.
-fn is_atomic(field: &str) -> bool {
-    field == "selector" || field.ends_with("Selector")
+fn is_atomic(name: &str, schema: &Schema) -> bool {
+    name == "selector" || name.ends_with("Selector") || schema.reference().is_some_and(|id| id.ends_with("Selector"))
 }
 
 /// Only ports have a second key.
@@ -57,7 +57,7 @@ pub fn prepare_update(model: &Model, definition: &Definition, new: &mut Value, o
     }
 }
 
-/// An apply removes a record that has lost all its fields.
+/// An apply removes a record that has lost all its fields, unless it has a default that no manifest has stated.
 fn drop_emptied(model: &Model, schema: &Schema, new: &mut Value, old: &Value) {
     let resolved = model.resolve(schema);
     match new {
@@ -65,8 +65,12 @@ fn drop_emptied(model: &Model, schema: &Schema, new: &mut Value, old: &Value) {
             fields.retain(|name, value| {
                 let is_emptied = value.as_object().is_some_and(|now| now.is_empty())
                     && old[name].as_object().is_some_and(|then| !then.is_empty());
-                object.properties.get(name).into_iter().for_each(|field| drop_emptied(model, field, value, &old[name]));
-                !is_emptied || is_atomic(name) || object.required.contains(name)
+                let field = object.properties.get(name).unwrap_or(&ANY);
+                drop_emptied(model, field, value, &old[name]);
+                !is_emptied
+                    || is_atomic(name, field)
+                    || object.required.contains(name)
+                    || has_unstated_default(model, field, &old[name])
             })
         }
         Value::Array(all)
@@ -76,6 +80,12 @@ fn drop_emptied(model: &Model, schema: &Schema, new: &mut Value, old: &Value) {
         }
         _ => {}
     }
+}
+
+fn has_unstated_default(model: &Model, schema: &Schema, record: &Value) -> bool {
+    let mut live = record.clone();
+    store(model, schema, &mut live);
+    live.as_object().is_some_and(|fields| fields.keys().any(|name| record.get(name).is_none()))
 }
 
 /// A Service keeps its address, or its lack of one, if the manifest does not state it.

@@ -5,7 +5,10 @@ use std::cell::OnceCell;
 use serde_json::Value;
 
 use super::{stored::stored, updates::Update};
-use crate::model::{Definition, Gvk, Model};
+use crate::{
+    base::placeholder::Placeholders,
+    model::{Definition, Gvk, Model},
+};
 
 pub struct Request<'r> {
     pub model: &'r Model,
@@ -15,8 +18,7 @@ pub struct Request<'r> {
     pub object: &'r Value,
     /// The manifest that it replaces, decoded too.
     pub old: Option<&'r Value>,
-    /// Whether a string stands for a value that we do not have.
-    pub is_placeholder: &'r dyn Fn(&str) -> bool,
+    pub placeholders: Placeholders,
     /// Whether no value may be shown.
     pub conceals: bool,
     pub stored: OnceCell<Update>,

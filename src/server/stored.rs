@@ -25,7 +25,7 @@ pub fn stored(model: &Model, definition: &Definition, object: &Value) -> Value {
     object
 }
 
-fn store(model: &Model, schema: &Schema, value: &mut Value) {
+pub(super) fn store(model: &Model, schema: &Schema, value: &mut Value) {
     let resolved = model.resolve(schema);
     match value {
         Value::Object(_) if let Some(id) = schema.reference() => store_record(model, id, resolved, value),

@@ -14,6 +14,7 @@ use super::{
 use crate::{
     base::{
         path::{FieldPath, Segment},
+        placeholder::Placeholders,
         text,
     },
     document,
@@ -112,14 +113,7 @@ impl Update {
         Self { new: stored(model, definition, &merged), old: live }
     }
 
-    /// `is_placeholder` tells the strings that stand for values which we do not have.
-    pub fn remarks(
-        &self,
-        model: &Model,
-        gvk: &Gvk,
-        conceals: bool,
-        is_placeholder: &dyn Fn(&str) -> bool,
-    ) -> Vec<Remark> {
+    pub fn remarks(&self, model: &Model, gvk: &Gvk, conceals: bool, placeholders: Placeholders) -> Vec<Remark> {
         let mut remarks = Vec::new();
         for rule in rules_of(gvk, model.release) {
             let Paths { scopes, except } = rule.paths();
@@ -128,7 +122,9 @@ impl Update {
                 changes.gather(&self.old, At::top(&self.new));
                 let holds = |index: usize, text: &Option<String>| {
                     let program = rule.programs[index].get_or_init(|| Program::compile(text.as_ref()?).ok());
-                    program.as_ref().map(|program| Scope::new(model, [Ok(&self.new), Ok(&self.old)]).holds(program))
+                    program.as_ref().map(|program| {
+                        Scope::new(model, Placeholders::default(), [Ok(&self.new), Ok(&self.old)]).holds(program)
+                    })
                 };
                 // A condition that fails has met an object that is refused for another reason.
                 if changes.found.is_empty()
@@ -139,7 +135,7 @@ impl Update {
                 }
                 let most = if rule.fixed.is_empty() { 1 } else { usize::MAX };
                 remarks.extend(
-                    changes.found.iter().take(most).map(|(old, new)| rule.remark(old, new, conceals, is_placeholder)),
+                    changes.found.iter().take(most).map(|(old, new)| rule.remark(old, new, conceals, placeholders)),
                 );
             }
         }
@@ -161,14 +157,14 @@ impl Rule {
         })
     }
 
-    fn remark(&self, old: &Value, new: &At, conceals: bool, is_placeholder: &dyn Fn(&str) -> bool) -> Remark {
+    fn remark(&self, old: &Value, new: &At, conceals: bool, placeholders: Placeholders) -> Remark {
         let message = self.message.as_deref().unwrap_or("cannot be changed");
         let shown = |value: &Value| {
             if value.is_null() { "nothing".to_owned() } else { text::shortened(&value.to_string(), 80) }
         };
         if self.left.is_some() {
             return new.unjudged(message);
-        } else if [old, new.value].iter().any(|value| value.as_str().is_some_and(is_placeholder)) {
+        } else if [old, new.value].iter().any(|value| value.as_str().is_some_and(|text| placeholders.is_one(text))) {
             return new.unjudged("it cannot be changed, and we do not have its value");
         }
         let values = if conceals { String::new() } else { format!(", got {}, was {}", shown(new.value), shown(old)) };

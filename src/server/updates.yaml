@@ -133,12 +133,15 @@ node.k8s.io/RuntimeClass:
 - fixed: [handler]
 rbac.authorization.k8s.io/RoleBinding, rbac.authorization.k8s.io/ClusterRoleBinding:
 - fixed: [roleRef]
-resource.k8s.io/ResourceClaim, resource.k8s.io/ResourceClaimTemplate:
-# While their feature gates are closed, the server drops these.
-- fixed: [spec]
-  except: ["spec.devices.requests[].exactly.tolerations", "spec.devices.requests[].exactly.capacity",
-    "spec.spec.devices.requests[].exactly.tolerations", "spec.spec.devices.requests[].exactly.capacity"]
-  until: 35
+resource.k8s.io/ResourceClaim:
+# While their feature gates are closed, the server drops these two fields.
+- {fixed: [spec], except: ["spec.devices.requests[].exactly.tolerations", "spec.devices.requests[].exactly.capacity"], until: 35}
+- {left: "spec.devices.requests[].exactly.tolerations", message: &gated it cannot be changed if its feature gate is open, until: 35}
+- {left: "spec.devices.requests[].exactly.capacity", message: *gated, until: 35}
+- {fixed: [spec], since: 36}
+resource.k8s.io/ResourceClaimTemplate:
+- {fixed: [spec], except: ["spec.spec.devices.requests[].exactly.capacity"], until: 35}
+- {left: "spec.spec.devices.requests[].exactly.capacity", message: *gated, until: 35}
 - {fixed: [spec], since: 36}
 resource.k8s.io/ResourceSlice:
 - fixed: [spec.driver, spec.nodeName, spec.pool.name]

@@ -80,6 +80,7 @@ pub fn of_built_in(gvk: &Gvk, object: &At, pod: Option<&Pod>) -> Vec<Remark> {
     match &*gvk.kind {
         "Service" => warnings.service(&spec),
         "ServiceAccount" => warnings.repeated(object.items(&["secrets"]), &["name"]),
+        "ValidatingAdmissionPolicy" => warnings.repeated(spec.items(&["variables"]), &["name"]),
         "PersistentVolumeClaim" => warnings.bytes(&spec),
         "StatefulSet" => spec.items(&["volumeClaimTemplates"]).for_each(|claim| warnings.bytes(&claim.field("spec"))),
         "PersistentVolume" => warnings

@@ -7,11 +7,11 @@ use serde_json::Value;
 use super::{
     finding::{Finding, Subject},
     judge::{Judge, Unplaced},
-    placeholders::{Placeholders, strip_sops},
+    placeholders::{may_explain, strip_sops},
     tally::Tally,
 };
 use crate::{
-    base::{path::FieldPath, text},
+    base::{path::FieldPath, placeholder::Placeholders, text},
     evaluate::{Fault, InUpdate, Problem},
     model::{Definition, Gvk, Types},
     read,
@@ -33,21 +33,21 @@ impl<'c> Judge<'c> {
         case: &Case,
         tally: &mut Tally,
     ) -> Vec<Unplaced> {
-        let (evaluator, gvk) =
-            (self.catalog.evaluator(), definition.gvk.as_ref().filter(|_| definition.dialect.prunes()));
+        let evaluator = self.catalog.evaluator();
+        let gvk = definition.gvk.as_ref().filter(|_| definition.dialect.prunes());
         let mut remarks = Vec::new();
         let old = gvk.and_then(|_| self.old_object(definition, value, &mut remarks));
         if let Some(old) = &old {
             server::prepare_update(evaluator.model, definition, value, old);
         }
-        let mut faults = evaluator.judge_update(definition, value, old.as_ref());
+        let mut faults = evaluator.judge_update(definition, value, old.as_ref(), case.placeholders);
         let is_of_decoding = |fault: &Fault| matches!(fault.problem, Problem::Type { .. } | Problem::UnknownField(_));
         faults.retain(|fault| {
             is_of_decoding(fault) || !gvk.is_some_and(|gvk| server::is_in_replaced_volume(gvk, value, &fault.path))
         });
         let is_misshapen = |fault: &Fault, object: &Value| match fault.problem {
             Problem::Type { expected, .. } => {
-                expected.intersects(Types::OBJECT | Types::ARRAY) || !case.placeholders.may_explain(fault, object)
+                expected.intersects(Types::OBJECT | Types::ARRAY) || !may_explain(case.placeholders, fault, object)
             }
             _ => false,
         };
@@ -62,7 +62,7 @@ impl<'c> Judge<'c> {
                 gvk,
                 object: value,
                 old: old.as_ref().filter(was_stored),
-                is_placeholder: &|text| case.placeholders.is_one(text),
+                placeholders: case.placeholders,
                 conceals: case.is_secret
                     || self.conceals_values
                     || old.is_some() && self.catalog.passwords.may_be_in(value),
@@ -123,8 +123,8 @@ impl<'c> Judge<'c> {
         if merged["spec"] == anew["spec"] {
             return Vec::new();
         }
-        let [faults, anyway] =
-            [&mut merged, &mut anew].map(|object| self.catalog.evaluator().judge(definition, object));
+        let [faults, anyway] = [&mut merged, &mut anew]
+            .map(|object| self.catalog.evaluator().judge_update(definition, object, None, request.placeholders));
         let is_new = |fault: &Fault| {
             fault.refuses()
                 && !anyway.iter().any(|other| other.path == fault.path && other.keyword() == fault.keyword())

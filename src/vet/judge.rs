@@ -8,11 +8,11 @@ use super::{
     base::Base,
     catalog::Catalog,
     finding::{Finding, Severity, Subject},
-    placeholders::Placeholders,
+    placeholders::may_explain,
     tally::Tally,
 };
 use crate::{
-    base::path::FieldPath,
+    base::{path::FieldPath, placeholder::Placeholders},
     evaluate::{Fault, Problem},
     model::{Definition, Filter, Gvk, Types},
     server::Cluster,
@@ -118,9 +118,9 @@ impl<'c> Judge<'c> {
         object: &Value,
         tally: &mut Tally,
     ) -> Option<Unplaced> {
-        if (Placeholders { are_variables: false, ..placeholders }).may_explain(&fault, object) {
+        if may_explain(Placeholders { are_variables: false, ..placeholders }, &fault, object) {
             return None;
-        } else if placeholders.may_explain(&fault, object) {
+        } else if may_explain(placeholders, &fault, object) {
             fault = Fault::new(
                 fault.path,
                 Problem::Unjudged { keyword: "a value", reason: "it holds a variable".to_owned() },

@@ -6,13 +6,16 @@ use super::{
     admission::Case,
     finding::{Finding, Subject},
     judge::{Judge, UnknownKinds, Unplaced},
-    placeholders::{Placeholders, strip_sops},
+    placeholders::strip_sops,
     tally::{Skip, Tally},
 };
 use crate::{
-    base::path::FieldPath,
+    base::{
+        path::FieldPath,
+        placeholder::{Placeholders, is_encrypted},
+    },
     known::Table,
-    manifests::{Role, is_encrypted},
+    manifests::Role,
     model::{Definition, Gvk},
 };
 

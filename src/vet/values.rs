@@ -8,13 +8,16 @@ use super::{
     catalog::Catalog,
     finding::Subject,
     judge::{Judge, Unplaced},
-    placeholders::{Placeholders, strip_sops},
+    placeholders::strip_sops,
     rendered::pointing_at,
     secrets::Passwords,
     tally::Tally,
 };
 use crate::{
-    base::path::{FieldPath, Segment},
+    base::{
+        path::{FieldPath, Segment},
+        placeholder::Placeholders,
+    },
     document::{Excerpt, Written},
     evaluate::{Compiled, Evaluator, Fault, Problem},
     model::{Chart, Definition, Gvk, Model, OwnNulls, values::layered},
@@ -81,7 +84,7 @@ impl Judge<'_> {
         let exact = ValuesSchema::behind(self.catalog, definition);
         let (faults, judged) = match &exact {
             Some(schema) => schema.faults(&given),
-            None => (self.catalog.evaluator().judge(definition, &mut given), given),
+            None => (self.catalog.evaluator().judge_update(definition, &mut given, None, placeholders), given),
         };
         let mut tally = Tally { objects: 1, ..Tally::default() };
         for fault in faults {

@@ -26,7 +26,12 @@ definitions:
     x-kubernetes-group-version-kind: [{group: '', version: v1, kind: Pod}]
     properties: {metadata: *metadata, spec: {$ref: '#/definitions/io.k8s.api.core.v1.PodSpec'}}
   io.k8s.api.core.v1.PodSpec:
-    properties: {hostPID: {type: boolean}, restartPolicy: {type: string}, containers: {items: {$ref: '#/definitions/io.k8s.api.core.v1.Container'}}}
+    properties: {volumes: {items: {$ref: '#/definitions/io.k8s.api.core.v1.Volume'}, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [name]},
+      hostPID: {type: boolean}, restartPolicy: {type: string}, containers: {items: {$ref: '#/definitions/io.k8s.api.core.v1.Container'}}}
+  io.k8s.api.core.v1.Volume:
+    properties: {name: {type: string}, hostPath: {$ref: '#/definitions/io.k8s.api.core.v1.HostPathVolumeSource'}}
+  io.k8s.api.core.v1.HostPathVolumeSource:
+    {required: [path], properties: {path: {type: string}, type: {type: string}}}
   io.k8s.api.core.v1.Container:
     properties: {name: {type: string}, image: {type: string}, imagePullPolicy: {type: string}, env: {items: {properties: {name: {type: string}}}}}
 ";
@@ -91,6 +96,16 @@ fn an_update_shows_both_values_unless_they_are_secret() {
         );
         assert_eq!(said.contains("must be replaced"), words.contains("was") || words.contains("changed"), "{said}");
     }
+}
+
+#[test]
+fn an_emptied_record_stays_if_the_server_gave_it_a_default() {
+    let project = project();
+    project.write("old.yaml", pod("volumes: [{name: a, hostPath: {path: /a}}]"));
+    assert_has!(
+        vet(&project, &pod("volumes: [{name: a, hostPath: {}}]"), "--base old.yaml").1,
+        "hostPath.path: must be set"
+    );
 }
 
 #[test]
@@ -224,6 +239,34 @@ fn what_only_apply_refuses_is_a_warning() {
     assert_has!(
         vet(&project, &object("Widget", &format!("spec: {{zone: {}}}", "a".repeat(270_000))), "").1,
         "--server-side",
+        "0 errors"
+    );
+}
+
+#[test]
+fn a_variable_excuses_only_a_failure_that_depends_on_it() {
+    let project = project();
+    let rule = "self.items.all(item, item.name in self.names)";
+    let spec = format!(
+        "{{type: object, x-kubernetes-validations: [{{rule: '{rule}', message: names no item}}], properties: {{
+          names: {{type: array, items: {{type: string}}}},
+          items: {{type: array, items: {{type: object, properties: {{name: {{type: string}}, value: {{type: string}}}}}}}}}}}}"
+    );
+    project.write("sources/crd.json", crd("Widget", &yaml(&spec)).to_string());
+    let check = "validations: [{expression: \"request.operation != 'CREATE' || object.spec.items.all(i, i.name in ['a', 'b'])\"}]";
+    project.write("cluster.yaml", policy(check, ""));
+    let report = |names: &str, items: &str| {
+        let widget = object("Widget", &format!("spec: {{names: [{names}], items: [{items}]}}"));
+        vet(&project, &widget.replace("name: a, namespace", "name: '${APP}', namespace"), "--context cluster.yaml").1
+    };
+    assert_has!(report("a", "{name: a, value: '${HOME}'}"), "0 errors");
+    assert_has!(report("a", "{name: b, value: '${HOME}'}"), "spec: names no item", "1 error");
+    assert_has!(report("a", "{name: '${NAME}'}, {name: b}"), "spec: names no item", "1 error");
+    assert_has!(report("'${NAME}'", "{name: b}"), "Widget spec: it holds a variable", "0 errors");
+    assert_has!(report("root", "{name: root, value: '${HOME}'}"), "breaks the policy", "1 error");
+    assert_has!(
+        report("'${NAME}'", "{name: '${NAME}'}"),
+        "it reads a value that is encrypted or holds a variable",
         "0 errors"
     );
 }

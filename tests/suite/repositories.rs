@@ -348,6 +348,33 @@ data:
 }
 
 #[test]
+fn files_that_flux_ignores_are_no_part_of_its_build() {
+    // The build would fail if it had two objects of one name. Only a file that is built gets the variable.
+    let files = "
+=== cluster/sync.yaml
+GIT flux-system, spec: {url: 'ssh://git@git.example.com/us/fleet', ignore: '*.sample.yaml'}}
+---
+FLUX web, spec: {sourceRef: OURS, path: ./apps, postBuild: {substitute: {HOST: Shop}}}} # pattern!
+=== .sourceignore
+# Not deployed
+/apps/old/
+!/apps/old/kept.yaml
+=== apps/drafts/.sourceignore
+*.yaml
+=== apps/web.yaml
+APP web, spec: {image: a}}
+=== apps/samples/web.sample.yaml
+APP web, spec: {image: a}}
+=== apps/drafts/web.yaml
+APP web, spec: {image: a}}
+=== apps/old/web.yaml
+APP web, spec: {image: 1}} # type!
+=== apps/old/kept.yaml
+APP kept, spec: {image: a, host: '${HOST}'}}";
+    rendered(files);
+}
+
+#[test]
 fn values_are_judged_by_a_chart_of_the_repository_and_then_rendered() {
     let files = "
 === charts/web/values.yaml

@@ -23,22 +23,39 @@ fn valid_objects() -> Vec<Value> {
     own.chain(texts.iter().flat_map(BTreeMap::values).map(|text| yaml(text))).collect()
 }
 
-/// The first error in each object, if it has one.
-fn vetted(objects: &[Value], base: &[Value]) -> Vec<Option<String>> {
+/// What `vet` makes of one object.
+#[derive(Clone)]
+enum Answer {
+    Taken,
+    /// It has a part that is not judged, or the warning of a repeated key, which only an apply refuses.
+    Doubted,
+    /// With its first error.
+    Refused(String),
+}
+
+fn vetted(objects: &[Value], base: &[Value]) -> Vec<Answer> {
     let project = Project::new();
     for (name, all) in [("new.yaml", objects), ("old.yaml", base)] {
         project.write(name, all.iter().map(|object| format!("--- {object}\n")).collect::<String>());
     }
     let swagger = shared("data/k8s/swagger-1.34.json");
-    let run = project
-        .run(&format!("vet new.yaml --base old.yaml --against {swagger} --kubernetes-version 1.34 --format json"));
-    let report: Value = serde_json::from_str(&run.out).expect(&run.err);
-    let mut errors = vec![None; objects.len()];
-    for finding in report["findings"].as_array().unwrap().iter().filter(|finding| finding["severity"] == "error") {
-        errors[finding["line"].as_u64().unwrap() as usize - 1]
-            .get_or_insert(format!("{} {}", finding["id"], finding["message"]));
+    let command = format!("vet new.yaml --base old.yaml --against {swagger} --kubernetes-version 1.34 --format json");
+    let findings = |command: &str| {
+        let run = project.run(command);
+        let report: Value = serde_json::from_str(&run.out).expect(&run.err);
+        report["findings"].as_array().unwrap().clone()
+    };
+    let index = |finding: &Value| finding["line"].as_u64().unwrap() as usize - 1;
+    let mut answers = vec![Answer::Taken; objects.len()];
+    for finding in findings(&format!("{command} --strict")) {
+        if finding["check"] == "not-judged" || finding["check"] == "apply" {
+            answers[index(&finding)] = Answer::Doubted;
+        }
     }
-    errors
+    for finding in findings(&command).iter().rev().filter(|finding| finding["severity"] == "error") {
+        answers[index(finding)] = Answer::Refused(format!("{} {}", finding["id"], finding["message"]));
+    }
+    answers
 }
 
 /// The pointer to each value below the top, apart from what says which object it is.
@@ -98,7 +115,8 @@ fn no_valid_update_is_refused() {
         live.extend(server.apply(&collection, &object, false).ok().map(|stored| (collection, object, stored)));
     }
     let base = Vec::from_iter(live.iter().map(|(_, object, _)| object.clone()));
-    let (mut valid, mut refusals, mut missed, mut wrong) = (0, 0, Vec::new(), Vec::new());
+    let (mut valid, mut refusals, mut doubted) = (0, 0, 0);
+    let (mut missed, mut wrong) = (Vec::new(), Vec::new());
     for _ in 0..setting("ROUNDS", 4) {
         let change = |(_, object, stored): &(String, Value, Value)| {
             let others = Vec::from_iter(base.iter().filter(|other| other["kind"] == object["kind"]));
@@ -109,25 +127,26 @@ fn no_valid_update_is_refused() {
             live.iter().zip(&updates).zip(vetted(&updates, &base)).filter(|(((_, old, _), new), _)| old != *new)
         {
             match (server.apply(collection, new, true), ours) {
-                (Ok(_), None) => valid += 1,
-                (Ok(_), Some(error)) => {
+                (Ok(_), Answer::Taken | Answer::Doubted) => valid += 1,
+                (Ok(_), Answer::Refused(error)) => {
                     println!("old: {old}\nnew: {new}");
                     wrong.push(error);
                 }
-                (Err(_), Some(_)) => refusals += 1,
-                (Err(reason), None) => missed.push(reason),
+                (Err(_), Answer::Refused(_)) => refusals += 1,
+                (Err(_), Answer::Doubted) => doubted += 1,
+                (Err(reason), Answer::Taken) => missed.push(reason),
             }
         }
     }
     missed.iter().for_each(|reason| println!("missed: {reason:.260}"));
-    let all = refusals + missed.len();
+    let all = refusals + doubted + missed.len();
     println!(
-        "{} objects: {valid} valid updates taken, {} refused; {refusals} of {all} refusals matched",
+        "{} objects: {valid} valid updates taken, {} refused; {refusals} of {all} refusals matched, and {doubted} more were not judged or had a warning",
         live.len(),
         wrong.len()
     );
     assert_eq!(wrong.join("\n"), "");
-    assert!(valid > 1000 && refusals * 100 >= all * 90);
+    assert!(valid > 1000 && refusals * 100 >= all * 95);
 }
 
 /// The pointer to each required field that a value has, with the name of its definition.
@@ -185,5 +204,46 @@ fn a_required_field_may_be_left_out_wherever_the_server_lets_it() {
     let fields = BTreeSet::from_iter(tried.iter().map(|(_, field)| field));
     println!("{} required fields were dropped, and the server took {} objects without one", fields.len(), taken.len());
     assert!(taken.len() > 20);
-    assert_eq!(Vec::from_iter(vetted(&taken, &[]).into_iter().flatten()).join("\n"), "");
+    for answer in vetted(&taken, &[]) {
+        if let Answer::Refused(error) = answer {
+            panic!("{error}");
+        }
+    }
+}
+
+/// A schedule in which one field is a list of values, ranges and steps, many of them near a bound.
+fn schedule(rng: &mut Rng) -> String {
+    const NUMBERS: [&str; 16] =
+        ["0", "1", "5", "6", "7", "09", "12", "13", "23", "24", "31", "32", "59", "60", "*", "?"];
+    const NAMES: [&str; 7] = ["SUN", "mon", "Fri", "sat", "jan", "DEC", "abc"];
+    let part = |rng: &mut Rng| {
+        let values = if rng.u8(..4) == 0 { &NAMES[..] } else { &NUMBERS[..] };
+        let ends = Vec::from_iter((0..rng.usize(1..3)).map(|_| values[rng.usize(..values.len())]));
+        ends.join("-") + ["", "", "", "/2", "/0"][rng.usize(..5)]
+    };
+    let mut fields = ["*"; 5].map(str::to_owned);
+    fields[rng.usize(..5)] = Vec::from_iter((0..rng.usize(1..3)).map(|_| part(rng))).join(",");
+    fields.join(" ")
+}
+
+#[test]
+#[ignore = "needs kube-apiserver: run `make differential`"]
+fn a_cron_schedule_gets_the_servers_verdict() {
+    let (server, mut rng) = (Server::start(), Rng::with_seed(setting("SEED", 1)));
+    let pod = json!({"spec": {"restartPolicy": "Never", "containers": [{"name": "a", "image": "a"}]}});
+    let job = |index: usize| {
+        let spec = json!({"schedule": schedule(&mut rng), "jobTemplate": {"spec": {"template": pod}}});
+        json!({"apiVersion": "batch/v1", "kind": "CronJob", "metadata": {"name": format!("n{index}")}, "spec": spec})
+    };
+    let jobs = Vec::from_iter((0..1500).map(job));
+    let (mut valid, mut wrong) = (0, Vec::new());
+    for (job, answer) in jobs.iter().zip(vetted(&jobs, &[])) {
+        let is_valid = server.post("/apis/batch/v1/namespaces/default/cronjobs?dryRun=All", job).0 == 201;
+        valid += usize::from(is_valid);
+        if is_valid == matches!(answer, Answer::Refused(_)) {
+            wrong.push(format!("{} is valid: {is_valid}", job["spec"]["schedule"]));
+        }
+    }
+    assert_eq!(wrong.join("\n"), "");
+    assert!(valid > 200, "only {valid} are valid");
 }

@@ -18,6 +18,7 @@ pub enum Stop {
 pub type Result<T> = std::result::Result<T, Stop>;
 
 pub const NO_OVERLOAD: Stop = Stop::Error(Cow::Borrowed("no such overload"));
+pub const PLACEHOLDER: Stop = Stop::Unsupported("it reads a value that is encrypted or holds a variable");
 pub const OVERFLOW: Stop = Stop::Error(Cow::Borrowed("a number is out of range"));
 
 pub fn error(text: &'static str) -> Stop {

@@ -7,7 +7,10 @@ use super::{
     program::Program,
     value::{Map, Subject, Val},
 };
-use crate::model::{ANY, Model};
+use crate::{
+    base::placeholder::Placeholders,
+    model::{ANY, Model},
+};
 
 /// The values of a program's variables, in their order.
 pub struct Scope<'v> {
@@ -19,9 +22,10 @@ impl<'v> Scope<'v> {
     /// In place of a value that we do not have stands the reason.
     pub fn new(
         model: &'v Model,
+        placeholders: Placeholders,
         values: impl IntoIterator<Item = std::result::Result<&'v Value, &'static str>>,
     ) -> Self {
-        let read = |value| Subject { model, schema: &ANY, value, hides_undeclared: false }.read();
+        let read = |value| Subject { model, schema: &ANY, value, hides_undeclared: false, placeholders }.read();
         let values =
             values.into_iter().map(|value| value.map_err(Stop::Unsupported).and_then(read).unwrap_or_else(Val::Failed));
         Self { values: values.collect(), budget: OBJECT_BUDGET }
@@ -31,12 +35,16 @@ impl<'v> Scope<'v> {
     pub fn define(&mut self, variable: usize, field: &'v str, program: std::result::Result<&'v Program, &'static str>) {
         let value = program.map_err(Stop::Unsupported).and_then(|program| program.run(&self.values, &mut self.budget));
         if let Val::Map(map) = &mut self.values[variable] {
-            let fields = map
-                .entries()
-                .unwrap_or_default()
-                .into_iter()
-                .chain([(field.into(), value.unwrap_or_else(Val::Failed))]);
-            *map = Map::Made(fields.collect());
+            let mut fields = match map {
+                Map::Made(entries) => entries.to_vec(),
+                Map::Stored(stored) => {
+                    let read = |value| Subject { value, ..*stored }.read().unwrap_or_else(Val::Failed);
+                    let entries = stored.value.as_object().into_iter().flatten();
+                    entries.map(|(name, value)| (name.as_str().into(), read(value))).collect()
+                }
+            };
+            fields.push((field.into(), value.unwrap_or_else(Val::Failed)));
+            *map = Map::Made(fields.into());
         }
     }
 

@@ -10,10 +10,11 @@ use ipnet::IpNet;
 use serde_json::Value;
 
 use super::{
-    machine::{NO_OVERLOAD, Result, Stop, error},
+    machine::{NO_OVERLOAD, PLACEHOLDER, Result, Stop, error},
     time,
 };
 use crate::{
+    base::placeholder::Placeholders,
     cel::{NamedFormat, Order, Text},
     evaluate::quantity::Quantity,
     model::{ANY, Model, Object, Schema, Types},
@@ -31,6 +32,8 @@ pub struct Subject<'v> {
     pub value: &'v Value,
     /// Set for a CRD's own rule, which does not see the fields that the schema preserves without declaring them.
     pub hides_undeclared: bool,
+    /// Reading one of these stops the evaluation, unless `&&`, `||`, `all` or `exists` is decided without it.
+    pub placeholders: Placeholders,
 }
 
 #[derive(Clone)]
@@ -85,6 +88,7 @@ impl<'v> Subject<'v> {
                 }
                 (whole, double) => Val::Int(whole.unwrap_or(double as i64)),
             },
+            Value::String(text) if self.placeholders.is_one(text) => return Err(PLACEHOLDER),
             Value::String(text) => match Text::of(self.schema) {
                 Text::String => text.as_str().into(),
                 Text::Bytes => Val::Bytes(GO_BASE64.decode(text).map_err(|_| error("it is not base64"))?.into()),

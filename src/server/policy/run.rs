@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::{
-    base::{path::FieldPath, text},
+    base::{path::FieldPath, placeholder::Placeholders, text},
     evaluate::{Program, Scope, Stop},
     server::{
         matching::{self, UNKNOWN_NAMESPACE},
@@ -78,12 +78,33 @@ impl Policy {
     }
 
     pub fn run(&self, request: &Request, params: &Value, namespace: Option<&Value>) -> Vec<Verdict> {
+        let verdicts = self.run_with(request, params, namespace, Placeholders::default());
+        if !verdicts.iter().any(|verdict| matches!(verdict, Verdict::Fails(..))) {
+            return verdicts;
+        }
+        // A failure stands only if it does not depend on a placeholder.
+        let inputs = [Some(request.object), request.old, Some(params), namespace];
+        if inputs.into_iter().flatten().any(|input| request.placeholders.are_in(input)) {
+            return self.run_with(request, params, namespace, request.placeholders);
+        }
+        verdicts
+    }
+
+    /// Each of the `unknown` placeholders stops the expression that needs it.
+    fn run_with(
+        &self,
+        request: &Request,
+        params: &Value,
+        namespace: Option<&Value>,
+        unknown: Placeholders,
+    ) -> Vec<Verdict> {
         let (stored, about, none) = (request.stored(), about(request), json!({}));
         let namespace =
             if request.namespace().is_some() { namespace.ok_or(UNKNOWN_NAMESPACE) } else { Ok(&Value::Null) };
         let authorizer = Err("it asks the authorizer");
         let mut scope = Scope::new(
             request.model,
+            unknown,
             [Ok(&none), Ok(&about), Ok(&stored.new), Ok(&stored.old), Ok(params), namespace, authorizer],
         );
         scope.define(1, "userInfo", Err("it depends on who makes the request"));
@@ -136,30 +157,9 @@ impl Policy {
                 Err(stop) => failure(&rule.text, stop),
             };
             // A doubt matters only if the request would otherwise fail.
-            verdicts.extend(verdict.map(|verdict| match doubt {
-                Err(reason) => Verdict::Unknown(reason),
-                _ if self.reads_placeholder(rule, request) => {
-                    Verdict::Unknown("it may read a value that is encrypted or holds a variable")
-                }
-                _ => verdict,
-            }));
+            verdicts.extend(verdict.map(|verdict| doubt.map_or_else(Verdict::Unknown, |_| verdict)));
         }
         verdicts
-    }
-
-    fn reads_placeholder(&self, rule: &Expression, request: &Request) -> bool {
-        let texts =
-            Vec::from_iter([rule].into_iter().chain(self.variables.iter().map(|(_, one)| one)).chain(&self.conditions));
-        let is_named = |path: &FieldPath| {
-            path.0
-                .iter()
-                .rev()
-                .find_map(|step| step.name())
-                .is_some_and(|field| texts.iter().any(|one| one.text.contains(field)))
-        };
-        FieldPath::leaves(request.object)
-            .iter()
-            .any(|(path, leaf)| leaf.as_str().is_some_and(request.is_placeholder) && is_named(path))
     }
 }
 
