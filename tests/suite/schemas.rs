@@ -199,3 +199,18 @@ fn a_project_keeps_its_schemas_current() {
     project.ok("add swagger.yaml --name k8s");
     assert!(project.path("editor/apps/deployment_v1.json").exists());
 }
+
+#[test]
+fn a_project_without_a_kind_has_no_schemas_yet() {
+    let project = Project::new();
+    project.write(
+        "settings.json",
+        r#"{"title": "Settings", "type": "object", "properties": {"size": {"type": "integer"}}}"#,
+    );
+    project.write(
+        "kcl-export.toml",
+        "format = 1\nschemas = \"editor\"\n[modules.settings]\nsources = [\"settings.json\"]\n",
+    );
+    project.ok("sync");
+    assert!(!project.path("editor").exists());
+}

@@ -112,7 +112,12 @@ impl Project {
         let Some(folder) = read_file(&self.root)?.schemas()?.map(|folder| self.root.join(folder)) else {
             return Ok(None);
         };
-        let changes = JsonSchemas::generate(&self.api(load)?, &SchemaOptions::default())?.write_with(&folder, mode)?;
+        let api = self.api(load)?;
+        // A new project may have only charts' values so far.
+        if api.model.kinds().is_empty() && !folder.exists() {
+            return Ok(None);
+        }
+        let changes = JsonSchemas::generate(&api, &SchemaOptions::default())?.write_with(&folder, mode)?;
         Ok(Some((folder, changes)))
     }
 
