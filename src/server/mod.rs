@@ -16,7 +16,7 @@ mod updates;
 mod warnings;
 
 pub use cluster::{Cluster, WORDS, is_part_of_admission, parameter_kinds};
-pub use crd::judge_crd;
+pub use crd::{is_read_leniently, judge_crd};
 pub use defaults::{constant_defaults, pull_policy};
 pub use merge::prepare_update;
 pub use pod_security::PodSecurity;

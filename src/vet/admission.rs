@@ -45,6 +45,9 @@ impl<'c> Judge<'c> {
         faults.retain(|fault| {
             is_of_decoding(fault) || !gvk.is_some_and(|gvk| server::is_in_replaced_volume(gvk, value, &fault.path))
         });
+        if gvk.is_some_and(Gvk::is_crd) {
+            remarks.extend(take_dropped_keywords(&mut faults));
+        }
         let is_misshapen = |fault: &Fault, object: &Value| match fault.problem {
             Problem::Type { expected, .. } => {
                 expected.intersects(Types::OBJECT | Types::ARRAY) || !may_explain(case.placeholders, fault, object)
@@ -156,4 +159,19 @@ impl<'c> Judge<'c> {
         };
         Some(Unplaced::new(Finding { advice, ..finding }, path))
     }
+}
+
+/// Turns the unknown keywords that the server drops from a CRD without a word into warnings.
+fn take_dropped_keywords(faults: &mut Vec<Fault>) -> Vec<Remark> {
+    let is_dropped =
+        |fault: &mut Fault| matches!(fault.problem, Problem::UnknownField(_)) && server::is_read_leniently(&fault.path);
+    let warning = |fault: Fault| Remark {
+        level: Level::Warning,
+        check: "unknown-field",
+        message: "is no known field, so the server drops it".to_owned(),
+        advice: fault.suggestion(),
+        path: fault.path,
+        mark: None,
+    };
+    faults.extract_if(.., is_dropped).map(warning).collect()
 }

@@ -1,4 +1,4 @@
-//! `vet` against a real kube-apiserver, on real built-in objects that are changed at random or lose a required field.
+//! `vet` against a real kube-apiserver, on built-in objects: updated at random, without a required field, or made up.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::{
     conformance::shared,
-    harness::{Project, apiserver::Server, files_under, setting, yaml},
+    harness::{Project, apiserver::Server, crd, files_under, setting, yaml},
     server::mutated,
 };
 
@@ -246,4 +246,23 @@ fn a_cron_schedule_gets_the_servers_verdict() {
     }
     assert_eq!(wrong.join("\n"), "");
     assert!(valid > 200, "only {valid} are valid");
+}
+
+#[test]
+#[ignore = "needs kube-apiserver: run `make differential`"]
+fn objects_that_combine_fields_get_the_servers_verdict() {
+    let server = Server::start();
+    let cases = yaml(include_str!("../cases/combined.yaml"));
+    let pod = |spec: &Value| json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "a"}, "spec": spec});
+    let widget = |schema: &Value| crd("Widget", schema);
+    for (list, is_valid) in [("valid", true), ("invalid", false)] {
+        let all = |key: &str| cases[list][key].as_array().unwrap().iter();
+        for object in all("pods").map(pod).chain(all("schemas").map(widget)).chain(all("objects").cloned()) {
+            let path = server.collection(&object).unwrap() + "?dryRun=All&fieldValidation=Strict";
+            let (status, answer) = server.post(&path, &object);
+            assert_eq!(status == 201, is_valid, "{object}\n{answer}");
+            let is_refused = matches!(vetted(std::slice::from_ref(&object), &[])[0], Answer::Refused(_));
+            assert_eq!(is_refused, !is_valid, "{object}");
+        }
+    }
 }

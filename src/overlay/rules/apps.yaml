@@ -61,9 +61,10 @@ definitions:
       until: "1.33"
     - rule: >-
         !has(self.template.spec) || (self.template.spec.containers.map(c, c) + self.template.spec.?initContainers.orValue([])).all(c,
-        !has(c.volumeMounts) || c.volumeMounts.all(m, self.template.spec.?volumes.orValue([]).exists(v, v.name == m.name) ||
-        self.?volumeClaimTemplates.orValue([]).exists(t, t.?metadata.?name.orValue('') == m.name)))
-      message: each volumeMount needs a volume or a claim template of its name
+        (c.?volumeMounts.orValue([]).map(m, m.name) + c.?volumeDevices.orValue([]).map(d, d.name)).all(name,
+        self.template.spec.?volumes.orValue([]).exists(v, v.name == name) ||
+        self.?volumeClaimTemplates.orValue([]).exists(t, t.?metadata.?name.orValue('') == name)))
+      message: each volumeMount and volumeDevice needs a volume or a claim template of its name
       since: "1.34"
       complete: true
   StatefulSetPersistentVolumeClaimRetentionPolicy:

@@ -17,7 +17,11 @@ definitions:
       complete: true
   Subject:
     kind: {enum: [User, Group, ServiceAccount]}
-    .: {exactlyOneOf: [user, group, serviceAccount]}
+    .:
+    - exactlyOneOf: [user, group, serviceAccount]
+    - rule: "{'User': has(self.user), 'Group': has(self.group), 'ServiceAccount': has(self.serviceAccount)}[?self.kind].orValue(true)"
+      message: must have the field that its kind names
+      complete: true
   ResourcePolicyRule, NonResourcePolicyRule:
     verbs: [some, {value: {enum: ["*", get, list, create, update, delete, deletecollection, patch, watch, proxy]}}]
   ResourcePolicyRule:

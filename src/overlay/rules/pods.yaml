@@ -20,7 +20,10 @@ definitions:
   Pod:
     metadata.name: subdomain
     metadata.generateName: {use: subdomain-prefix, complete: true}
-    spec: [set, mounts-have-volumes]
+    spec:
+    - set
+    - mounts-have-volumes
+    - {rule: "self.?nodeName.orValue('') == '' || size(self.?schedulingGates.orValue([])) == 0", message: nodeName and schedulingGates exclude each other}
     spec.containers[].image, spec.initContainers[].image: {rule: self == self.trim(), message: must not start or end with a space}
   PodTemplate:
     metadata.name: subdomain
@@ -97,6 +100,23 @@ definitions:
         self.volumes.all(v, v.name != d.name || has(v.persistentVolumeClaim) || has(v.ephemeral))))
       message: a volumeDevice needs a volume that is a claim
       complete: true
+    # Fields that a feature gate may make the server drop are left out.
+    - rule: >-
+        self.?os.name.orValue('') != 'windows' || !self.?hostPID.orValue(false) && !self.?hostIPC.orValue(false) &&
+        !has(self.shareProcessNamespace) && (!has(self.securityContext) || ![self.securityContext].exists(s,
+        has(s.seLinuxOptions) || has(s.seccompProfile) || has(s.fsGroup) || has(s.fsGroupChangePolicy) || has(s.runAsUser) ||
+        has(s.runAsGroup) || size(s.?sysctls.orValue([])) + size(s.?supplementalGroups.orValue([])) > 0)) &&
+        !(self.containers.map(c, c) + self.?initContainers.orValue([])).exists(c, has(c.securityContext) && [c.securityContext].exists(s,
+        has(s.seLinuxOptions) || has(s.seccompProfile) || has(s.capabilities) || has(s.readOnlyRootFilesystem) || has(s.privileged) ||
+        has(s.allowPrivilegeEscalation) || has(s.runAsUser) || has(s.runAsGroup)))
+      message: a pod for Windows must not have Linux settings, such as runAsUser, capabilities, seccompProfile or hostPID
+    - rule: >-
+        self.?os.name.orValue('') != 'linux' || !has(self.?securityContext.windowsOptions) &&
+        !(self.containers.map(c, c) + self.?initContainers.orValue([])).exists(c, has(c.?securityContext.windowsOptions))
+      message: a pod for Linux must not have windowsOptions
+    - rule: "!self.?hostNetwork.orValue(false) || self.?securityContext.?sysctls.orValue([]).all(s, !s.name.matches('^net[./]'))"
+      message: with hostNetwork, no sysctl may start with net
+      since: "1.29"
   PodOS:
     name: {enum: [linux, windows]}
   PodReadinessGate:

@@ -96,9 +96,9 @@ shapes:
     message: restartPolicy must be Always, and activeDeadlineSeconds must not be set
   mounts-have-volumes:
     rule: >-
-      (self.containers.map(c, c) + self.?initContainers.orValue([])).all(c, !has(c.volumeMounts) ||
-      c.volumeMounts.all(m, has(self.volumes) && self.volumes.exists(v, v.name == m.name))) &&
-      self.containers.all(c, !has(c.volumeDevices) || c.volumeDevices.all(d, has(self.volumes) && self.volumes.exists(v, v.name == d.name)))
+      (self.containers.map(c, c) + self.?initContainers.orValue([])).all(c,
+      (!has(c.volumeMounts) || c.volumeMounts.all(m, has(self.volumes) && self.volumes.exists(v, v.name == m.name))) &&
+      (!has(c.volumeDevices) || c.volumeDevices.all(d, has(self.volumes) && self.volumes.exists(v, v.name == d.name))))
     message: each volumeMount and volumeDevice needs a volume of its name
     complete: true
   selects-template:

@@ -45,6 +45,6 @@ definitions:
   TokenRequest:
     audience: {required: false}
   CSINodeSpec:
-    drivers: {required: false}
+    drivers: [{required: false}, {keys: [name]}]
   CSINode:
     spec: {required: false}

@@ -5,3 +5,4 @@ mod rules;
 mod structure;
 
 pub use definition::judge_crd;
+pub use structure::is_read_leniently;

@@ -77,10 +77,13 @@ impl Walk<'_> {
         let inner = Surroundings {
             is_root: false,
             count: around.count.zip(most).map(|(a, b)| a.saturating_mul(b)),
-            has_old_values: around.has_old_values && has_pairs,
+            has_old_values: around.has_old_values,
             checks_defaults: around.checks_defaults && !value["additionalProperties"].is_object(),
         };
-        children(schema).for_each(|child| self.schema(&child, inner));
+        for child in children(schema) {
+            let is_unpaired = !has_pairs && std::ptr::eq(child.value, &value["items"]);
+            self.schema(&child, Surroundings { has_old_values: inner.has_old_values && !is_unpaired, ..inner });
+        }
     }
 
     fn default(&mut self, schema: &Value, default: &At) {

@@ -113,12 +113,25 @@ pub fn children<'v>(schema: &At<'v>) -> impl Iterator<Item = At<'v>> + use<'v> {
     schema.entries(&["properties"]).map(|(_, field)| field).chain(inner).filter(|child| child.value.is_object())
 }
 
+/// Whether a path in a CRD leads into the schema of a list's items or of a map's values. Go reads those with a decoder
+/// of their own, which drops an unknown keyword even under strict validation.
+pub fn is_read_leniently(path: &FieldPath) -> bool {
+    let mut steps = path.0.iter().filter_map(Segment::name).skip_while(|name| *name != "openAPIV3Schema");
+    while let Some(keyword) = steps.next() {
+        match keyword {
+            "items" | "additionalProperties" => return true,
+            // The next step is the name of a field, which may be spelled like a keyword.
+            "properties" => drop(steps.next()),
+            _ => {}
+        }
+    }
+    false
+}
+
 /// The schema at a path such as `.spec.size` or `.labels['a.b']`.
 pub fn field_at<'v>(schema: &'v Value, path: &str) -> Option<&'v Value> {
     let step = |schema: &'v Value, step: &Segment| {
-        schema["properties"]
-            .get(step.name()?)
-            .or(schema.get("additionalProperties").filter(|values| values.is_object()))
+        schema["properties"].get(step.name()?).or(schema.get("additionalProperties").filter(|values| **values != false))
     };
     FieldPath::parse(path)
         .filter(|parsed| path.starts_with(['.', '[']) && !parsed.is_empty())?
