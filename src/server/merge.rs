@@ -55,6 +55,16 @@ pub fn prepare_update(model: &Model, definition: &Definition, new: &mut Value, o
         keep_address(new, old);
         drop_stale_settings(new, old);
     }
+    if *definition.id == *"io.k8s.api.batch.v1.Job" {
+        keep_generated_selector(new, old);
+    }
+}
+
+/// A Job keeps the selector that the server generated for it, so it needs none of its own if it turns manual.
+fn keep_generated_selector(new: &mut Value, old: &Value) {
+    if new["spec"]["manualSelector"] == true && old["spec"]["manualSelector"] != true {
+        new["spec"]["manualSelector"] = false.into();
+    }
 }
 
 /// An apply removes a record that has lost all its fields, unless it has a default that no manifest has stated.

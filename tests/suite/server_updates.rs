@@ -266,3 +266,24 @@ fn objects_that_combine_fields_get_the_servers_verdict() {
         }
     }
 }
+
+#[test]
+#[ignore = "needs kube-apiserver: run `make differential`"]
+fn a_job_may_turn_manual_but_not_back() {
+    let server = Server::start();
+    let pod = json!({"restartPolicy": "Never", "containers": [{"name": "a", "image": "a"}]});
+    let job = |name: &str, is_manual: bool| {
+        let selector = (name == "manual").then(|| json!({"matchLabels": {"a": "b"}}));
+        let mut spec =
+            json!({"manualSelector": is_manual, "template": {"metadata": {"labels": {"a": "b"}}, "spec": pod}});
+        spec.as_object_mut().unwrap().extend(selector.map(|selector| ("selector".to_owned(), selector)));
+        json!({"apiVersion": "batch/v1", "kind": "Job", "metadata": {"name": name}, "spec": spec})
+    };
+    for (name, was_manual) in [("manual", true), ("generated", false)] {
+        let (old, new) = (job(name, was_manual), job(name, !was_manual));
+        let collection = server.collection(&old).unwrap();
+        server.apply(&collection, &old, false).unwrap();
+        assert_eq!(server.apply(&collection, &new, true).is_err(), was_manual, "{name}");
+        assert_eq!(matches!(vetted(&[new], &[old])[0], Answer::Refused(_)), was_manual, "{name}");
+    }
+}

@@ -102,7 +102,7 @@ definitions:
       complete: true
     # Fields that a feature gate may make the server drop are left out.
     - rule: >-
-        self.?os.name.orValue('') != 'windows' || !self.?hostPID.orValue(false) && !self.?hostIPC.orValue(false) &&
+        !has(self.os) || self.os.name != 'windows' || !self.?hostPID.orValue(false) && !self.?hostIPC.orValue(false) &&
         !has(self.shareProcessNamespace) && (!has(self.securityContext) || ![self.securityContext].exists(s,
         has(s.seLinuxOptions) || has(s.seccompProfile) || has(s.fsGroup) || has(s.fsGroupChangePolicy) || has(s.runAsUser) ||
         has(s.runAsGroup) || size(s.?sysctls.orValue([])) + size(s.?supplementalGroups.orValue([])) > 0)) &&
@@ -111,7 +111,7 @@ definitions:
         has(s.allowPrivilegeEscalation) || has(s.runAsUser) || has(s.runAsGroup)))
       message: a pod for Windows must not have Linux settings, such as runAsUser, capabilities, seccompProfile or hostPID
     - rule: >-
-        self.?os.name.orValue('') != 'linux' || !has(self.?securityContext.windowsOptions) &&
+        !has(self.os) || self.os.name != 'linux' || !has(self.?securityContext.windowsOptions) &&
         !(self.containers.map(c, c) + self.?initContainers.orValue([])).exists(c, has(c.?securityContext.windowsOptions))
       message: a pod for Linux must not have windowsOptions
     - rule: "!self.?hostNetwork.orValue(false) || self.?securityContext.?sysctls.orValue([]).all(s, !s.name.matches('^net[./]'))"

@@ -82,7 +82,8 @@ impl Server {
         let url = format!("{}{collection}/{name}?fieldManager=test&force=true&fieldValidation=Strict{dry}", self.url);
         let request =
             self.client.patch(url).bearer_auth(&self.token).header("content-type", "application/apply-patch+yaml");
-        let response = request.body(object.to_string()).send().unwrap();
+        // The server drops the connection on a few invalid objects.
+        let response = request.body(object.to_string()).send().map_err(|error| error.to_string())?;
         let (is_taken, answer) = (
             response.status().is_success(),
             serde_json::from_str::<Value>(&response.text().unwrap()).unwrap_or_default(),
