@@ -207,7 +207,10 @@ fn diff_takes_a_release_for_each_side() {
     let diff = |releases: &str| project.run(&format!("diff spec.yaml spec.yaml --kubernetes-version {releases}"));
     assert_eq!(diff("1.29").code, 0);
     // The field's gate opened in 1.29. That is no change to the API, but it refuses a value that was dropped before.
-    assert_has!(diff("1.28,1.29").out, "no changes");
+    let report = diff("1.28,1.29").out;
+    assert!(!report.contains("restartPolicy"), "{report}");
+    // This rule of 1.29 had no gate.
+    assert_has!(report, "nothing breaks; 1 warning, 0 safe changes", "no sysctl may start with net");
     let pod = json!({"metadata": {"labels": {"a": "b"}}, "spec": {"containers": [{"name": "a", "image": "a", "restartPolicy": "No"}]}});
     let spec = json!({"selector": {"matchLabels": {"a": "b"}}, "template": pod});
     project.write(
