@@ -70,6 +70,10 @@ impl Gvk {
         self.group.is_empty() && self.kind == "Secret"
     }
 
+    pub fn is_stateful_set(&self) -> bool {
+        self.group == "apps" && self.kind == "StatefulSet"
+    }
+
     pub fn stability(&self) -> Stability {
         match &self.version {
             version if version.contains("alpha") => Stability::Alpha,

@@ -20,7 +20,7 @@ pub use crd::{is_read_leniently, judge_crd};
 pub use defaults::{constant_defaults, pull_policy};
 pub use merge::prepare_update;
 pub use pod_security::PodSecurity;
-pub use pods::is_in_replaced_volume;
+pub use pods::as_validated;
 pub use remark::{At, Level, Remark};
 pub use request::Request;
 pub use updates::{UpdateLimit, update_limit};

@@ -41,10 +41,14 @@ impl<'c> Judge<'c> {
             server::prepare_update(evaluator.model, definition, value, old);
         }
         let mut faults = evaluator.judge_update(definition, value, old.as_ref(), case.placeholders);
-        let is_of_decoding = |fault: &Fault| matches!(fault.problem, Problem::Type { .. } | Problem::UnknownField(_));
-        faults.retain(|fault| {
-            is_of_decoding(fault) || !gvk.is_some_and(|gvk| server::is_in_replaced_volume(gvk, value, &fault.path))
-        });
+        if let Some(mut validated) = gvk.and_then(|gvk| server::as_validated(gvk, value)) {
+            // The server decodes the whole object, but validates only this much of it.
+            let is_of_decoding =
+                |fault: &Fault| matches!(fault.problem, Problem::Type { .. } | Problem::UnknownField(_));
+            faults.retain(is_of_decoding);
+            let others = evaluator.judge_update(definition, &mut validated, old.as_ref(), case.placeholders);
+            faults.extend(others.into_iter().filter(|fault| !is_of_decoding(fault)));
+        }
         if gvk.is_some_and(Gvk::is_crd) {
             remarks.extend(take_dropped_keywords(&mut faults));
         }

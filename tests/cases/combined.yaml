@@ -1,4 +1,5 @@
-# Objects whose verdict depends on two fields together. `pods` are the specs of Pods, and `schemas` those of a CRD's spec.
+# Objects whose verdict depends on two fields together. `pods` are the specs of Pods, `stateful` those of the pods
+# of a StatefulSet with the claim template `data`, and `schemas` those of a CRD's spec.
 valid:
   pods:
   - {os: {name: windows}, hostPID: false, securityContext: {runAsNonRoot: true, sysctls: []}, containers: &plain [{name: a, image: a}]}
@@ -6,6 +7,12 @@ valid:
   - {securityContext: {runAsUser: 1, windowsOptions: {}}, containers: *plain}
   - {hostNetwork: true, securityContext: {sysctls: [{name: kernel.sem, value: "1"}]}, containers: *plain}
   - {nodeName: a, schedulingGates: [], containers: *plain}
+  - {volumes: [{name: a, ephemeral: {volumeClaimTemplate: {metadata: {labels: {a: b}}, spec: &claim {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}}}], containers: *plain}
+  stateful:
+  - {hostname: $(POD_NAME), subdomain: a.b, containers: *plain}
+  - {volumes: [{name: data, emptyDir: {}, hostPath: {path: ../a}}], containers: *plain}
+  - {volumes: [{name: data}, {name: data}], containers: *plain}
+  - {volumes: [{name: data, emptyDir: {}}], containers: [{name: a, image: a, volumeDevices: [{name: data, devicePath: /dev/a}]}]}
   schemas:
   - {type: array, items: {type: string, const: a}}
   - {type: object, additionalProperties: {type: object, properties: {a: {type: string, examples: [a]}}}}
@@ -21,10 +28,18 @@ invalid:
   - {os: {name: linux}, securityContext: {windowsOptions: {}}, containers: *plain}
   - {hostNetwork: true, securityContext: {sysctls: [{name: net.core.somaxconn, value: "1"}]}, containers: *plain}
   - {nodeName: a, schedulingGates: [{name: a}], containers: *plain}
+  - {hostname: $(POD_NAME), containers: *plain}
+  - {volumes: [{name: a, ephemeral: {volumeClaimTemplate: {metadata: {name: a}, spec: *claim}}}], containers: *plain}
+  stateful:
+  - {volumes: [{name: data}, {name: other, hostPath: {path: ../a}}], containers: *plain}
+  - {volumes: [{name: data, emptyDir: {size: 1}}], containers: *plain}
+  - {hostname: 1, containers: *plain}
+  - {hostname: a.b, containers: [{name: a, image: a, volumeMounts: [{name: other, mountPath: /a}]}]}
   schemas:
   - {type: string, const: a}
   - {type: object, properties: {items: {type: string, const: a}}}
   objects:
+  - {apiVersion: v1, kind: Event, metadata: {name: a/b}}
   - {apiVersion: storage.k8s.io/v1, kind: CSINode, metadata: {name: a}, spec: {drivers: [{name: a, nodeID: a}, {name: a, nodeID: a}]}}
   - apiVersion: resource.k8s.io/v1
     kind: ResourceSlice

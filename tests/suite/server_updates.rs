@@ -254,16 +254,74 @@ fn objects_that_combine_fields_get_the_servers_verdict() {
     let server = Server::start();
     let cases = yaml(include_str!("../cases/combined.yaml"));
     let pod = |spec: &Value| json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "a"}, "spec": spec});
+    let stateful = |spec: &Value| {
+        let mut set = yaml(
+            "{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: a}, spec: {selector: {matchLabels: {a: b}},
+              volumeClaimTemplates: [{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data},
+                spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}]}}",
+        );
+        set["spec"]["template"] = json!({"metadata": {"labels": {"a": "b"}}, "spec": spec});
+        set
+    };
     let widget = |schema: &Value| crd("Widget", schema);
+    let project = Project::new();
+    let swagger = shared("data/k8s/swagger-1.34.json");
+    project.ok(&format!("generate {swagger} --kubernetes-version 1.34 --complete --compact --name m --out m"));
     for (list, is_valid) in [("valid", true), ("invalid", false)] {
         let all = |key: &str| cases[list][key].as_array().unwrap().iter();
-        for object in all("pods").map(pod).chain(all("schemas").map(widget)).chain(all("objects").cloned()) {
-            let path = server.collection(&object).unwrap() + "?dryRun=All&fieldValidation=Strict";
-            let (status, answer) = server.post(&path, &object);
-            assert_eq!(status == 201, is_valid, "{object}\n{answer}");
+        let built_in = all("pods").map(pod).chain(all("stateful").map(stateful)).chain(all("objects").cloned());
+        let built_in = Vec::from_iter(built_in);
+        for object in built_in.iter().cloned().chain(all("schemas").map(widget)) {
+            let answer = created(&server, &object);
+            assert_eq!(answer.is_ok(), is_valid, "{object}\n{answer:?}");
             let is_refused = matches!(vetted(std::slice::from_ref(&object), &[])[0], Answer::Refused(_));
             assert_eq!(is_refused, !is_valid, "{object}");
         }
+        let instances = Vec::from_iter(built_in.iter().map(|object| (schema_of(object), object.clone())));
+        for (object, verdict) in built_in.iter().zip(project.verdicts(&instances)) {
+            assert_eq!(verdict.as_ref().ok(), is_valid.then_some(object), "{object}\n{verdict:?}");
+        }
+    }
+}
+
+/// The server's answer to a dry run of creating the object.
+fn created(server: &Server, object: &Value) -> Result<(), Value> {
+    let path = server.collection(object).unwrap() + "?dryRun=All&fieldValidation=Strict";
+    let (status, answer) = server.post(&path, object);
+    if status == 201 { Ok(()) } else { Err(answer) }
+}
+
+/// The KCL schema of a built-in object, in the module `m`.
+fn schema_of(object: &Value) -> String {
+    let api_version = object["apiVersion"].as_str().unwrap();
+    let (group, version) = api_version.split_once('/').unwrap_or(("core", api_version));
+    format!("m.api.{}.{version}.{}", group.trim_end_matches(".k8s.io"), object["kind"].as_str().unwrap())
+}
+
+/// Kinds differ in what they demand of metadata, and a template's is held to less than an object's.
+#[test]
+#[ignore = "needs kube-apiserver: run `make differential`"]
+fn finalizers_and_owners_get_the_servers_verdict_in_every_kind() {
+    let server = Server::start();
+    let mut samples = BTreeMap::new();
+    for object in valid_objects() {
+        let kind = format!("{} {}", object["apiVersion"], object["kind"]);
+        if !samples.contains_key(&kind) && server.collection(&object).is_some() && created(&server, &object).is_ok() {
+            samples.insert(kind, object);
+        }
+    }
+    let mut objects = Vec::new();
+    for (sample, place) in samples.values().flat_map(|one| [(one, "/metadata"), (one, "/spec/template/metadata")]) {
+        for (name, value) in [("finalizers", json!(["bare"])), ("ownerReferences", json!([{"uid": "a"}]))] {
+            let mut object = sample.clone();
+            let Some(metadata) = object.pointer_mut(place) else { continue };
+            metadata[name] = value;
+            objects.push(object);
+        }
+    }
+    assert!(objects.len() > 100, "{}", objects.len());
+    for (object, answer) in objects.iter().zip(vetted(&objects, &[])) {
+        assert_eq!(matches!(answer, Answer::Refused(_)), created(&server, object).is_err(), "{object}");
     }
 }
 

@@ -10,17 +10,18 @@ use crate::{
     base::{path::FieldPath, text},
     kcl::{
         checks::{Check, CheckList, Checker, Note, Subject, Tabler, UNKNOWN_IN_UNION, What},
-        expr::{Builtins, Printer},
+        expr::{Builtins, Expr, Printer},
         layout::catalog::{Class, ClassId},
         options::Checks,
         rules::{ClassRules, ENTRY, Entry, Node},
+        runtime::Helper,
         syntax::{docstring, literal, names},
         types::{
             Record, SchemaName, Type,
             defaults::{self, AttributeDefault},
         },
     },
-    model::{NameSource, Schema},
+    model::{Gvk, NameSource, Schema},
 };
 
 impl<'p> FilePlanner<'p> {
@@ -191,7 +192,12 @@ impl<'p> FilePlanner<'p> {
         entry.take_if(|node| node.is_empty());
         let entry = entry.map(|node| {
             let attributes = handed_over(class.schema, &node);
-            let arguments = Vec::from_iter(attributes.iter().map(|name| names::attribute(name))).join(", ");
+            let is_stateful_set = definition.is_built_in_kind() && definition.kind().is_some_and(Gvk::is_stateful_set);
+            let argument = |name: &String| match &**name {
+                "spec" if is_stateful_set => self.printer.print(&Helper::WithoutReplaced.of([Expr::name(name)])),
+                _ => names::attribute(name),
+            };
+            let arguments = Vec::from_iter(attributes.iter().map(argument)).join(", ");
             let key = if is_inner { format!("{} alone", plan.name) } else { plan.name.clone() };
             let faults = format!("{}.{ENTRY}(\"{key}\", [{arguments}])", self.import_rules(class));
             // KCL evaluates a message whenever the guard holds, so the guard is the failure itself.

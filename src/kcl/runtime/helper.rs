@@ -157,6 +157,7 @@ pub enum Helper {
     UpperAscii,
     UrlParts,
     Whole,
+    WithoutReplaced,
 }
 
 impl Helper {

@@ -3,6 +3,7 @@ package: io.k8s.api.apps.v1
 definitions:
   Deployment, DaemonSet, ReplicaSet, ControllerRevision:
     metadata.name: subdomain
+    metadata.finalizers: finalizers-have-domains
     metadata.generateName: {use: subdomain-prefix, complete: true}
   Deployment, DaemonSet, ReplicaSet, StatefulSet:
     spec: set
@@ -49,6 +50,7 @@ definitions:
     .: {rule: "self.?type.orValue('') != 'OnDelete' || !has(self.rollingUpdate)", message: OnDelete takes no rollingUpdate}
   StatefulSet:
     metadata.name: label
+    metadata.finalizers: finalizers-have-domains
     metadata.generateName: {use: subdomain-prefix, complete: true}
   StatefulSetSpec:
     serviceName: [{required: false}, {use: "label?", since: "1.33"}]

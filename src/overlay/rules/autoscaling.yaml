@@ -3,6 +3,7 @@ package: io.k8s.api.autoscaling
 definitions:
   v1.HorizontalPodAutoscaler, v2.HorizontalPodAutoscaler:
     metadata.name: subdomain
+    metadata.finalizers: finalizers-have-domains
     metadata.generateName: {use: subdomain-prefix, complete: true}
     spec: set
   v1.HorizontalPodAutoscalerSpec, v2.HorizontalPodAutoscalerSpec:

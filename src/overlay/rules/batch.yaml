@@ -3,6 +3,7 @@ package: io.k8s.api.batch.v1
 definitions:
   Job, CronJob:
     metadata.name: subdomain
+    metadata.finalizers: finalizers-have-domains
     metadata.generateName: {use: subdomain-prefix, complete: true}
     spec: set
   Job:

@@ -8,12 +8,15 @@ shapes:
 definitions:
   ConfigMap, Secret, ServiceAccount, Endpoints, ResourceQuota, ReplicationController, Node:
     metadata.name: subdomain
+    metadata.finalizers: finalizers-have-domains
     metadata.generateName: {use: subdomain-prefix, complete: true}
   LimitRange:
     metadata.name: subdomain?
+    metadata.finalizers: finalizers-have-domains
     metadata.generateName: {use: subdomain-prefix, complete: true}
   Namespace:
     metadata.name: label
+    metadata.finalizers: finalizers-have-domains
     metadata.generateName: {use: subdomain-prefix, complete: true}
     metadata.labels:
       rule: >-
@@ -72,6 +75,7 @@ definitions:
     metadata.name:
     - {use: letter-label, until: "1.33"}
     - {use: label, since: "1.34"}
+    metadata.finalizers: finalizers-have-domains
     spec: set
   ServiceSpec:
     type: [{enum: [ClusterIP, NodePort, LoadBalancer, ExternalName, ""]}, {default: ClusterIP}]
@@ -201,6 +205,7 @@ definitions:
   NodeSpec:
     taints: {keys: [key, effect]}
     podCIDRs[]: {format: cidr}
-  # The swagger calls these required, though the server takes their zero value.
   Event:
+    metadata.name: segment
+    # The swagger calls this required, though the server takes its zero value.
     involvedObject: {required: false}

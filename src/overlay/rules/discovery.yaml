@@ -3,6 +3,7 @@ package: io.k8s.api.discovery.v1
 definitions:
   EndpointSlice:
     metadata.name: subdomain
+    metadata.finalizers: finalizers-have-domains
     metadata.generateName: {use: subdomain-prefix, complete: true}
     addressType: {enum: [IPv4, IPv6, FQDN]}
     endpoints: [{required: false}, {maxItems: 1000}]

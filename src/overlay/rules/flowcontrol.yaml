@@ -3,6 +3,7 @@ package: io.k8s.api.flowcontrol.v1
 definitions:
   FlowSchema, PriorityLevelConfiguration:
     metadata.name: subdomain
+    metadata.finalizers: finalizers-have-domains
     metadata.generateName: {use: subdomain-prefix, complete: true}
     spec: set
   FlowSchemaSpec:

@@ -26,10 +26,6 @@ definitions:
       complete: true
   built-in kinds:
     metadata.generateName: {rule: "!self.matches('[/%]')", message: must not hold / or %, complete: true}
-    metadata.finalizers:
-      rule: self.all(f, f.matches('/|^(kubernetes|orphan|foregroundDeletion)$'))
-      message: each must start with DOMAIN/
-      complete: true
   LabelSelector:
     matchLabels: labels
   LabelSelectorRequirement:

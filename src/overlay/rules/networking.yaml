@@ -7,7 +7,11 @@ shapes:
 definitions:
   Ingress, IngressClass, NetworkPolicy, ServiceCIDR:
     metadata.name: subdomain
+    metadata.finalizers: finalizers-have-domains
     metadata.generateName: {use: subdomain-prefix, complete: true}
+  IPAddress:
+    metadata.name: ip
+    metadata.finalizers: finalizers-have-domains
   Ingress, IngressClass:
     spec: set
   Ingress:

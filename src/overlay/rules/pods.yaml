@@ -19,6 +19,7 @@ shapes:
 definitions:
   Pod:
     metadata.name: subdomain
+    metadata.finalizers: finalizers-have-domains
     metadata.generateName: {use: subdomain-prefix, complete: true}
     spec:
     - set
@@ -27,6 +28,7 @@ definitions:
     spec.containers[].image, spec.initContainers[].image: {rule: self == self.trim(), message: must not start or end with a space}
   PodTemplate:
     metadata.name: subdomain
+    metadata.finalizers: finalizers-have-domains
     metadata.generateName: {use: subdomain-prefix, complete: true}
     template: set
     template.spec: mounts-have-volumes

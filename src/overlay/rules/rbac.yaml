@@ -3,6 +3,7 @@ package: io.k8s.api.rbac.v1
 definitions:
   Role, ClusterRole, RoleBinding, ClusterRoleBinding:
     metadata.name: segment
+    metadata.finalizers: finalizers-have-domains
   Role:
     rules[].nonResourceURLs: {maxItems: 0}
   PolicyRule:

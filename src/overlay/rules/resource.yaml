@@ -3,13 +3,10 @@ package: io.k8s.api.resource.v1
 definitions:
   ResourceClaim, ResourceClaimTemplate, DeviceClass, ResourceSlice:
     metadata.name: subdomain
+    metadata.finalizers: finalizers-have-domains
     metadata.generateName: {use: subdomain-prefix, complete: true}
   ResourceClaimTemplateSpec:
-    metadata:
-      rule: >-
-        self.?name.orValue('') + self.?generateName.orValue('') + self.?__namespace__.orValue('') == '' &&
-        size(self.?finalizers.orValue([])) + size(self.?ownerReferences.orValue([])) == 0
-      message: takes only labels and annotations
+    metadata: only-labels-and-annotations
   DeviceClaim:
     requests: [{maxItems: 32}, {keys: [name]}]
     constraints, config: {maxItems: 32}

@@ -3,6 +3,7 @@ package: io.k8s.api.scheduling.v1
 definitions:
   PriorityClass:
     metadata.name: subdomain
+    metadata.finalizers: finalizers-have-domains
     metadata.generateName: {use: subdomain-prefix, complete: true}
     value: {required: false}
     preemptionPolicy: {enum: [PreemptLowerPriority, Never]}

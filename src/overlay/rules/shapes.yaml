@@ -91,6 +91,16 @@ shapes:
               anyOf: [{items: {not: {enum: [orphan]}}}, {items: {not: {enum: [foregroundDeletion]}}}]
 
   labels: {key: qualified, value: label-value}
+  # Most built-in kinds demand this. Webhooks, admission policies, leases and a few others do not.
+  finalizers-have-domains:
+    rule: self.all(f, f.matches('/|^(kubernetes|orphan|foregroundDeletion)$'))
+    message: each must start with DOMAIN/
+    complete: true
+  only-labels-and-annotations:
+    rule: >-
+      self.?name.orValue('') + self.?generateName.orValue('') + self.?__namespace__.orValue('') == '' &&
+      size(self.?finalizers.orValue([])) + size(self.?ownerReferences.orValue([])) == 0
+    message: takes only labels and annotations
   workload-pod:
     rule: "!has(self.activeDeadlineSeconds) && self.?restartPolicy.orValue('') in ['', 'Always']"
     message: restartPolicy must be Always, and activeDeadlineSeconds must not be set

@@ -3,6 +3,7 @@ package: io.k8s.api.storage.v1
 definitions:
   StorageClass, VolumeAttributesClass, CSIDriver, CSINode, CSIStorageCapacity, VolumeAttachment:
     metadata.name: subdomain
+    metadata.finalizers: finalizers-have-domains
     metadata.generateName: {use: subdomain-prefix, complete: true}
   StorageClass:
     provisioner: qualified-in-any-case

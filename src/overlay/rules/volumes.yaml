@@ -46,6 +46,8 @@ definitions:
     claimName: filled
   EphemeralVolumeSource:
     volumeClaimTemplate: set
+  PersistentVolumeClaimTemplate:
+    metadata: {use: only-labels-and-annotations, complete: true}
   CSIVolumeSource, CSIPersistentVolumeSource:
     driver: driver
   CSIVolumeSource:
@@ -93,6 +95,7 @@ definitions:
 
   PersistentVolume, PersistentVolumeClaim:
     metadata.name: subdomain
+    metadata.finalizers: finalizers-have-domains
     metadata.generateName: {use: subdomain-prefix, complete: true}
     spec: set
   PersistentVolumeSpec, PersistentVolumeClaimSpec:

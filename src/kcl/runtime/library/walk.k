@@ -45,3 +45,12 @@ _report = lambda _schema, _object, _meta, _t {
 _faults = lambda _schema, _attributes, _t {
     [_x for _v in [{_t[0][_schema].attributes[_i]: _one[0] for _i, _one in _json.decode(_json.encode([[_a] for _a in _attributes])) if _one}] for _x in _report(_schema, _v, _v.metadata if _t[0][_schema].kind else None, _t)]
 }
+
+# A StatefulSet's spec as the server validates it: without the hostname, subdomain and volumes that its controller replaces.
+# A valid volume takes the place of each, so that the others keep their indices.
+_without_replaced = lambda _spec: any -> any {
+    _plain = _json.decode(_json.encode([_spec]))?[0]
+    _claims = [_c?.metadata?.name for _c in _plain?.volumeClaimTemplates or []]
+    _volumes = [{name = "claimed-volume-{}".format(_i)} if _v?.name in _claims else _v for _i, _v in _plain?.template?.spec?.volumes or []]
+    _plain | {template.spec.hostname = Undefined, template.spec.subdomain = Undefined, template.spec.volumes = _volumes} if _plain?.template?.spec else _spec
+}
