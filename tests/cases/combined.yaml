@@ -8,6 +8,8 @@ valid:
   - {hostNetwork: true, securityContext: {sysctls: [{name: kernel.sem, value: "1"}]}, containers: *plain}
   - {nodeName: a, schedulingGates: [], containers: *plain}
   - {volumes: [{name: a, ephemeral: {volumeClaimTemplate: {metadata: {labels: {a: b}}, spec: &claim {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}}}], containers: *plain}
+  - {serviceAccount: A_b, serviceAccountName: a, containers: *plain}
+  - {resources: {limits: {cpu: 1}}, containers: *plain}
   stateful:
   - {hostname: $(POD_NAME), subdomain: a.b, containers: *plain}
   - {volumes: [{name: data, emptyDir: {}, hostPath: {path: ../a}}], containers: *plain}
@@ -17,6 +19,7 @@ valid:
   - {type: array, items: {type: string, const: a}}
   - {type: object, additionalProperties: {type: object, properties: {a: {type: string, examples: [a]}}}}
   objects:
+  - {apiVersion: v1, kind: LimitRange, metadata: {name: a}, spec: {limits: [{type: PersistentVolumeClaim, max: {storage: 1Gi}}]}}
   - apiVersion: v1
     kind: PodTemplate
     metadata: {name: a}
@@ -30,6 +33,8 @@ invalid:
   - {nodeName: a, schedulingGates: [{name: a}], containers: *plain}
   - {hostname: $(POD_NAME), containers: *plain}
   - {volumes: [{name: a, ephemeral: {volumeClaimTemplate: {metadata: {name: a}, spec: *claim}}}], containers: *plain}
+  - {serviceAccount: A_b, containers: *plain}
+  - {resources: {limits: {ephemeral-storage: 1Gi}}, containers: *plain}
   stateful:
   - {volumes: [{name: data}, {name: other, hostPath: {path: ../a}}], containers: *plain}
   - {volumes: [{name: data, emptyDir: {size: 1}}], containers: *plain}
@@ -39,6 +44,7 @@ invalid:
   - {type: string, const: a}
   - {type: object, properties: {items: {type: string, const: a}}}
   objects:
+  - {apiVersion: v1, kind: LimitRange, metadata: {name: a}, spec: {limits: [{type: Container, max: {storage: 1Gi}}]}}
   - {apiVersion: v1, kind: Event, metadata: {name: a/b}}
   - {apiVersion: storage.k8s.io/v1, kind: CSINode, metadata: {name: a}, spec: {drivers: [{name: a, nodeID: a}, {name: a, nodeID: a}]}}
   - apiVersion: resource.k8s.io/v1

@@ -7,5 +7,9 @@ definitions:
   CertificateSigningRequestSpec:
     request: filled
     signerName: {pattern: "^[^/.]+([.][^/.]+)+/[^/]+$"}
-    usages: distinct
+    usages: [some, distinct]
+    usages[]:
+      enum: [any, cert sign, client auth, code signing, content commitment, crl sign, data encipherment, decipher only,
+        digital signature, email protection, encipher only, ipsec end system, ipsec tunnel, ipsec user, key agreement,
+        key encipherment, microsoft sgc, netscape sgc, ocsp signing, s/mime, server auth, signing, timestamping]
     expirationSeconds: {minimum: 600}

@@ -194,6 +194,11 @@ definitions:
     - rule: self.type != 'Pod' || size(self.?default.orValue({})) + size(self.?defaultRequest.orValue({})) == 0
       message: the type Pod takes no default or defaultRequest
     - rule: >-
+        !(self.type in ['Pod', 'Container']) || [self.?min.orValue({}), self.?max.orValue({}), self.?default.orValue({}),
+        self.?defaultRequest.orValue({})].all(each, each.all(k, v, k.matches('/|^(cpu|memory|ephemeral-storage|hugepages-.*)$')))
+      message: the resources of a Pod or Container must be cpu, memory, ephemeral-storage, hugepages-SIZE or DOMAIN/NAME
+      complete: true
+    - rule: >-
         [self.?min.orValue({}), self.?defaultRequest.orValue({}), self.?default.orValue({}), self.?max.orValue({})].all(i, low,
         [self.?defaultRequest.orValue({}), self.?default.orValue({}), self.?max.orValue({})].all(j, high, j < i ||
         low.all(k, v, !(k in high) || !quantity(string(v).trim()).isGreaterThan(quantity(string(high[k]).trim())))))
@@ -204,6 +209,7 @@ definitions:
     effect: {enum: [NoSchedule, PreferNoSchedule, NoExecute]}
   NodeSpec:
     taints: {keys: [key, effect]}
+    podCIDR: {anyOf: [{enum: [""]}, {format: cidr}], complete: true}
     podCIDRs[]: {format: cidr}
   Event:
     metadata.name: segment

@@ -23,6 +23,11 @@ definitions:
     - rule: "{'User': has(self.user), 'Group': has(self.group), 'ServiceAccount': has(self.serviceAccount)}[?self.kind].orValue(true)"
       message: must have the field that its kind names
       complete: true
+  UserSubject, GroupSubject:
+    name: filled
+  ServiceAccountSubject:
+    name: {rule: "self.matches('^([*]|[a-z0-9]+((-+|[.])[a-z0-9]+)*)$')", message: must be * or the name of a ServiceAccount}
+    namespace: label
   ResourcePolicyRule, NonResourcePolicyRule:
     verbs: [some, {value: {enum: ["*", get, list, create, update, delete, deletecollection, patch, watch, proxy]}}]
   ResourcePolicyRule:

@@ -49,6 +49,11 @@ definitions:
     runtimeClassName: subdomain
     topologySpreadConstraints: {keys: [topologyKey, whenUnsatisfiable]}
     resources.claims: {maxItems: 0, since: "1.34", gated: true}
+    resources.limits, resources.requests:
+      key: {rule: "self.matches('^(cpu|memory|hugepages-.*)$')", message: "must be cpu, memory or hugepages-SIZE"}
+      since: "1.34"
+      gated: true
+      complete: true
     initContainers[]:
       rule: self.?restartPolicy.orValue('') == 'Always' || !(has(self.lifecycle) || has(self.livenessProbe) || has(self.readinessProbe) || has(self.startupProbe))
       message: probes and lifecycle need restartPolicy Always
@@ -119,6 +124,9 @@ definitions:
     - rule: "!self.?hostNetwork.orValue(false) || self.?securityContext.?sysctls.orValue([]).all(s, !s.name.matches('^net[./]'))"
       message: with hostNetwork, no sysctl may start with net
       since: "1.29"
+    - rule: "self.?serviceAccountName.orValue('') != '' || self.?serviceAccount.orValue('').matches('^$|^[a-z0-9]+((-+|[.])[a-z0-9]+)*$')"
+      message: serviceAccount must be lower-case letters, digits, and inner dashes and dots
+      complete: true
   PodOS:
     name: {enum: [linux, windows]}
   PodReadinessGate:

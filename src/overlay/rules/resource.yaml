@@ -48,6 +48,10 @@ definitions:
     .: {rule: "self.?operator.orValue('') != 'Exists' || self.?value.orValue('') == ''", message: the operator Exists takes no value}
   ResourceSliceSpec:
     driver: driver
+    nodeName: subdomain?
+    pool.name: filled
+    pool.generation: natural
+    pool.resourceSliceCount: positive
     devices: {keys: [name]}
     devices[].name: label
     .:

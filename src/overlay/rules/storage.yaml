@@ -41,6 +41,7 @@ definitions:
     nodeName: subdomain
   VolumeAttachmentSource:
     inlineVolumeSpec: {unchecked: true}
+    persistentVolumeName: subdomain
     .: {exactlyOneOf: [persistentVolumeName, inlineVolumeSpec]}
   # The swagger calls these required, though the server takes their zero value.
   TokenRequest:

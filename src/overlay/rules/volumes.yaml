@@ -84,7 +84,7 @@ definitions:
   RBDVolumeSource, RBDPersistentVolumeSource:
     image: filled
   ISCSIVolumeSource, ISCSIPersistentVolumeSource:
-    lun: {required: false}
+    lun: [{required: false}, {minimum: 0, maximum: 255}]
     targetPortal: filled
     iqn: {pattern: ^(iqn|eui|naa)}
   GitRepoVolumeSource:
