@@ -226,7 +226,9 @@ fn commands_take_names_ranges_and_levels() {
     assert_has!(project.error("sync hled"), "has no module hled", "held");
 
     shell(&project, "rm -r modules");
-    snapshot("sync-1.json", &project.ok("sync held other --format json").out);
+    let text = project.ok("sync held other --format json").out;
+    assert_eq!([0, 1].map(|index| parsed(&text)["modules"][index]["status"].clone()), ["changed", "up-to-date"]);
+    snapshot("sync-1.json", &text);
     assert_eq!(["held", "free", "other"].map(|name| project.path("modules").join(name).exists()), [true, false, false]);
     project.write("kcl-export.toml", project.read("kcl-export.toml").replace("1.x", "one"));
     assert_has!(project.error("sync"), "kcl-export.toml: line", "is no range of versions");

@@ -197,8 +197,7 @@ fn a_required_field_may_be_left_out_wherever_the_server_lets_it() {
         for (_, pointer) in fields {
             let (mut without, (parent, key)) = (object.clone(), pointer.rsplit_once('/').unwrap());
             without.pointer_mut(parent).unwrap().as_object_mut().unwrap().shift_remove(key);
-            let path = server.collection(&object).unwrap_or_default() + "?dryRun=All&fieldValidation=Strict";
-            taken.extend((server.post(&path, &without).0 == 201).then_some(without));
+            taken.extend(created(&server, &without).is_ok().then_some(without));
         }
     }
     let fields = BTreeSet::from_iter(tried.iter().map(|(_, field)| field));
@@ -286,7 +285,7 @@ fn objects_that_combine_fields_get_the_servers_verdict() {
 
 /// The server's answer to a dry run of creating the object.
 fn created(server: &Server, object: &Value) -> Result<(), Value> {
-    let path = server.collection(object).unwrap() + "?dryRun=All&fieldValidation=Strict";
+    let path = server.collection(object).ok_or("the server lacks the kind")? + "?dryRun=All&fieldValidation=Strict";
     let (status, answer) = server.post(&path, object);
     if status == 201 { Ok(()) } else { Err(answer) }
 }
@@ -306,7 +305,7 @@ fn finalizers_and_owners_get_the_servers_verdict_in_every_kind() {
     let mut samples = BTreeMap::new();
     for object in valid_objects() {
         let kind = format!("{} {}", object["apiVersion"], object["kind"]);
-        if !samples.contains_key(&kind) && server.collection(&object).is_some() && created(&server, &object).is_ok() {
+        if !samples.contains_key(&kind) && created(&server, &object).is_ok() {
             samples.insert(kind, object);
         }
     }
